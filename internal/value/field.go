@@ -1,0 +1,245 @@
+package value
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Field is a struct field that JSON sees, perhaps promoted from an embedded struct.
+type Field struct {
+	Name  string // in JSON
+	Index []int  // as for reflect.Value.FieldByIndex
+	Type  *Type
+	Owner *Type // the struct that declares it
+	Tag   Tag
+
+	omitEmpty, omitZero bool
+	zeroMethod          bool // omitzero asks the type's IsZero
+	quoted              bool
+	named               bool // by its tag, which wins a tie
+}
+
+// Tag is what a field's `steady` tag says.
+type Tag struct {
+	Unordered, Ignore, Secret bool
+	Keys                      []string
+}
+
+// slot is a direct field of a struct, whether JSON sees it or not.
+type slot struct {
+	t       *Type
+	skipped bool // tagged `json:"-"`, or unexported
+}
+
+// Fields returns a struct's JSON fields, by name. The caller must not modify them.
+func (t *Type) Fields() []Field { return t.fields }
+
+// Field returns the struct's field with that JSON name, or nil.
+func (t *Type) Field(name string) *Field {
+	if t == nil {
+		return nil
+	}
+	return t.byName[name]
+}
+
+// Check refuses a struct with a bad tag, or with unexported fields, which could
+// hold a difference that nothing sees.
+func (t *Type) Check(ignoreUnexported bool) error {
+	switch {
+	case t == nil || t.unexported == "" && t.tagErr == nil:
+		return nil
+	case t.tagErr != nil:
+		return t.tagErr
+	case len(t.fields) == 0:
+		return fmt.Errorf("%v has only unexported fields, so even IgnoreUnexported leaves nothing to compare: Ignore this path, or give the type a MarshalJSON method", t.goType)
+	case !ignoreUnexported:
+		return fmt.Errorf("%v has the unexported field %s: pass normalize.IgnoreUnexported() to compare without it", t.goType, t.unexported)
+	}
+	return nil
+}
+
+// CanVanish reports whether JSON omits the field's zero value, or writes it as null.
+func (f *Field) CanVanish() bool {
+	zero := reflect.Zero(f.Type.goType)
+	return f.omits(zero) || at(zero, f.Type, 0).Kind() == Null
+}
+
+// omits reports whether JSON leaves out the field when it holds rv.
+func (f *Field) omits(rv reflect.Value) bool {
+	if f.omitEmpty {
+		switch f.Type.goKind {
+		case reflect.String, reflect.Slice, reflect.Map, reflect.Array:
+			if rv.Len() == 0 {
+				return true
+			}
+		case reflect.Pointer, reflect.Interface:
+			if rv.IsNil() {
+				return true
+			}
+		case reflect.Struct, reflect.Func, reflect.Chan:
+		default:
+			if rv.IsZero() {
+				return true
+			}
+		}
+	}
+	return f.omitZero && f.isZero(rv)
+}
+
+type zeroer interface{ IsZero() bool }
+
+func (f *Field) isZero(rv reflect.Value) bool {
+	if !f.zeroMethod || !rv.CanInterface() {
+		return rv.IsZero()
+	}
+	if f.Type.goKind == reflect.Interface && !rv.IsNil() {
+		rv = rv.Elem()
+	}
+	if k := rv.Kind(); k != reflect.Pointer && k != reflect.Interface {
+		rv = addressOf(rv)
+	}
+	z, ok := rv.Interface().(zeroer)
+	return !ok || rv.IsNil() || z.IsZero()
+}
+
+// planStruct fills in t's fields and reports whether the type is sound.
+func (p planner) planStruct(t *Type) (sound bool) {
+	sound = true
+	for i := range t.goType.NumField() {
+		sf := t.goType.Field(i)
+		s := slot{t: p.plan(sf.Type), skipped: sf.Tag.Get("json") == "-" || !isVisible(sf)}
+		t.slots = append(t.slots, s)
+		sound = sound && (s.skipped || s.t.sound)
+	}
+	if t.class != structClass {
+		return sound
+	}
+	t.fields = dominant(p.candidates(t))
+	t.byName = make(map[string]*Field, len(t.fields))
+	for i := range t.fields {
+		t.byName[t.fields[i].Name] = &t.fields[i]
+	}
+	return sound && t.Check(false) == nil
+}
+
+func isVisible(sf reflect.StructField) bool {
+	return sf.IsExported() || sf.Anonymous && indirect(sf.Type).Kind() == reflect.Struct
+}
+
+func indirect(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Pointer && t.Name() == "" {
+		return t.Elem()
+	}
+	return t
+}
+
+// candidates lists the fields of t and of the structs that it embeds, shallowest first.
+func (p planner) candidates(t *Type) []Field {
+	type embedded struct {
+		goType reflect.Type
+		index  []int
+		tag    Tag
+	}
+	var found []Field
+	depthOf := map[reflect.Type]int{}
+	for queue := []embedded{{goType: t.goType}}; len(queue) > 0; queue = queue[1:] {
+		in := queue[0]
+		if depth, seen := depthOf[in.goType]; seen && depth < len(in.index) {
+			continue
+		}
+		depthOf[in.goType] = len(in.index)
+		for i := range in.goType.NumField() {
+			sf := in.goType.Field(i)
+			if sf.Tag.Get("json") == "-" || sf.Name == "_" {
+				continue
+			}
+			tag, err := parseTag(sf.Tag.Get("steady"), in.tag)
+			if err != nil && t.tagErr == nil {
+				t.tagErr = fmt.Errorf("%v.%s: %w", in.goType, sf.Name, err)
+			}
+			f := newField(sf)
+			f.Index, f.Tag = append(slices.Clip(in.index), i), tag
+			switch {
+			case !isVisible(sf):
+				if !tag.Ignore {
+					t.unexported = cmp.Or(t.unexported, sf.Name)
+				}
+			case sf.Anonymous && !f.named && indirect(sf.Type).Kind() == reflect.Struct:
+				queue = append(queue, embedded{indirect(sf.Type), f.Index, Tag{Ignore: tag.Ignore, Secret: tag.Secret}})
+			default:
+				f.Type, f.Owner = p.plan(sf.Type), p.plan(in.goType)
+				found = append(found, f)
+			}
+		}
+	}
+	return found
+}
+
+func newField(sf reflect.StructField) Field {
+	name, rest, _ := strings.Cut(sf.Tag.Get("json"), ",")
+	if strings.ContainsFunc(name, isReserved) {
+		name = ""
+	}
+	options := strings.Split(rest, ",")
+	class, kind := classify(indirect(sf.Type))
+	return Field{
+		Name:       cmp.Or(name, sf.Name),
+		named:      name != "",
+		omitEmpty:  slices.Contains(options, "omitempty"),
+		omitZero:   slices.Contains(options, "omitzero"),
+		zeroMethod: implements[zeroer](sf.Type) || sf.Type.Implements(reflect.TypeFor[zeroer]()),
+		quoted:     slices.Contains(options, "string") && class != bytesClass && (kind == Bool || kind == Number || kind == String),
+	}
+}
+
+// isReserved reports whether encoding/json disregards a tag's name that holds r.
+func isReserved(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
+}
+
+// dominant keeps, of each name, the shallowest field, else the only tagged one, else none.
+func dominant(candidates []Field) []Field {
+	rank := func(f Field) int {
+		if f.named {
+			return 2 * len(f.Index)
+		}
+		return 2*len(f.Index) + 1
+	}
+	compare := func(a, b Field) int { return cmp.Or(strings.Compare(a.Name, b.Name), rank(a)-rank(b)) }
+	slices.SortFunc(candidates, compare)
+	var fields []Field
+	for i, f := range candidates {
+		first := i == 0 || candidates[i-1].Name != f.Name
+		tied := i+1 < len(candidates) && compare(f, candidates[i+1]) == 0
+		if first && !tied {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+// parseTag adds what text says to the tag that a field inherits from its embedding.
+func parseTag(text string, tag Tag) (Tag, error) {
+	if text == "" {
+		return tag, nil
+	}
+	for word := range strings.SplitSeq(text, ",") {
+		switch key, isKey := strings.CutPrefix(strings.TrimSpace(word), "key="); {
+		case isKey && key != "":
+			tag.Unordered, tag.Keys = true, append(tag.Keys, key)
+		case key == "unordered":
+			tag.Unordered = true
+		case key == "ignore":
+			tag.Ignore = true
+		case key == "secret":
+			tag.Secret = true
+		default:
+			return tag, fmt.Errorf("%q in a steady tag is none of unordered, key=NAME, ignore and secret", word)
+		}
+	}
+	return tag, nil
+}

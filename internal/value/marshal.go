@@ -1,0 +1,97 @@
+package value
+
+import (
+	"encoding"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"time"
+)
+
+// addressOf returns a pointer to rv, or to a copy of it.
+func addressOf(rv reflect.Value) reflect.Value {
+	if rv.CanAddr() {
+		return rv.Addr()
+	}
+	p := reflect.New(rv.Type())
+	p.Elem().Set(rv)
+	return p
+}
+
+// marshal runs the marshaler of v, which must have one.
+func (v Value) marshal() Value {
+	raw, isJSON, err := v.runMarshaler()
+	var out any
+	switch {
+	case err != nil:
+	case isJSON:
+		out, err = Decode(raw)
+	default:
+		out = string(raw)
+	}
+	if err != nil {
+		return invalid(&MarshalError{v.t.goType, err})
+	}
+	if text, ok := out.(string); ok && v.t.instant {
+		out = InUTC(text)
+	}
+	return Of(out)
+}
+
+func (v Value) runMarshaler() (raw []byte, isJSON bool, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("panic: %v", r)
+		}
+	}()
+	switch m := addressOf(v.rv).Interface().(type) {
+	case json.Marshaler:
+		raw, err = m.MarshalJSON()
+		return raw, true, err
+	case encoding.TextMarshaler:
+		raw, err = m.MarshalText()
+	}
+	return raw, false, err
+}
+
+// MarshalError is the failure of a type's own marshaler. Err may quote the value.
+type MarshalError struct {
+	Type reflect.Type
+	Err  error
+}
+
+func (e *MarshalError) Error() string { return fmt.Sprintf("marshaling %v: %v", e.Type, e.Err) }
+func (e *MarshalError) Unwrap() error { return e.Err }
+
+// InUTC spells an RFC 3339 time in the one way that its instant has. Other text is returned as it is.
+func InUTC(text string) string {
+	if len(text) == len("2006-01-02T15:04:05Z") && text[len(text)-1] == 'Z' {
+		return text
+	}
+	t, err := time.Parse(time.RFC3339Nano, text)
+	if err != nil {
+		return text
+	}
+	return t.UTC().Format(time.RFC3339Nano)
+}
+
+// Peel is like [Value.Resolve] for an object, but leaves the JSON of each member
+// unread until it is asked for. Syntax errors within a member come up only then.
+func (v Value) Peel() Value {
+	if !v.t.IsMarshaler() {
+		return v
+	}
+	raw, isJSON, err := v.runMarshaler()
+	if err != nil || !isJSON {
+		return v.marshal()
+	}
+	d := decoder{data: raw}
+	if d.space() != '{' {
+		return v.marshal()
+	}
+	members, err := d.shallowObject()
+	if err != nil {
+		return invalid(&MarshalError{v.t.goType, err})
+	}
+	return Value{}.WithMembers(members)
+}

@@ -1,0 +1,195 @@
+package value
+
+import (
+	"encoding"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Member is one name and value of an object.
+type Member struct {
+	Name  string
+	Value Value
+	Field *Field // nil unless it comes from a struct
+}
+
+// Members are the members of one object, sorted by name.
+type Members []Member
+
+// Find returns the position of the member called name, or where it would go.
+func (m Members) Find(name string) (int, bool) {
+	low, high := 0, len(m)
+	for low < high {
+		if mid := (low + high) / 2; m[mid].Name < name {
+			low = mid + 1
+		} else {
+			high = mid
+		}
+	}
+	return low, low < len(m) && m[low].Name == name
+}
+
+// Get returns the member called name, or null.
+func (m Members) Get(name string) Value {
+	if i, ok := m.Find(name); ok {
+		return m[i].Value
+	}
+	return Value{}
+}
+
+// Set adds or replaces a member, in place as append does.
+func (m Members) Set(name string, v Value) Members {
+	i, ok := m.Find(name)
+	if !ok {
+		return slices.Insert(m, i, Member{Name: name, Value: v})
+	}
+	m[i].Value = v
+	return m
+}
+
+// Delete removes a member, in place.
+func (m Members) Delete(name string) Members {
+	if i, ok := m.Find(name); ok {
+		return slices.Delete(m, i, i+1)
+	}
+	return m
+}
+
+// Members appends the members of an object to buf. Those that JSON omits are left out.
+func (v Value) Members(buf Members) Members {
+	if v = v.Resolve(); v.Kind() != Object {
+		return buf
+	}
+	start := len(buf)
+	switch v.t.class {
+	case builtClass:
+		return append(buf, v.built().members...)
+	case structClass:
+		for i := range v.t.fields {
+			f := &v.t.fields[i]
+			if rv, ok := f.in(v.rv); ok {
+				buf = append(buf, Member{f.Name, f.read(rv), f})
+			}
+		}
+		return buf
+	case treeClass:
+		for name, x := range v.tree() {
+			buf = append(buf, Member{Name: name, Value: Of(x)})
+		}
+	default:
+		buf = v.appendEntries(buf)
+	}
+	slices.SortFunc(buf[start:], func(a, b Member) int { return strings.Compare(a.Name, b.Name) })
+	return buf
+}
+
+// appendEntries copies a map's values into one slice, as reflection cannot point into a map.
+func (v Value) appendEntries(buf Members) Members {
+	n := v.rv.Len()
+	if n == 0 {
+		return buf
+	}
+	key, values := reflect.New(v.t.goType.Key()).Elem(), reflect.MakeSlice(v.t.values, n, n)
+	for i, iter := 0, v.rv.MapRange(); i < n && iter.Next(); i++ {
+		key.SetIterKey(iter)
+		slot := values.Index(i)
+		slot.SetIterValue(iter)
+		if name, err := keyName(key); err != nil {
+			buf = append(buf, Member{Value: invalid(err)})
+		} else {
+			buf = append(buf, Member{Name: name, Value: at(slot, v.t.elem, 0)})
+		}
+	}
+	return buf
+}
+
+func keyName(key reflect.Value) (string, error) {
+	if key.Kind() == reflect.String {
+		return key.String(), nil
+	}
+	if m, ok := key.Interface().(encoding.TextMarshaler); ok {
+		if key.Kind() == reflect.Pointer && key.IsNil() {
+			return "", nil
+		}
+		text, err := m.MarshalText()
+		return string(text), err
+	}
+	switch {
+	case key.CanInt():
+		return strconv.FormatInt(key.Int(), 10), nil
+	case key.CanUint():
+		return strconv.FormatUint(key.Uint(), 10), nil
+	}
+	return "", fmt.Errorf("a nil %v is no key", key.Type())
+}
+
+// Get follows member names from v. It returns null where one is missing.
+func (v Value) Get(names ...string) Value {
+	for _, name := range names {
+		v = v.member(name)
+	}
+	return v
+}
+
+func (v Value) member(name string) Value {
+	if v = v.Resolve(); v.Kind() != Object {
+		return Value{}
+	}
+	switch v.t.class {
+	case treeClass:
+		return Of(v.tree()[name])
+	case builtClass:
+		return v.built().members.Get(name)
+	case structClass:
+		if f := v.t.byName[name]; f != nil {
+			if rv, ok := f.in(v.rv); ok {
+				return f.read(rv)
+			}
+		}
+		return Value{}
+	}
+	keyType := v.t.goType.Key()
+	if keyType.Kind() != reflect.String {
+		return v.Members(nil).Get(name)
+	}
+	if rv := v.rv.MapIndex(reflect.ValueOf(strings.Clone(name)).Convert(keyType)); rv.IsValid() {
+		return at(rv, v.t.elem, 0)
+	}
+	return Value{}
+}
+
+func (v Value) tree() map[string]any {
+	tree, _ := v.rv.Interface().(map[string]any)
+	return tree
+}
+
+// in returns the field within the struct rv, unless JSON omits it.
+func (f *Field) in(rv reflect.Value) (reflect.Value, bool) {
+	rv = rv.Field(f.Index[0])
+	for _, i := range f.Index[1:] {
+		if rv.Kind() == reflect.Pointer {
+			if rv.IsNil() {
+				return rv, false
+			}
+			rv = rv.Elem()
+		}
+		rv = rv.Field(i)
+	}
+	return rv, !f.omits(rv)
+}
+
+func (f *Field) read(rv reflect.Value) Value {
+	v := at(rv, f.Type, 0)
+	if !f.quoted || v.Kind() == Null || v.Kind() == Invalid {
+		return v
+	}
+	text, err := json.Marshal(v.rv.Interface())
+	if err != nil {
+		return invalid(err)
+	}
+	return Of(string(text))
+}

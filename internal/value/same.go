@@ -1,0 +1,228 @@
+package value
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"math"
+	"reflect"
+)
+
+// Same reports whether a and b are readable and hold identical data in the same
+// Go types. It runs no marshaler and does not allocate. True means that they are
+// one JSON value; false means only that a closer look is needed.
+func Same(a, b Value) bool {
+	if a.t != b.t || a.t == nil {
+		return a.t == b.t
+	}
+	switch a.t.class {
+	case stringClass:
+		return a.rv.String() == b.rv.String()
+	case nilClass:
+		return true
+	case builtClass, unsupportedClass:
+		return false
+	default:
+		return a.t.same(a.rv, b.rv, visit{})
+	}
+}
+
+// Sound reports whether all of v is known to be readable. False means only that it may not be.
+func (v Value) Sound() bool { return v.t == nil || v.t.sound || Same(v, v) }
+
+// visit is the state of one comparison.
+type visit struct {
+	depth int32
+	// Within a marshaler any field may matter, so all are compared, unexported ones too.
+	opaque bool
+}
+
+func (t *Type) same(a, b reflect.Value, in visit) bool {
+	in.opaque = in.opaque || t.class == marshalerClass
+	if in.depth++; in.depth > MaxDepth || t.class == unsupportedClass && !in.opaque {
+		return false
+	}
+	switch t.goKind {
+	case reflect.String:
+		return a.String() == b.String() && (t.class != numberClass || isNumber(a.String()))
+	case reflect.Bool:
+		return a.Bool() == b.Bool()
+	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
+		return a.Int() == b.Int()
+	case reflect.Uint, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64, reflect.Uintptr:
+		return a.Uint() == b.Uint()
+	case reflect.Float32, reflect.Float64:
+		return sameFloat(a.Float(), b.Float())
+	case reflect.Struct:
+		return t.sameStruct(a, b, in)
+	case reflect.Array:
+		return t.sameItems(a, b, in)
+	case reflect.Complex64, reflect.Complex128:
+		return false
+	default:
+	}
+	if a.IsNil() || b.IsNil() {
+		return a.IsNil() == b.IsNil()
+	}
+	switch t.goKind {
+	case reflect.Pointer:
+		return in.opaque && a.Pointer() == b.Pointer() || t.elem.same(a.Elem(), b.Elem(), in)
+	case reflect.Slice:
+		if t.elem.goKind == reflect.Uint8 {
+			return bytes.Equal(a.Bytes(), b.Bytes())
+		}
+		return a.Len() == b.Len() && t.sameItems(a, b, in)
+	case reflect.Map:
+		return a.Len() == b.Len() && a.CanInterface() && t.sameMap(a, b, in)
+	case reflect.Interface:
+		return a.CanInterface() && sameAny(a.Interface(), b.Interface(), in)
+	default:
+		return false
+	}
+}
+
+// sameFloat tells 0 from -0, since omitempty does.
+func sameFloat(a, b float64) bool {
+	return math.Float64bits(a) == math.Float64bits(b) && !math.IsNaN(a) && !math.IsInf(a, 0)
+}
+
+func (t *Type) sameStruct(a, b reflect.Value, in visit) bool {
+	if !in.opaque && (t.unexported != "" || t.tagErr != nil) {
+		return false
+	}
+	for i, s := range t.slots {
+		if s.skipped && !in.opaque {
+			continue
+		}
+		// Most fields of an API object are strings or nil: spare them the call.
+		x, y := a.Field(i), b.Field(i)
+		switch s.t.class {
+		case stringClass:
+			if x.String() != y.String() {
+				return false
+			}
+			continue
+		case pointerClass, sliceClass, mapClass:
+			if x.IsNil() && y.IsNil() {
+				continue
+			}
+		default:
+		}
+		if !s.t.same(x, y, in) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Type) sameItems(a, b reflect.Value, in visit) bool {
+	for i := range a.Len() {
+		if !t.elem.same(a.Index(i), b.Index(i), in) {
+			return false
+		}
+	}
+	return true
+}
+
+// smallMap is the size up to which entries are matched by scanning, which does not allocate.
+const smallMap = 8
+
+// entries is room for the keys and values of one small map, and for one entry of another.
+type entries struct{ keys, values reflect.Value }
+
+func newEntries(mapType reflect.Type) *entries {
+	room := func(t reflect.Type) reflect.Value {
+		return reflect.New(reflect.ArrayOf(smallMap+1, t)).Elem()
+	}
+	return &entries{room(mapType.Key()), room(mapType.Elem())}
+}
+
+func (t *Type) sameMap(a, b reflect.Value, in visit) bool {
+	switch x := a.Interface().(type) {
+	case map[string]string:
+		y, _ := b.Interface().(map[string]string)
+		return maps.Equal(x, y)
+	case map[string]any:
+		return sameAny(x, b.Interface(), in)
+	}
+	if a.Len() <= smallMap && t.goType.Key().Kind() == reflect.String {
+		room, _ := t.entries.Get().(*entries)
+		same := t.sameEntries(room, a, b, in)
+		room.keys.SetZero()
+		room.values.SetZero()
+		t.entries.Put(room)
+		return same
+	}
+	for iter := a.MapRange(); iter.Next(); {
+		if y := b.MapIndex(iter.Key()); !y.IsValid() || !t.elem.same(iter.Value(), y, in) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Type) sameEntries(room *entries, a, b reflect.Value, in visit) bool {
+	n := 0
+	for iter := a.MapRange(); iter.Next(); n++ {
+		room.keys.Index(n).SetIterKey(iter)
+		room.values.Index(n).SetIterValue(iter)
+	}
+	key, value := room.keys.Index(smallMap), room.values.Index(smallMap)
+	for iter := b.MapRange(); iter.Next(); {
+		key.SetIterKey(iter)
+		value.SetIterValue(iter)
+		i := 0
+		for i < n && room.keys.Index(i).String() != key.String() {
+			i++
+		}
+		if i == n || !t.elem.same(room.values.Index(i), value, in) {
+			return false
+		}
+	}
+	return true
+}
+
+// sameAny needs no reflection for decoded JSON.
+func sameAny(a, b any, in visit) bool {
+	switch x := a.(type) {
+	case nil:
+		return b == nil
+	case string:
+		y, ok := b.(string)
+		return ok && x == y
+	case bool, int64:
+		return a == b
+	case float64:
+		y, ok := b.(float64)
+		return ok && sameFloat(x, y)
+	case json.Number:
+		return a == b && isNumber(string(x))
+	case map[string]any:
+		y, ok := b.(map[string]any)
+		if in.depth++; !ok || len(x) != len(y) || (x == nil) != (y == nil) || in.depth > MaxDepth {
+			return false
+		}
+		if len(x) == 0 {
+			return true
+		}
+		for name, member := range x {
+			if other, ok := y[name]; !ok || !sameAny(member, other, in) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		y, ok := b.([]any)
+		if in.depth++; !ok || len(x) != len(y) || (x == nil) != (y == nil) || in.depth > MaxDepth {
+			return false
+		}
+		for i, item := range x {
+			if !sameAny(item, y[i], in) {
+				return false
+			}
+		}
+		return true
+	}
+	t := reflect.TypeOf(a)
+	return t == reflect.TypeOf(b) && TypeOf(t).same(reflect.ValueOf(a), reflect.ValueOf(b), in)
+}

@@ -1,0 +1,240 @@
+package value
+
+import (
+	"encoding"
+	"encoding/json"
+	"reflect"
+	"sync"
+	"time"
+)
+
+// class says how values of a type are read.
+type class uint8
+
+const (
+	boolClass class = iota
+	intClass
+	uintClass
+	floatClass
+	numberClass // json.Number
+	stringClass
+	bytesClass
+	sliceClass
+	arrayClass
+	anysClass // []any
+	treeClass // map[string]any
+	mapClass
+	structClass
+	pointerClass
+	interfaceClass
+	marshalerClass
+	unstructuredClass
+	builtClass
+	nilClass // a nil map or slice, which remembers its type
+	unsupportedClass
+)
+
+// Type is the plan for reading one Go type. It is made once and never changes.
+type Type struct {
+	class  class
+	kind   Kind
+	goKind reflect.Kind
+	goType reflect.Type
+	elem   *Type
+	null   *Type // the type of this map or slice when it is nil
+
+	pkg, name string
+
+	fields     []Field // by name
+	byName     map[string]*Field
+	slots      []slot // every direct field, in memory order
+	unexported string // the first field that JSON cannot see
+	tagErr     error
+
+	sound   bool // no value of this type is cyclic, NaN or otherwise unreadable
+	instant bool // a marshaler of times
+
+	values  reflect.Type // a slice of this map's values
+	entries *sync.Pool   // scratch space for comparing this map
+}
+
+// The types of decoded JSON are ready before the first call.
+var (
+	stringType  = Type{class: stringClass, kind: String, goKind: reflect.String, goType: reflect.TypeFor[string](), sound: true}
+	boolType    = Type{class: boolClass, kind: Bool, goKind: reflect.Bool, goType: reflect.TypeFor[bool](), sound: true}
+	int64Type   = Type{class: intClass, kind: Number, goKind: reflect.Int64, goType: reflect.TypeFor[int64](), sound: true}
+	float64Type = Type{class: floatClass, kind: Number, goKind: reflect.Float64, goType: reflect.TypeFor[float64]()}
+	anyType     = Type{class: interfaceClass, goKind: reflect.Interface, goType: reflect.TypeFor[any]()}
+
+	treeType    = Type{class: treeClass, kind: Object, goKind: reflect.Map, goType: reflect.TypeFor[map[string]any](), elem: &anyType, null: &nilTreeType}
+	anysType    = Type{class: anysClass, kind: List, goKind: reflect.Slice, goType: reflect.TypeFor[[]any](), elem: &anyType, null: &nilAnysType}
+	nilTreeType = Type{class: nilClass, goType: reflect.TypeFor[map[string]any](), sound: true}
+	nilAnysType = Type{class: nilClass, goType: reflect.TypeFor[[]any](), sound: true}
+
+	builtObjectType = Type{class: builtClass, kind: Object}
+	builtListType   = Type{class: builtClass, kind: List}
+	errorType       = Type{class: unsupportedClass, kind: Invalid}
+)
+
+// plans holds a *Type for each reflect.Type seen, so the program's types bound it.
+var (
+	plans    sync.Map
+	planning sync.Mutex
+)
+
+// TypeOf returns the plan for a Go type.
+func TypeOf(goType reflect.Type) *Type {
+	if t := planned(goType); t != nil {
+		return t
+	}
+	planning.Lock()
+	defer planning.Unlock()
+	p := planner{}
+	t := p.plan(goType)
+	// Published only now: a recursive type is incomplete until its whole group is.
+	for goType, t := range p {
+		plans.Store(goType, t)
+	}
+	return t
+}
+
+func planned(goType reflect.Type) *Type {
+	cached, _ := plans.Load(goType)
+	t, _ := cached.(*Type)
+	return t
+}
+
+// Name returns the package path and name of a defined type.
+func (t *Type) Name() (pkg, name string) { return t.pkg, t.name }
+
+// Go returns the type that t describes.
+func (t *Type) Go() reflect.Type { return t.goType }
+
+// IsStruct reports whether t is a struct that JSON reads field by field.
+func (t *Type) IsStruct() bool { return t != nil && t.class == structClass }
+
+// IsBytes reports whether JSON writes t as base64.
+func (t *Type) IsBytes() bool { return t != nil && t.class == bytesClass }
+
+// IsMap reports whether t is a Go map that JSON reads entry by entry.
+func (t *Type) IsMap() bool { return t != nil && (t.class == mapClass || t.class == treeClass) }
+
+// IsMarshaler reports whether t writes its own JSON.
+func (t *Type) IsMarshaler() bool { return t != nil && t.class == marshalerClass }
+
+// Elem returns the type of a list's items or a map's values, as [Type.Concrete] gives it.
+func (t *Type) Elem() *Type {
+	if t == nil || t.kind != List && !t.IsMap() {
+		return nil
+	}
+	return t.elem.Concrete()
+}
+
+// Concrete returns the type behind t's pointers, or nil if only a value can tell.
+func (t *Type) Concrete() *Type {
+	for hops := 0; t != nil && hops < MaxDepth; hops++ {
+		switch t.class {
+		case pointerClass:
+			t = t.elem
+		case interfaceClass, unstructuredClass, treeClass, anysClass, nilClass, builtClass:
+			return nil
+		default:
+			return t
+		}
+	}
+	return nil
+}
+
+// planner holds the plans that are being made.
+type planner map[reflect.Type]*Type
+
+func (p planner) plan(goType reflect.Type) *Type {
+	for _, t := range [...]*Type{&stringType, &boolType, &int64Type, &float64Type, &anyType, &treeType, &anysType, p[goType], planned(goType)} {
+		if t != nil && t.goType == goType {
+			return t
+		}
+	}
+	t := &Type{goType: goType, goKind: goType.Kind(), pkg: goType.PkgPath(), name: goType.Name()}
+	t.class, t.kind = classify(goType)
+	p[goType] = t
+
+	switch t.goKind {
+	case reflect.Struct:
+		t.sound = p.planStruct(t)
+	case reflect.Map, reflect.Slice, reflect.Array, reflect.Pointer:
+		t.null = &Type{class: nilClass, goType: goType, sound: true}
+		if t.goKind == reflect.Map {
+			t.values = reflect.SliceOf(goType.Elem())
+			t.entries = &sync.Pool{New: func() any { return newEntries(goType) }}
+		}
+		t.elem = p.plan(goType.Elem())
+		t.sound = t.elem.sound && t.class != unsupportedClass
+	default:
+		t.sound = t.class == boolClass || t.class == intClass || t.class == uintClass || t.class == stringClass
+	}
+	if t.class == marshalerClass {
+		t.sound, t.instant = true, implements[interface{ UTC() time.Time }](goType)
+	}
+	return t
+}
+
+// implements counts methods with a pointer receiver too, so that v and &v read alike.
+func implements[I any](t reflect.Type) bool {
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[I]())
+}
+
+func marshals(t reflect.Type) bool {
+	return implements[json.Marshaler](t) || implements[encoding.TextMarshaler](t)
+}
+
+func classify(t reflect.Type) (class, Kind) {
+	switch {
+	case isUnstructured(t):
+		return unstructuredClass, Object
+	case marshals(t):
+		return marshalerClass, Invalid
+	case t == reflect.TypeFor[json.Number]():
+		return numberClass, Number
+	}
+	switch zero := reflect.Zero(t); {
+	case zero.CanInt():
+		return intClass, Number
+	case zero.CanUint():
+		return uintClass, Number
+	case zero.CanFloat():
+		return floatClass, Number
+	}
+	switch t.Kind() {
+	case reflect.Bool:
+		return boolClass, Bool
+	case reflect.String:
+		return stringClass, String
+	case reflect.Slice:
+		if t.Elem().Kind() == reflect.Uint8 && !marshals(t.Elem()) {
+			return bytesClass, String
+		}
+		return sliceClass, List
+	case reflect.Array:
+		return arrayClass, List
+	case reflect.Map:
+		if key, _ := classify(t.Key()); key == intClass || key == uintClass ||
+			t.Key().Kind() == reflect.String || t.Key().Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
+			return mapClass, Object
+		}
+	case reflect.Struct:
+		return structClass, Object
+	case reflect.Pointer:
+		return pointerClass, Invalid
+	case reflect.Interface:
+		return interfaceClass, Invalid
+	default:
+	}
+	return unsupportedClass, Invalid
+}
+
+// isUnstructured recognises Kubernetes' unstructured.Unstructured by its shape.
+func isUnstructured(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && t.NumField() == 1 &&
+		t.Field(0).IsExported() && t.Field(0).Type == treeType.goType &&
+		implements[interface{ UnstructuredContent() map[string]any }](t)
+}
