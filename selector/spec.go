@@ -1,0 +1,99 @@
+package selector
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// Spec is a label selector as API objects hold it: all of its requirements must be met, so an empty one matches
+// everything. It has the JSON of metav1.LabelSelector and can be a field of a custom resource.
+//
+// +structType=atomic
+type Spec struct {
+	// MatchLabels lists labels that must be present with these values.
+	// +optional
+	MatchLabels map[string]string `json:"matchLabels,omitempty"`
+
+	// MatchExpressions lists further requirements.
+	// +optional
+	// +listType=atomic
+	MatchExpressions []Requirement `json:"matchExpressions,omitempty"`
+}
+
+// A Requirement constrains one label.
+type Requirement struct {
+	// Key is the label's key.
+	Key string `json:"key"`
+
+	// Operator is In, NotIn, Exists or DoesNotExist. NotIn also matches when the label is absent.
+	// +kubebuilder:validation:Enum=In;NotIn;Exists;DoesNotExist
+	Operator string `json:"operator"`
+
+	// Values must be given for In and NotIn, and only for them.
+	// +optional
+	// +listType=atomic
+	Values []string `json:"values,omitempty"`
+}
+
+func (s *Spec) compile() (Selector, error) {
+	if s == nil {
+		return Selector{}, nil
+	}
+	terms, err := equalities(s.MatchLabels)
+	if err != nil {
+		return Selector{}, fmt.Errorf("matchLabels: %w", err)
+	}
+	for i, r := range s.MatchExpressions {
+		t, err := r.compile()
+		if err != nil {
+			return Selector{}, fmt.Errorf("matchExpressions[%d].%w", i, err)
+		}
+		terms = append(terms, t)
+	}
+	return Selector{terms: terms, set: true}, nil
+}
+
+// compile returns errors that begin with the name of the field at fault.
+func (r *Requirement) compile() (term, error) {
+	if err := wordOf(r.Key).checkKey(); err != nil {
+		return term{}, fmt.Errorf("key: %s %w", quote(r.Key), err)
+	}
+	t := term{key: r.Key}
+	switch r.Operator {
+	case "In":
+		t.op = opIn
+	case "NotIn":
+		t.op = opNotIn
+	case "Exists":
+		t.op = opExists
+	case "DoesNotExist":
+		t.op = opAbsent
+	default:
+		return term{}, fmt.Errorf("operator: %s is not In, NotIn, Exists or DoesNotExist", quote(r.Operator))
+	}
+	switch takesValues := t.op == opIn || t.op == opNotIn; {
+	case takesValues && len(r.Values) == 0:
+		return term{}, fmt.Errorf("values: %s needs at least one", r.Operator)
+	case !takesValues && len(r.Values) > 0:
+		return term{}, fmt.Errorf("values: %s takes none", r.Operator)
+	}
+	for i, value := range r.Values {
+		if err := wordOf(value).checkValue(); err != nil {
+			return term{}, fmt.Errorf("values[%d]: %s %w", i, quote(value), err)
+		}
+	}
+	t.values = sortedSet(slices.Clone(r.Values))
+	return t, nil
+}
+
+func equalities(l Labels) ([]term, error) {
+	terms := make([]term, 0, len(l))
+	for _, key := range slices.Sorted(maps.Keys(l)) {
+		if err := checkLabel(key, l[key]); err != nil {
+			return nil, err
+		}
+		terms = append(terms, term{key: key, op: opIn, values: []string{l[key]}})
+	}
+	return terms, nil
+}
