@@ -1,0 +1,23 @@
+// Package config reads configuration text, so that it is compared by meaning.
+//
+// Each function is a normalize.Format, made to be given to a Text rule:
+//
+//	normalize.Text(`data["nginx.conf"]`, config.Nginx)
+//
+// [JSON] and [YAML] return a tree of plain JSON values, which the paths of other rules reach into. The others return
+// canonical text as a string: without comments, in one layout, and sorted where order is known to mean nothing.
+// Whatever is not known to be meaningless is kept, so unknown directives stay in their order. Canonical text is its
+// own canonical text. It is for comparing: write the original.
+//
+// All functions take whole files and fragments, read no other file, and are safe for concurrent use.
+//
+// # Errors
+//
+// An error gives the line, the column and the cause. It never quotes the text, which may be a secret.
+//
+// # Limits
+//
+// A text and its canonical text may each have 128 MiB and 4,000,000 lines; a JSON or YAML text may have 8 MiB.
+// Blocks and collections may nest 200 deep. YAML aliases may add 16 MiB in all, where a value counts as its length
+// and 16 bytes more. Past a limit the result is an error.
+package config

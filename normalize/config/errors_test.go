@@ -1,0 +1,132 @@
+package config_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// Messages are compared whole, which also shows that none quotes the text.
+func TestErrors(t *testing.T) {
+	const begin, end = "-----BEGIN KEY-----\n", "-----END KEY-----\n"
+	tests := []struct {
+		format, text string
+		line, column int
+		cause        string
+	}{
+		{"nginx", "a;\nhttp {\n  b;\n", 2, 6, "a block is never closed"},
+		{"nginx", "a;\n  }", 2, 3, "a closing brace has no block to close"},
+		{"nginx", "é 'hunter2;\n", 1, 3, "a quote is never closed"},
+		{"nginx", `a "b"hunter2;`, 1, 6, "a space must follow a closing quote"},
+		{"nginx", "a {\n  hunter2\n}", 2, 3, "a directive lacks its semicolon"},
+		{"nginx", `a hunter2\`, 1, 1, "a directive lacks its semicolon"},
+		{"nginx", "a;;", 1, 3, "a directive has no name"},
+		{"nginx", "init_by_lua_block { -- }", 1, 19, "a Lua block is never closed"},
+		{"nginx", "init_by_lua_block { [=[ ]] }", 1, 21, "a Lua long bracket is never closed"},
+		{"nginx", "\ufeffa;", 1, 1, "a byte order mark is not allowed"},
+
+		{"keepalived", "a {\n  b \"hunter2\n}", 2, 5, "a quote is not closed on its line"},
+		{"keepalived", "a {\n  b { c }\n", 1, 3, "a block is never closed"},
+		{"keepalived", "a { } }", 1, 7, "a closing brace has no block to close"},
+		{"keepalived", "a { }\n{ }", 2, 1, "a block has no name"},
+		{"keepalived", "a\rb", 1, 2, "a control character stands inside a line"},
+
+		{"haproxy", "global\n  a 'hunter2\n", 2, 5, "a quote is not closed on its line"},
+		{"haproxy", `a \xhunter2`, 1, 3, `two hexadecimal digits must follow \x`},
+		{"haproxy", `a "b$"`, 1, 5, "a variable in double quotes has no name"},
+		{"haproxy", `a "${hunter2"`, 1, 5, "the brace of a variable is not closed"},
+		{"haproxy", "# a\rglobal\r", 1, 4, "a carriage return stands inside a line"},
+		{"haproxy", "\ufeffglobal\n", 1, 1, "a byte order mark is not allowed"},
+
+		{"json", "", 1, 1, "the text ends before its value does"},
+		{"json", "{\"a\":\n [1", 2, 4, "the text ends before its value does"},
+		{"json", "{\"a\":\n hunter2}", 2, 2, "unexpected character looking for beginning of value"},
+		{"json", `{} h`, 1, 4, "unexpected character after top-level value"},
+		{"json", `[tru]`, 1, 5, "unexpected character"},
+
+		{"yaml", "a: 1\nb: 'hunter2\n", 2, 4, "a quote is never closed"},
+		{"yaml", "a: 1\nb: hunter2: c\n", 2, 11, "mapping values are not allowed in this context"},
+		{"yaml", "a: 1\nhunter2\nb: 1\n", 2, 1, "could not find expected ':'"},
+		{"yaml", "a: 1\n---\nb: [1}\n", 3, 6, "did not find expected ',' or ']'"},
+		{"yaml", "a: 1\nb: *hunter2\n", 2, 4, "an alias has no anchor"},
+		{"yaml", "a: 1\nb: \x1b\n", 2, 4, "a control character is not allowed"},
+		{"yaml", "a: 1\nb: \xff\n", 2, 4, "the text is not UTF-8"},
+		{"yaml", "a: &a [*a]", 1, 8, "nesting is deeper than the limit of 200"},
+
+		{"ini", "[a]\n [hunter2\n", 2, 2, "a section header lacks its closing bracket"},
+		{"ini", "; a\rb=1\r", 1, 4, "a carriage return stands inside a line"},
+		{"ini", "\xff\xfe[\x00", 1, 4, "a NUL byte is not allowed"},
+		{"properties", "a=1\nb=\\uhunter2", 2, 3, `four hexadecimal digits must follow \u`},
+		{"env", "A=1\nB=\"hunter2\n", 2, 3, "a quote is never closed"},
+		{"env", "A=1\n if hunter2\n", 2, 2, "expected NAME=value"},
+
+		{"pem", "hunter2", 1, 1, "the text holds no PEM block"},
+		{"pem", "\n" + begin + "YQ==\n", 2, 1, "a block has no END line"},
+		{"pem", begin + begin + "YQ==\n" + end, 1, 1, "a block has no END line"},
+		{"pem", begin + "hunter2\n" + end, 1, 1, "a block is not base64, or its END line does not match"},
+		{"pem", begin + "YQ==\n-----END OTHER-----\n", 1, 1, "a block is not base64, or its END line does not match"},
+		{"pem", begin + end + "  " + begin + end, 3, 3, "a BEGIN or END line is out of place"},
+		{"pem", begin + end + "YQ==\n" + end, 4, 1, "a BEGIN or END line is out of place"},
+	}
+	for _, tt := range tests {
+		result, err := formats[tt.format](tt.text)
+		assert.Nil(t, result, "%q", tt.text)
+		assert.EqualError(t, err, fmt.Sprintf("config: %s: line %d, column %d: %s", tt.format, tt.line, tt.column, tt.cause), "%q", tt.text)
+	}
+}
+
+func TestNestingLimit(t *testing.T) {
+	tests := []struct{ format, opener, closer string }{
+		{"nginx", "a {", "}"},
+		{"keepalived", "a {\n", "}\n"},
+		{"json", "[", "]"},
+		{"yaml", "[", "]"},
+		{"yaml", "- ", ""},
+	}
+	for _, tt := range tests {
+		nested := func(n int) string { return strings.Repeat(tt.opener, n) + strings.Repeat(tt.closer, n) }
+		read(t, tt.format, nested(200))
+		for _, depth := range []int{201, 20_000} {
+			_, err := formats[tt.format](nested(depth))
+			assert.ErrorContains(t, err, "nesting is deeper than the limit of 200", "%s, %d deep", tt.format, depth)
+		}
+	}
+}
+
+func TestSizeLimits(t *testing.T) {
+	blank := strings.Repeat(" ", 128<<20+1)
+	for format, parse := range formats {
+		limit := 128
+		if format == "json" || format == "yaml" {
+			limit = 8
+		}
+		_, err := parse(blank[:limit<<20+1])
+		require.ErrorContains(t, err, fmt.Sprintf("longer than the limit of %d MiB", limit), format)
+		_, err = parse(strings.Repeat("\n", 4_000_001))
+		require.ErrorContains(t, err, "longer than the limit of 4000000 lines", format)
+	}
+}
+
+// Indentation can make canonical text hundreds of times longer than the original.
+func TestCanonicalSizeLimit(t *testing.T) {
+	for format, line := range map[string]string{"nginx": "a;", "keepalived": "a\n"} {
+		_, err := formats[format](strings.Repeat("a {\n", 200) + strings.Repeat(line, 170_000) + strings.Repeat("}\n", 200))
+		assert.ErrorContains(t, err, "canonical text would pass the limit", format)
+	}
+}
+
+func TestAliasLimit(t *testing.T) {
+	doubling := "- &a0 x\n"
+	for i := range 60 {
+		doubling += fmt.Sprintf("- &a%d [*a%d, *a%[2]d]\n", i+1, i)
+	}
+	copies := func(n int) string { return "- &a " + strings.Repeat("x", 1<<16) + strings.Repeat("\n- *a", n) }
+	assert.Len(t, read(t, "yaml", copies(255)), 256)
+	for _, text := range []string{doubling, copies(256)} {
+		_, err := formats["yaml"](text)
+		assert.ErrorContains(t, err, "aliases expand past the limit of 16 MiB")
+	}
+}

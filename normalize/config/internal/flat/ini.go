@@ -1,0 +1,127 @@
+package flat
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/steady/steady/normalize/config/internal/order"
+	"github.com/steady/steady/normalize/config/internal/source"
+)
+
+const blanks = " \t"
+
+// An iniSection is a header and its entries. The first section has no header.
+type iniSection struct {
+	header  string
+	keys    []string // link it to other sections
+	pinned  bool
+	entries []*entry
+	links   order.Links
+}
+
+// INI returns the canonical text of an INI file or a systemd unit. Readers differ on where a value ends, so lines
+// that any of them would join stay together, exactly as they are written.
+func INI(text string) (string, error) {
+	if err := cmp.Or(source.RefuseNUL(text), source.RefuseLoneCR(text)); err != nil {
+		return "", err
+	}
+	body := strings.TrimPrefix(text, source.BOM)
+	var lines []string
+	for _, line := range source.Lines(body) {
+		lines = append(lines, line)
+	}
+	sections := []*iniSection{{pinned: true}}
+	for i := 0; i < len(lines); i++ {
+		switch line := strings.TrimLeft(lines[i], blanks); {
+		case isBlankOrComment(line):
+		case strings.HasPrefix(line, source.BOM):
+			return "", source.ErrorAt(i+1, indentOf(lines[i])+1, "a byte order mark is allowed only at the start")
+		case line[0] == '[':
+			if !strings.Contains(line, "]") {
+				return "", source.ErrorAt(i+1, indentOf(lines[i])+1, "a section header lacks its closing bracket")
+			}
+			sections = append(sections, newINISection(line))
+		default:
+			n, finished := extent(lines[i:])
+			sections[len(sections)-1].add(line, lines[i+1:i+n], finished)
+			i += n - 1
+		}
+	}
+
+	var links order.Links
+	blocks := make([]*entry, len(sections))
+	for i, s := range sections {
+		s.links.Resolve()
+		blocks[i] = &entry{text: s.header + render(s.entries)}
+		if !s.pinned {
+			links.Add(blocks[i], movable, s.keys...)
+		}
+	}
+	links.Resolve()
+	return text[:len(text)-len(body)] + render(blocks), nil
+}
+
+func newINISection(header string) *iniSection {
+	name := strings.ToLower(strings.Trim(header[1:strings.IndexByte(header, ']')], blanks))
+	return &iniSection{
+		header: trimEnd(header) + "\n",
+		keys:   []string{name},
+		pinned: isINIBarrier(name) || continues(header),
+	}
+}
+
+// add adds the entry that starts with line and goes on for the lines of more.
+func (s *iniSection) add(line string, more []string, finished bool) {
+	e := &entry{text: spellINI(line, len(more) > 0)}
+	if len(more) > 0 {
+		e.text += strings.Join(more, "\n") + "\n"
+	}
+	s.entries = append(s.entries, e)
+
+	key, ok := iniKey(line)
+	keys := []string{key}
+	// A line that goes on may swallow what is put after it, and one that is no setting may mean anything.
+	pinsSection := !finished || isInclude(line)
+	for _, l := range more { // another reader takes these for lines of their own
+		l = strings.TrimLeft(l, blanks)
+		if key, ok := iniKey(l); ok {
+			keys = append(keys, key)
+		}
+		pinsSection = pinsSection || strings.HasPrefix(l, "[") || isInclude(l)
+	}
+	for name := range source.Variables(strings.ReplaceAll(e.text, "%(", "$")) {
+		name = strings.ToLower(name) // of a key or of a section
+		keys, s.keys = append(keys, name), append(s.keys, name)
+	}
+	if slices.Contains(unitWideFamilies, key) {
+		s.keys = append(s.keys, "\xff"+key) // sorts after the section's name, which so stays its lane
+	}
+	s.pinned = s.pinned || pinsSection
+	if ok && !pinsSection && !isINIBarrier(key) {
+		s.links.Add(e, movable, keys...)
+	}
+}
+
+// spellINI drops the spaces around the first "=" and at the end of the line.
+func spellINI(line string, multiline bool) string {
+	if !multiline {
+		line = trimEnd(line)
+	}
+	if i := strings.IndexAny(line, "=:"); i > 0 && line[i] == '=' && !strings.ContainsAny(line[:i], "\"'`\\#;") {
+		value := strings.TrimLeft(line[i+1:], blanks)
+		if value != "" && isBlankOrComment(value) && len(value) < len(line[i+1:]) {
+			value = " " + value // for some readers the space makes it a comment
+		}
+		line = strings.TrimRight(line[:i], blanks) + "=" + value
+	}
+	return line + "\n"
+}
+
+// trimEnd drops trailing blanks, unless that would leave a backslash last.
+func trimEnd(line string) string {
+	if continues(line) {
+		return line
+	}
+	return strings.TrimRight(line, blanks)
+}

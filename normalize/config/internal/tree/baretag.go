@@ -1,0 +1,52 @@
+package tree
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const lineBreaks = "\n\r\u0085\u2028\u2029"
+
+// A cursor moves forward through a text, counting lines and columns as the library does.
+type cursor struct {
+	rest         string
+	line, column int
+}
+
+// restoreBareTags puts back the tag "!", which makes "! 12" a string and which the library drops.
+func (c *cursor) restoreBareTags(nodes []*yaml.Node) {
+	for _, n := range nodes {
+		if n.Style == 0 && isAmbiguous(n) && c.seek(n) && startsWithTag(c.rest, n.Anchor) {
+			n.Style, n.Tag = yaml.TaggedStyle, "!"
+		}
+		c.restoreBareTags(n.Content)
+	}
+}
+
+// seek moves to the start of a node's properties, and reports whether it got there.
+func (c *cursor) seek(n *yaml.Node) bool {
+	for c.rest != "" && (c.line < n.Line || c.line == n.Line && c.column < n.Column) {
+		r, size := utf8.DecodeRuneInString(c.rest)
+		if strings.ContainsRune(lineBreaks, r) && !strings.HasPrefix(c.rest, "\r\n") {
+			c.line, c.column = c.line+1, 0
+		}
+		c.rest, c.column = c.rest[size:], c.column+1
+	}
+	return c.line == n.Line && c.column == n.Column
+}
+
+func startsWithTag(s, anchor string) bool {
+	if anchor != "" && strings.HasPrefix(s, "&") {
+		s = strings.TrimLeft(strings.TrimPrefix(s[1:], anchor), " \t"+lineBreaks)
+		for strings.HasPrefix(s, "#") {
+			end := strings.IndexAny(s, lineBreaks)
+			if end < 0 {
+				return false
+			}
+			s = strings.TrimLeft(s[end:], " \t"+lineBreaks)
+		}
+	}
+	return strings.HasPrefix(s, "!")
+}

@@ -1,0 +1,58 @@
+package tree
+
+import (
+	"encoding/json"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// keywords maps the words, in lower case, that some YAML reader takes for more than a string to what it reads.
+var keywords = map[string]string{
+	"true": "true", "yes": "true", "y": "true", "on": "true",
+	"false": "false", "no": "false", "n": "false", "off": "false",
+	"null": "null", "~": "null", "": "null",
+	".inf": ".inf", "+.inf": ".inf", "-.inf": "-.inf", ".nan": ".nan",
+	mergeKey: mergeKey, "=": "=",
+}
+
+// numeric matches the numbers and times of YAML 1.1 and 1.2, and what readers add to them.
+// It is applied after underscores are removed.
+var numeric = regexp.MustCompile(`(?i)^(?:[-+]?(?:` +
+	`0x[-+]?[0-9a-f,]*(?:\.[0-9a-f]*)?(?:p[-+]?\d+)?|0[ob][-+]?[0-9,]*|` +
+	`(?:\d[\d,]*\.?\d*|\.\d*)(?:e[-+]?\d+)?|` +
+	`\d+(?::\d\d?)+(?:\.\d*)?)|` +
+	`\d{4}-\d\d?-\d\d?(?:[t\s].*)?)$`)
+
+// ambiguous reports whether a reader may take an unquoted scalar for something other than a string.
+func ambiguous(s string) bool {
+	if len(s) <= len("false") {
+		if _, ok := keywords[strings.ToLower(s)]; ok {
+			return true
+		}
+	}
+	return strings.IndexByte("+-.0123456789", s[0]) >= 0 && s != "." && numeric.MatchString(strings.ReplaceAll(s, "_", ""))
+}
+
+// unquoted returns the value of an ambiguous scalar: itself if JSON spells it the same way, else a marker.
+func unquoted(s string) any {
+	switch {
+	case s == "null":
+		return nil
+	case s == "true" || s == "false":
+		return s == "true"
+	case json.Valid([]byte(s)):
+		return json.Number(s)
+	}
+	return object{"!unquoted": s}
+}
+
+// keyReading returns the string that a reader may turn an ambiguous key into, if that is known.
+func keyReading(s string) (reading string, known bool) {
+	if reading, ok := keywords[strings.ToLower(s)]; ok {
+		return reading, true
+	}
+	// Readers agree only on decimal integers.
+	n, err := strconv.ParseInt(s, 10, 64)
+	return s, err == nil && strconv.FormatInt(n, 10) == s
+}

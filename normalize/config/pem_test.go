@@ -1,0 +1,52 @@
+package config_test
+
+import (
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/pem"
+	"math/big"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func certificate(t *testing.T, serial int64, subject, issuer string, isCA bool) string {
+	t.Helper()
+	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
+	template := &x509.Certificate{
+		SerialNumber: big.NewInt(serial), Subject: pkix.Name{CommonName: subject}, IsCA: isCA, BasicConstraintsValid: true,
+	}
+	der, err := x509.CreateCertificate(rand.Reader, template, &x509.Certificate{Subject: pkix.Name{CommonName: issuer}}, key.Public(), key)
+	require.NoError(t, err)
+	return string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}))
+}
+
+func TestPEMOrder(t *testing.T) {
+	a, b := certificate(t, 1, "a", "a", true), certificate(t, 2, "b", "b", true)
+	key := string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: []byte("key")}))
+	tests := []struct {
+		name, before, x, y string
+		free               bool
+	}{
+		{"unrelated roots", "", a, b, true},
+		{"roots of one name", "", a, certificate(t, 3, "a", "a", true), false},
+		{"leaf and root", "", certificate(t, 4, "leaf", "a", false), a, false},
+		{"intermediate and root", "", certificate(t, 5, "middle", "a", true), a, false},
+		{"self-signed leaf and root", "", certificate(t, 6, "leaf", "leaf", false), a, false},
+		{"roots beside a key", key, a, b, false},
+		{"roots behind a byte order mark", "\ufeff", a, b, false},
+	}
+	for _, tt := range tests {
+		assert.Equal(t, tt.free, read(t, "pem", tt.before+tt.x+tt.y) == read(t, "pem", tt.before+tt.y+tt.x), tt.name)
+	}
+	assert.Equal(t, a, read(t, "pem", strings.ReplaceAll(a, "\n", "\r\n")))
+}
+
+func TestPEMKeepsHeaders(t *testing.T) {
+	const block = "-----BEGIN KEY-----\nZ: 1\nA: 1\nA: 2\n\nYQ==\n-----END KEY-----\n"
+	assert.Equal(t, block, read(t, "pem", "note\n"+block))
+}
