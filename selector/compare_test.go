@@ -107,8 +107,8 @@ func BenchmarkCompare(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%d", shape, n), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					s := parse(b, text)
-					if _, ok := s.Overlaps(s); !ok || !s.Equal(s) {
+					s, o := parse(b, text), parse(b, text)
+					if _, ok := s.Overlaps(o); !ok || !s.Equal(o) {
 						b.Fatal("the selector differs from itself")
 					}
 				}

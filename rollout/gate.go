@@ -1,0 +1,139 @@
+package rollout
+
+import (
+	"fmt"
+	"slices"
+)
+
+// gateBlocks says why the gate after p is closed, the gravest cause first. It never returns none.
+func (d *decider) gateBlocks(p *partition, h holds) []*Block {
+	if p.size == 0 {
+		return []*Block{p.namesBlock()}
+	}
+	var blocks []*Block
+	if p.excess() > 0 {
+		blocks = append(blocks, d.tolerateBlock(p))
+	}
+	if p.count(offline) > 0 {
+		blocks = append(blocks, p.offlineBlock())
+	}
+	if p.count(waiting) > 0 {
+		blocks = append(blocks, h.approval...)
+		if len(blocks) == 0 && p.count(underway) == 0 {
+			blocks = slices.Concat(h.broken, h.healthy) // nothing will free a slot, so the pace is the cause
+		}
+	}
+	// Those who only wait for a cause that is already listed are no cause of their own.
+	if p.tally[updating] > 0 || p.count(waiting) > 0 && len(blocks) == 0 {
+		blocks = append(blocks, p.unfinishedBlock())
+	}
+	if p.tally[soaking] > 0 {
+		blocks = append(blocks, p.soakBlock())
+	}
+	if len(blocks) == 0 {
+		blocks = append(blocks, d.unprovedBlock(p))
+	}
+	if d.couldPassOver(p) && d.passOver.n > 0 {
+		blocks = append(blocks, d.passOverBlock(p))
+	}
+	return blocks
+}
+
+// canProve reports whether a member has proved the revision or is in line to. If not, no leniency opens the gate.
+func (p *partition) canProve() bool { return p.count(waiting|underway|1<<done) > 0 }
+
+// closed completes a gate's block from what the partition has, and what to do about it.
+func (p *partition) closed(b *Block, has, fix, advice string) *Block {
+	b.Fix = fix
+	b.account = fmt.Sprintf("partition %s has %s. %s.%s", showName(p.name), has, fmt.Sprintf(advice, fix), lifts(b.Until))
+	return b
+}
+
+// Advice is a sentence around a Fix.
+const (
+	toOpen       = "To open its gate, %s"
+	wouldPassBy  = "%s would pass over it"
+	wouldExcuse  = "%s would excuse that"
+	toGoOn       = "For now, %s"
+	repairAction = "repair the failed targets, or roll out another revision"
+)
+
+func (p *partition) namesBlock() *Block {
+	b := p.block(p.path+".names", nil)
+	b.By, b.Used = slices.Clone(p.names), len(p.names)
+	has := fmt.Sprintf("none of the targets that it names (%s): %s", b.Setting, abridge(len(p.names), func(i int) string {
+		return showName(p.names[i])
+	}))
+	return p.closed(b, has, "restore one of them, name another, or remove the partition", toOpen)
+}
+
+func (d *decider) tolerateBlock(p *partition) *Block {
+	by := p.find(failures)
+	b := p.block(p.tolerate.setting, by)
+	b.Limit = p.tolerance()
+	has := fmt.Sprintf("%d failed, %s: %s", b.Used, p.tolerate.describe(p.size), list(by))
+	switch {
+	case p.canProve():
+		return p.closed(b, has, fmt.Sprintf("%s: %d", b.Setting, b.Used), wouldExcuse)
+	case d.couldPassOver(p):
+		return p.closed(b, has, d.passOverFix(), wouldPassBy)
+	}
+	return p.closed(b, has, repairAction, toOpen)
+}
+
+func (p *partition) offlineBlock() *Block {
+	by := p.find(offline)
+	b := p.block("offline", by)
+	has := fmt.Sprintf("%d offline and not excused: %s", b.Used, list(by))
+	if !p.canProve() {
+		return p.closed(b, has, "bring the offline targets back", toOpen)
+	}
+	b.Until = p.released(by, len(by))
+	least := IgnoreOffline
+	if p.tally[absent] == len(by) {
+		least = SkipOffline
+	}
+	return p.closed(b, has, "offline: "+string(least), wouldExcuse)
+}
+
+func (p *partition) unfinishedBlock() *Block {
+	by := p.find(waiting | 1<<updating)
+	b := p.block(p.path, by)
+	if p.count(1<<soaking|1<<done) > 0 {
+		b.Until = p.released(by, len(by))
+	}
+	return p.closed(b, fmt.Sprintf("%d still to finish: %s", b.Used, list(by)), "wait for them to become ready", toGoOn)
+}
+
+func (p *partition) soakBlock() *Block {
+	by := p.find(1 << soaking)
+	b := p.block(p.soak.setting, by)
+	b.Until = p.released(by, len(by))
+	return p.closed(b, fmt.Sprintf("%d soaking (%s): %s", b.Used, p.soak, list(by)), "wait for the soak to end", toGoOn)
+}
+
+// unprovedBlock is for a partition whose members are all paused, excused or tolerated failures.
+func (d *decider) unprovedBlock(p *partition) *Block {
+	by := p.find(everyone)
+	b, has := p.block(p.path, by), "nobody who proved the revision: "+list(by)
+	switch {
+	case d.couldPassOver(p):
+		return p.closed(b, has, d.passOverFix(), wouldPassBy)
+	case p.tally[paused] > 0:
+		return p.closed(b, has, "resume a paused target", toOpen)
+	case p.tally[excused] > 0:
+		return p.closed(b, has, "bring an offline target back", toOpen)
+	}
+	return p.closed(b, has, repairAction, toOpen)
+}
+
+func (d *decider) passOverBlock(p *partition) *Block {
+	b := p.block(d.passOver.setting, p.find(failures))
+	b.Used, b.Limit = d.failing, d.passOver.of(len(d.partitions))
+	has := fmt.Sprintf("failures and makes %d such partitions, %s", d.failing, d.passOver.describe(len(d.partitions)))
+	return p.closed(b, has, d.passOverFix(), wouldPassBy)
+}
+
+func (d *decider) passOverFix() string {
+	return fmt.Sprintf("%s: %d", d.passOver.setting, d.failing)
+}

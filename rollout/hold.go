@@ -1,0 +1,101 @@
+package rollout
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// holds are the blocks with which a partition holds its own members. Each is one block or none.
+type holds struct{ approval, broken, healthy []*Block }
+
+func (d *decider) holds(p *partition) (h holds) {
+	if !p.mayStart() {
+		b := p.block(p.path+".manual", nil)
+		b.Fix = fmt.Sprintf("approve revision %s for partition %s", showName(d.revision), showName(p.name))
+		b.account = fmt.Sprintf("partition %s is not approved (%s). To start it, %s.", showName(p.name), b.Setting, b.Fix)
+		h.approval = []*Block{b}
+	}
+	startable := len(d.gates) == 0 && p.mayStart()
+	if p.tally[broken] > 0 && p.full(brokenQueue) {
+		h.broken = []*Block{p.paceBlock(brokenQueue, startable)}
+	}
+	if p.tally[outdated] > 0 && p.full(healthyQueue) {
+		h.healthy = []*Block{p.paceBlock(healthyQueue, startable)}
+	}
+	return h
+}
+
+// block starts a Block that blames members of p.
+func (p *partition) block(setting string, by []*member) *Block {
+	b := &Block{Partition: p.name, Setting: setting, Used: len(by)}
+	b.By = slices.Grow(b.By, len(by))
+	for _, m := range by {
+		b.By = append(b.By, m.name)
+	}
+	return b
+}
+
+func (p *partition) paceBlock(q queue, startable bool) *Block {
+	// No failure is more tolerated than another, so the first by name are.
+	tolerated := p.tolerance()
+	by := slices.DeleteFunc(p.find(q.holders|failures), func(m *member) bool {
+		if m.standing.in(failures) {
+			tolerated--
+			return tolerated >= 0
+		}
+		return false
+	})
+
+	b := p.block(p.pace.setting, by)
+	b.Limit = p.slots()
+	b.Until = p.released(by, b.Used-b.Limit+1)
+
+	// A partition's own setting is the lesser change, even where the limit came from the strategy.
+	b.Fix = fmt.Sprintf("maxUnavailable: %d", b.Used+1)
+	what, effect := "unavailable", "start one more"
+	if p.path != "" {
+		b.Fix = p.path + "." + b.Fix
+	}
+	if q == brokenQueue {
+		what = "unproven"
+	}
+	if p.path != "" {
+		what += " in " + showName(p.name)
+	}
+	switch {
+	case !startable:
+		effect = "make room for one more"
+	case q == healthyQueue && p.tally[broken] > 0:
+		effect += ", after the broken ones"
+	}
+	b.account = fmt.Sprintf("%d %s, %s%s. %s would %s.%s",
+		b.Used, what, p.pace.describe(p.size), prefixed(": ", list(by)), b.Fix, effect, lifts(b.Until))
+	return b
+}
+
+// released returns when time alone will have taken n of the members out of the way, or zero if it never will.
+// A soak does so when it ends, and a deadline when it falls, provided that the failure is then tolerated.
+func (p *partition) released(members []*member, n int) time.Time {
+	timed := slices.DeleteFunc(slices.Clone(members), func(m *member) bool { return !m.timed() })
+	slices.SortFunc(timed, func(a, b *member) int { return a.due.Compare(b.due) })
+	spare := p.tolerance() - p.count(failures)
+	for _, m := range timed {
+		if m.standing != soaking {
+			if spare--; spare < 0 {
+				continue
+			}
+		}
+		if n--; n == 0 {
+			return m.due
+		}
+	}
+	return time.Time{}
+}
+
+func lifts(until time.Time) string {
+	if until.IsZero() {
+		return ""
+	}
+	return " Time alone lifts this at " + showTime(until) + "."
+}

@@ -1,0 +1,180 @@
+package rollout
+
+import (
+	"fmt"
+	"time"
+)
+
+// A standing is where a target stands with the revision. It is finer than a Reason.
+type standing uint8
+
+const (
+	// Not handed the revision.
+	outdated standing = iota // healthy, or new
+	broken
+	paused
+	absent // offline and not excused
+
+	// Handed the revision.
+	updating
+	silent // offline and not excused, without having become ready
+	lost   // offline and not excused, after it became ready
+	soaking
+	done
+	failed
+	overdue
+
+	excused
+
+	standingCount
+)
+
+// standings is a set of them.
+type standings uint16
+
+const (
+	waiting  standings = 1<<outdated | 1<<broken
+	offline  standings = 1<<absent | 1<<silent | 1<<lost
+	underway standings = 1<<updating | 1<<soaking
+	failures standings = 1<<failed | 1<<overdue
+	onTrial  standings = underway | 1<<silent | 1<<lost // with the failures, all that have the revision unproven
+	everyone standings = 1<<standingCount - 1
+)
+
+func (s standing) in(set standings) bool { return set&(1<<s) != 0 }
+
+var standingTable = [standingCount]struct {
+	reason Reason
+	label  string // in a list of the targets responsible
+}{
+	outdated: {ReasonWaiting, "waiting"},
+	broken:   {ReasonWaiting, "not ready"},
+	paused:   {ReasonPaused, "paused"},
+	absent:   {ReasonOffline, "offline"},
+	updating: {ReasonUpdating, "updating"},
+	silent:   {ReasonOffline, "offline"},
+	lost:     {ReasonOffline, "offline"},
+	soaking:  {ReasonSoaking, "soaking"},
+	done:     {ReasonDone, "done"},
+	failed:   {ReasonFailed, "failed"},
+	overdue:  {ReasonFailed, "missed the deadline"},
+	excused:  {ReasonOffline, "offline"},
+}
+
+// A member is a target as a plan sees it.
+type member struct {
+	name, message string
+	due           time.Time // when its soak ends or its deadline falls, if it has one
+	rule          *rule
+	blocks        []*Block
+	standing      standing
+	next          standing // what an assignment would make of it
+	exempt        bool
+	assigned      bool // by this plan
+}
+
+func (m *member) reason() Reason {
+	if m.assigned {
+		return ReasonUpdate
+	}
+	return standingTable[m.standing].reason
+}
+
+// timed reports whether m's standing will change at m.due.
+func (m *member) timed() bool { return !m.due.IsZero() && m.standing != overdue }
+
+// A judge finds the standing of targets.
+type judge struct {
+	*policy
+	revision string
+	now      time.Time
+}
+
+func (j *judge) member(t *Target, r *rule) (m member, err error) {
+	m = member{name: t.Name, message: t.Message, rule: r, exempt: t.Exempt}
+	soak, deadline := r.soak.length, j.deadline.length
+	if t.Exempt {
+		soak, deadline = 0, 0
+	}
+
+	switch {
+	case t.Assigned != j.revision:
+		m.standing, m.next = j.before(t), j.next(t, soak)
+	case t.Offline && j.offline == IgnoreOffline:
+		m.standing = excused
+	case t.Failed:
+		m.standing = failed
+	case !t.readyOn(j.revision):
+		m.standing = updating
+		if t.Offline {
+			m.standing = silent
+		}
+		if deadline > 0 {
+			err = j.needTimes(t, j.deadline.setting, false)
+			if m.due = t.AssignedAt.Add(deadline); !j.now.Before(m.due) {
+				m.standing = overdue
+			}
+		}
+	case t.Offline:
+		m.standing = lost
+	default:
+		m.standing = done
+		if soak > 0 {
+			err = j.needTimes(t, r.soak.setting, true)
+			if end := later(t.AssignedAt, t.ReadyAt).Add(soak); j.now.Before(end) {
+				m.standing, m.due = soaking, end
+			}
+		}
+	}
+	return m, err
+}
+
+// before returns the standing of a target that has not been handed the revision.
+func (j *judge) before(t *Target) standing {
+	switch {
+	case t.Paused:
+		return paused
+	case t.Offline && j.offline == CountOffline:
+		return absent
+	case t.Offline:
+		return excused
+	case t.broken():
+		return broken
+	}
+	return outdated
+}
+
+// next foresees what the following Decide will find if t is assigned now. In a rollback, a target that never left
+// the revision has nothing to update.
+func (j *judge) next(t *Target, soak time.Duration) standing {
+	switch {
+	case !t.readyOn(j.revision):
+		return updating
+	case soak > 0:
+		return soaking
+	}
+	return done
+}
+
+// needTimes refuses zero times, by which a soak would pass at once and a deadline fail everyone.
+func (j *judge) needTimes(t *Target, setting string, readyAt bool) error {
+	var missing string
+	switch {
+	case j.now.IsZero():
+		return fmt.Errorf("now: is zero, but %s needs it", setting)
+	case t.AssignedAt.IsZero():
+		missing = "AssignedAt"
+	case readyAt && t.ReadyAt.IsZero():
+		missing = "ReadyAt"
+	default:
+		return nil
+	}
+	return fmt.Errorf("targets[%s].%s: is zero, but %s needs it", showName(t.Name), missing, setting)
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}

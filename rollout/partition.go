@@ -1,0 +1,130 @@
+package rollout
+
+// A partition is a rule with its members, and the arithmetic of pace and gate.
+type partition struct {
+	*rule
+	members []*member          // sorted by name
+	tally   [standingCount]int // exempt members aside
+	size    int                // likewise
+
+	nameFound bool // one of the rule's names exists, here or in another partition
+	approved  bool
+	recorded  bool // State.Passed holds it for this revision
+}
+
+func (p *partition) add(m *member) {
+	p.members = append(p.members, m)
+	if !m.exempt {
+		p.tally[m.standing]++
+		p.size++
+	}
+}
+
+func (p *partition) count(set standings) int {
+	n := 0
+	for s := range standingCount {
+		if s.in(set) {
+			n += p.tally[s]
+		}
+	}
+	return n
+}
+
+// find returns the members that count counts.
+func (p *partition) find(set standings) []*member {
+	found := make([]*member, 0, p.count(set))
+	for _, m := range p.members {
+		if !m.exempt && m.standing.in(set) {
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+func (p *partition) slots() int     { return p.pace.of(p.size) }
+func (p *partition) tolerance() int { return p.tolerate.of(p.size) }
+
+// excess is the number of failures that are not tolerated.
+func (p *partition) excess() int { return max(0, p.count(failures)-p.tolerance()) }
+
+// A queue is one of the two lines in which members wait for a slot.
+type queue struct {
+	standing standing
+	holders  standings // who fills the slots, beside the failures in excess
+}
+
+var (
+	// Updating a broken member makes nothing unavailable, so only those on trial stand in its way.
+	brokenQueue  = queue{broken, onTrial}
+	healthyQueue = queue{outdated, onTrial | 1<<absent | 1<<broken}
+)
+
+func (p *partition) used(q queue) int  { return p.count(q.holders) + p.excess() }
+func (p *partition) full(q queue) bool { return p.used(q) >= p.slots() }
+
+// needsSlot is false for a member that is not counted, or that an assignment finishes.
+func (m *member) needsSlot() bool { return !m.exempt && m.next != done }
+
+// fill assigns the revision to as many members as the pace allows, the broken ones first.
+func (p *partition) fill() {
+	for _, q := range [...]queue{brokenQueue, healthyQueue} {
+		free := p.slots() - p.used(q)
+		for _, m := range p.members {
+			switch {
+			case m.standing != q.standing:
+			case !m.needsSlot():
+				p.assign(m)
+			case free > 0:
+				p.assign(m)
+				free--
+			}
+		}
+	}
+}
+
+// repair assigns the revision to every broken member.
+func (p *partition) repair() {
+	for _, m := range p.members {
+		if m.standing == broken {
+			p.assign(m)
+		}
+	}
+}
+
+func (p *partition) assign(m *member) {
+	if !m.exempt {
+		p.tally[m.standing]--
+		p.tally[m.next]++
+	}
+	m.standing, m.assigned = m.next, true
+}
+
+func (p *partition) mayStart() bool  { return !p.manual || p.approved }
+func (p *partition) namesGone() bool { return len(p.names) > 0 && !p.nameFound }
+
+// open reports whether the gate after p is open.
+func (p *partition) open() bool {
+	switch {
+	case p.excess() > 0:
+		return false
+	case p.recorded:
+		return true
+	case p.size == 0:
+		return !p.namesGone()
+	}
+	return p.count(waiting|underway|offline) == 0 && p.tally[done] > 0
+}
+
+// heldOnlyByFailures reports whether failures are all that closes the gate. Members may still be waiting, but only
+// because failures fill every slot.
+func (p *partition) heldOnlyByFailures() bool {
+	if p.open() || p.count(failures) == 0 || p.count(underway|offline) > 0 {
+		return false
+	}
+	return p.count(waiting) == 0 || p.mayStart() && p.slots() > 0 && p.excess() >= p.slots()
+}
+
+// troubled reports whether the revision's outcome here needs attention, even if nobody waits for it.
+func (p *partition) troubled() bool {
+	return p.tally[silent] > 0 || p.excess() > 0 || p.count(failures) > 0 && p.tally[done] == 0 && !p.recorded
+}

@@ -1,0 +1,107 @@
+# The helper function "targets" explains the notation. scenarios.golden holds the explanations.
+- {name: no targets, phase: Done}
+- {name: a quarter at a time, targets: "a b c d e:done f:done g:done h:done", phase: Progressing, update: a b}
+- {name: first installs use the budget, targets: "a:new b:new", phase: Progressing, update: a}
+- {name: zero halts, strategy: {maxUnavailable: 0}, targets: "a b:unready", phase: Stuck}
+- name: broken targets go first, within the limit
+  strategy: {maxUnavailable: 1}
+  targets: a b:unready c:unready
+  phase: Progressing
+  update: b
+- name: paused and excused targets take no slot
+  targets: a:paused,unready b:offline,unready c
+  phase: Progressing
+  update: c
+- {name: paused and excused targets do not delay the end, targets: "a:paused b:offline c:done", phase: Done}
+- {name: a failure is not done, targets: "a:failed b:done", phase: Stuck}
+- {name: offline after it was handed the revision, targets: "a:updating,offline b", phase: Stuck}
+- {name: offline after it was ready, targets: "a:done,offline b", phase: Stuck}
+- {name: offline ignored, strategy: {offline: Ignore}, targets: "a:updating,offline b", phase: Progressing, update: b}
+- {name: offline counted, strategy: {offline: Count}, targets: "a:offline b", phase: Stuck}
+- name: exempt targets wait for gates but take no slot
+  strategy: {partitions: [{name: canary, names: [a, b, c]}]}
+  targets: a:exempt b:exempt,failed c d:exempt
+  phase: Progressing
+  update: a c
+
+- name: a canary of one holds
+  strategy: &canary {partitions: [{name: canary, names: [a]}]}
+  targets: a:updating b
+  phase: Progressing
+- {name: a proved canary opens, strategy: *canary, targets: "a:done b", phase: Progressing, update: b}
+- {name: a failed canary holds, strategy: *canary, targets: "a:failed b", phase: Stuck}
+- {name: a deleted canary holds, strategy: *canary, targets: b, phase: Stuck}
+- {name: a paused canary holds, strategy: *canary, targets: "a:paused b", phase: Stuck}
+- {name: an excused canary holds, strategy: *canary, targets: "a:offline b", phase: Stuck}
+- {name: a canary that went dark holds, strategy: *canary, targets: "a:done,offline b", phase: Stuck}
+- name: a passed gate stays open
+  strategy: *canary
+  passed: {canary: v2}
+  targets: a:done,unready b
+  phase: Progressing
+  update: b
+- {name: a stale pass does nothing, strategy: *canary, passed: {canary: v1}, targets: a b, phase: Progressing, update: a}
+- {name: a failure closes a passed gate, strategy: *canary, passed: {canary: v2}, targets: "a:failed b", phase: Stuck}
+- name: an empty partition passes but is not recorded
+  strategy: {partitions: [{name: canary, selector: {matchLabels: {ring: "0"}}}]}
+  targets: a
+  phase: Progressing
+  update: a
+- name: a halted partition holds the next
+  strategy: {partitions: [{name: canary, names: [a], maxUnavailable: 0}]}
+  targets: a b
+  phase: Stuck
+
+- name: a failure beyond tolerance
+  strategy: &pair {partitions: [{name: canary, names: [a, b]}]}
+  targets: a:failed b:done c
+  phase: Stuck
+- {name: an unexcused member holds the gate, strategy: *pair, targets: "a:updating,offline b:done c", phase: Stuck}
+- name: a tolerated failure takes no slot
+  strategy: &lenient {deadlineSeconds: 600, partitions: [{name: canary, names: [a, b], tolerate: 1}]}
+  targets: a:failed b c
+  phase: Progressing
+  update: b
+- {name: a tolerated failure is left behind, strategy: *lenient, targets: "a:failed b:done c:done", phase: Done}
+- {name: tolerance is no proof, strategy: *lenient, targets: "a:failed c", phase: Stuck}
+- {name: a deadline will free the gate, strategy: *lenient, targets: "a:updating,offline b:done c", phase: Progressing}
+- {name: a deadline will free the slot, strategy: *lenient, targets: "a:updating b", phase: Progressing}
+- {name: a missed deadline, strategy: {deadlineSeconds: 60}, targets: "a:updating b", phase: Stuck}
+- name: a soak holds slot and gate
+  strategy: {partitions: [{name: canary, names: [a, b], soakSeconds: 300}]}
+  targets: a:done b c
+  phase: Progressing
+- name: a soak ends on the second
+  strategy: {partitions: [{name: canary, names: [a], soakSeconds: 60}]}
+  targets: a:done b
+  phase: Progressing
+  update: b
+
+- name: a stale approval does nothing
+  strategy: &manual {partitions: [{name: prod, names: [a], manual: true}]}
+  approved: {prod: v1}
+  targets: a b
+  phase: Stuck
+- {name: an approval starts, strategy: *manual, approved: {prod: v2}, targets: a b, phase: Progressing, update: a}
+
+- name: one failed partition is passed over
+  strategy: &rings
+    maxUnavailablePartitions: 1
+    partitions: [{name: one, names: [a]}, {name: two, names: [b]}, {name: three, names: [c]}]
+  targets: a:done b:failed c d
+  phase: Progressing
+  update: c
+- {name: a second is not, strategy: *rings, targets: "a:done b:failed c:failed d", phase: Stuck}
+- {name: nor one without proof elsewhere, strategy: *rings, targets: "a:failed b c d", phase: Stuck}
+
+- name: a repair passes gates and limits
+  strategy: *manual
+  repair: v2
+  targets: a b:unready c:unready d:unready,paused e:unready,offline f:new
+  phase: Progressing
+  update: b c
+- {name: a stale repair does nothing, strategy: *manual, repair: v1, targets: "a b:unready", phase: Stuck}
+- name: a target that never left the revision needs no slot
+  targets: a:returning b:returning c
+  phase: Progressing
+  update: a b c
