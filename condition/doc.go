@@ -1,0 +1,26 @@
+// Package condition keeps status conditions true to the checks behind them.
+//
+// A condition is a function of the latest result of each of its checks. Callers
+// report results; they never set a status, a reason or a time. So a failure
+// reason cannot outlive its failure, and a passing check cannot mask a failing
+// one.
+//
+//	Checks                             Status (with Problem)  Reason         Message
+//	all pass                           True (False)           Reason         Message
+//	any fails                          False (True)           that check     its error
+//	none fails, any unsure or missing  Unknown                UnknownReason  its error
+//
+// [Define] declares the conditions once. A controller then wraps each pass in
+// [Set.Reconcile], which also looks after observedGeneration and writes only
+// what is new. A daemon keeps one [Machine] from [Set.NewMachine]. Readers use
+// [Get].
+//
+// # Objects
+//
+// An object is a struct, an unstructured object or a decoded JSON map with a
+// list at status.conditions, going by JSON names. Each item has the fields
+// type, status, reason, message and lastTransitionTime, and may have
+// observedGeneration, so metav1.Condition and the conditions of nodes, pods and
+// Knative all fit. Their other fields, and conditions of types that the [Set]
+// does not define, are left alone.
+package condition

@@ -1,0 +1,202 @@
+//nolint:errcheck,unparam // Report fails only for a misspelt name, which the output would show.
+package condition_test
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/steady/steady/condition"
+)
+
+// Database stands in for a custom resource, which would embed
+// metav1.ObjectMeta and declare []metav1.Condition.
+type Database struct {
+	Metadata struct {
+		Generation int64 `json:"generation"`
+	} `json:"metadata"`
+	Status struct {
+		ObservedGeneration int64                 `json:"observedGeneration,omitempty"`
+		Conditions         []condition.Condition `json:"conditions,omitempty"`
+	} `json:"status"`
+}
+
+var conditions = condition.MustDefine(
+	condition.Definition{Type: "Ready", Reason: "Serving", Needs: []string{"Deployed"}},
+	condition.Definition{
+		Type:    "Deployed",
+		Reason:  "Applied",
+		Checks:  []string{"InvalidSpec", "ApplyFailed"},
+		Reasons: []string{"Progressing"},
+	},
+)
+
+var disk = condition.MustDefine(condition.Definition{
+	Type:    "DiskPressure",
+	Problem: true,
+	Reason:  "DiskHasRoom",
+	Checks:  []string{"DiskFull"},
+})
+
+func ExampleSet_Reconcile() {
+	db := new(Database)
+	db.Metadata.Generation = 1
+	validate := func(*Database) error { return nil }
+	deploy := func(*Database) error { return nil }
+	updateStatus := func() error {
+		fmt.Println("write generation", db.Status.ObservedGeneration)
+		return nil
+	}
+
+	reconcile := func() {
+		transitions, err := conditions.Reconcile(db, func(m *condition.Machine) error {
+			invalid := validate(db)
+			m.Report("Deployed", "InvalidSpec", invalid)
+			if invalid != nil {
+				return nil // Trying again will not help.
+			}
+			err := deploy(db)
+			m.Report("Deployed", "ApplyFailed", err)
+			return err
+		}, updateStatus)
+
+		for _, t := range transitions {
+			fmt.Println(t.To.Type, t.To.Status, t.To.Reason)
+		}
+		if err != nil {
+			fmt.Println("error:", err)
+		}
+	}
+
+	reconcile()
+	reconcile() // Nothing is new, so nothing is written.
+
+	db.Metadata.Generation = 2
+	reconcile()
+
+	db.Metadata.Generation = 3
+	deploy = func(*Database) error { return errors.New("quota exceeded") }
+	reconcile()
+	// Output:
+	// write generation 1
+	// Ready True Serving
+	// Deployed True Applied
+	// write generation 2
+	// write generation 3
+	// Ready False ApplyFailed
+	// Deployed False ApplyFailed
+	// error: quota exceeded
+}
+
+func ExampleDefine() {
+	_, err := condition.Define(condition.Definition{Type: "Synced", Reason: "Sync", Checks: []string{"Sync"}})
+	fmt.Println(err)
+	// Output:
+	// condition: definitions[0].Checks[0] ("Synced"): the failure reason "Sync" is also the reason when Synced is healthy
+}
+
+func ExampleMustDefine() {
+	link := condition.MustDefine(condition.Definition{
+		Type: "LinkUp", Reason: "Reachable", Checks: []string{"PingLost"},
+		AssumeHealthy: true, FailAfter: 2,
+	})
+	m := link.NewMachine()
+	for range 2 {
+		m.Report("LinkUp", "PingLost", errors.New("no answer"))
+		fmt.Println(m.Conditions()[0].Status)
+	}
+	// Output:
+	// True
+	// False
+}
+
+func ExampleSet_WithClock() {
+	noon := func() time.Time { return time.Date(2030, 6, 1, 12, 0, 0, 0, time.UTC) }
+	fmt.Println(disk.WithClock(noon).NewMachine().Conditions()[0].LastTransitionTime)
+	// Output: 2030-06-01 12:00:00 +0000 UTC
+}
+
+func ExampleSet_NewMachine() {
+	type agent struct{ *condition.Machine }
+	a := agent{disk.NewMachine()}
+	fmt.Println(a.Conditions()[0].Status)
+	// Output: Unknown
+}
+
+func ExampleMachine_Report() {
+	m := disk.NewMachine()
+	for _, result := range []error{errors.New("2% free"), errors.New("2% free"), nil} {
+		transitions, err := m.Report("DiskPressure", "DiskFull", result)
+		if err != nil {
+			fmt.Println(err)
+		}
+		for _, t := range transitions {
+			fmt.Printf("%s -> %s %s %q\n", t.From.Status, t.To.Status, t.To.Reason, t.To.Message)
+		}
+	}
+	// Output:
+	// Unknown -> True DiskFull "2% free"
+	// True -> False DiskHasRoom ""
+}
+
+func ExampleMachine_Conditions() {
+	m := conditions.NewMachine()
+	m.Report("Deployed", "InvalidSpec", nil)
+	for _, c := range m.Conditions() {
+		fmt.Printf("%s is %s: %s\n", c.Type, c.Status, c.Message)
+	}
+	// Output:
+	// Ready is Unknown: no result yet for check ApplyFailed of Deployed
+	// Deployed is Unknown: no result yet for check ApplyFailed of Deployed
+}
+
+func ExampleMachine_Restore() {
+	stored := []condition.Condition{{
+		Type: "DiskPressure", Status: condition.True, Reason: "DiskFull", Message: "2% free",
+		LastTransitionTime: time.Date(2020, 6, 1, 12, 0, 0, 0, time.UTC),
+	}}
+	m := disk.NewMachine()
+	if err := m.Restore(stored); err != nil {
+		fmt.Println(err)
+	}
+	transitions, _ := m.Report("DiskPressure", "DiskFull", errors.New("2% free"))
+	fmt.Println(len(transitions), "transitions since", m.Conditions()[0].LastTransitionTime)
+	// Output: 0 transitions since 2020-06-01 12:00:00 +0000 UTC
+}
+
+func ExampleMachine_Apply() {
+	node := map[string]any{"kind": "Node"} // or a *corev1.Node
+	m := disk.NewMachine()
+	m.Report("DiskPressure", "DiskFull", nil)
+	fmt.Println(m.Apply(node))
+	fmt.Println(m.Apply(node))
+	// Output:
+	// true <nil>
+	// false <nil>
+}
+
+func ExampleUnsure() {
+	m := disk.NewMachine()
+	m.Report("DiskPressure", "DiskFull", condition.Unsure(errors.New("statfs timed out")))
+	c := m.Conditions()[0]
+	fmt.Println(c.Status, c.Reason, c.Message)
+	// Output: Unknown Undetermined statfs timed out
+}
+
+func ExampleBecause() {
+	m := conditions.NewMachine()
+	m.Report("Deployed", "ApplyFailed", condition.Because("Progressing", errors.New("1 of 3 replicas are ready")))
+	c := m.Conditions()[0]
+	fmt.Println(c.Type, c.Status, c.Reason, c.Message)
+	// Output: Ready False Progressing 1 of 3 replicas are ready
+}
+
+func ExampleGet() {
+	db := new(Database)
+	db.Metadata.Generation = 2
+	db.Status.Conditions = []condition.Condition{{Type: "Ready", Status: condition.True, ObservedGeneration: 1}}
+
+	ready, err := condition.Get(db, "Ready")
+	fmt.Println(ready.Status, ready.Message, err)
+	// Output: Unknown describes generation 1, but the object is at 2 <nil>
+}

@@ -1,0 +1,102 @@
+package condition
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Restore takes up the conditions stored in source, an object or a slice of
+// conditions, so that a restart changes no status, reason or time. Types that
+// source lacks stay as they are, and source is not modified.
+//
+// A healthy condition restores a pass for each of its checks, and a failure
+// restores the check that its reason names. Where the condition does not say
+// which check it came from, it stands until each has reported. Roll-ups follow
+// their needs. What is stored but invalid is mended: an unknown status counts as
+// no result, a reason that contradicts the status is replaced, and repeats that
+// disagree are Unknown.
+//
+// Inside [Set.Reconcile], which has restored already, Restore is an error.
+func (m *Machine) Restore(source any) error {
+	if m == nil {
+		return errNilMachine
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.pass != nil {
+		return m.misuse(errors.New("condition: Restore is not for use inside Reconcile"))
+	}
+	doc, err := open(source)
+	if err != nil {
+		return fmt.Errorf("condition: restore from %T: %w", source, err)
+	}
+	for _, i := range m.set.order {
+		if stored := doc.conditions.find(m.set.definitions[i].Type); stored.Status.valid() {
+			st := &m.states[i]
+			st.Condition, st.provisional, st.moved = stored.Condition, false, false
+			m.restoreChecks(i, stored.Condition)
+		}
+		m.settle(i)
+	}
+	return nil
+}
+
+// restoreChecks works out what the checks of condition i must have found for it
+// to have been stored as c. Its needs must be settled.
+func (m *Machine) restoreChecks(i int, c Condition) {
+	def, checks := &m.set.definitions[i], m.states[i].checks
+	message := validMessage(c.Message)
+	named, isCheck := def.checks[c.Reason]
+	_, awaiting := m.set.awaited[message]
+
+	var each check
+	switch {
+	case c.Status == def.healthy:
+		each = check{outcome: passed}
+	case c.Status == Unknown && awaiting && !m.assumesHealthy(def):
+		// It records no result.
+	case c.Status == Unknown:
+		each = restoredCheck(unsure, "", message, true)
+	case m.lent(def, c):
+		// It says nothing of the condition's own checks.
+	case isCheck:
+		clear(checks)
+		checks[named] = restoredCheck(failed, c.Reason, message, false)
+		return
+	case slices.Contains(def.Reasons, c.Reason) || m.set.usableAsFailure(c.Reason):
+		each = restoredCheck(failed, c.Reason, message, true)
+	default:
+		for n, name := range def.Checks {
+			checks[n] = restoredCheck(failed, name, message, true)
+		}
+		return
+	}
+	for n := range checks {
+		checks[n] = each
+	}
+}
+
+// lent reports whether c is a failure that def's needs account for.
+func (m *Machine) lent(def *definition, c Condition) bool {
+	_, isCheck := def.checks[c.Reason]
+	own := isCheck || slices.Contains(def.Reasons, c.Reason)
+	for _, n := range def.needs {
+		need := &m.states[n]
+		if need.Status == m.set.definitions[n].unhealthy && need.Reason == c.Reason && (!own || need.Message == c.Message) {
+			return true
+		}
+	}
+	return false
+}
+
+// usableAsFailure reports whether a stored reason, perhaps one that an earlier
+// version of the program wrote, can go on being shown for a failure.
+func (s *Set) usableAsFailure(reason string) bool {
+	for i := range s.definitions {
+		if s.definitions[i].validateDistinct(reason) != nil {
+			return false
+		}
+	}
+	return validateReason(reason) == nil
+}

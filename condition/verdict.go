@@ -1,0 +1,128 @@
+package condition
+
+// severity ranks what can decide a condition. The highest wins, and among
+// equals the first listed, so the order of reports does not matter.
+type severity uint8
+
+const (
+	fine severity = iota
+
+	needUnknown
+	checkMissing
+	checkPresumedUnsure
+	checkUnsure
+
+	needFailed
+	checkPresumedFailed
+	checkFailed
+)
+
+// verdict is the weightiest of a condition's checks and needs.
+type verdict struct {
+	severity        severity
+	reason, message string
+	incomplete      bool // some check, perhaps of a need, has no result
+}
+
+func (v *verdict) consider(s severity, reason, message string) {
+	if s > v.severity {
+		v.severity, v.reason, v.message = s, reason, message
+	}
+}
+
+func (v *verdict) failing() bool { return v.severity >= needFailed }
+
+// judge weighs the checks and needs of condition i. The needs must be settled.
+func (m *Machine) judge(i int) verdict {
+	def := &m.set.definitions[i]
+	v := verdict{reason: def.Reason, message: def.Message}
+	for n := range m.states[i].checks {
+		switch c := &m.states[i].checks[n]; {
+		case c.outcome == failed && c.presumed:
+			v.consider(checkPresumedFailed, c.reason, c.message)
+		case c.outcome == failed:
+			v.consider(checkFailed, c.reason, c.message)
+		case c.outcome == unsure && c.presumed:
+			v.consider(checkPresumedUnsure, def.UnknownReason, c.message)
+		case c.outcome == unsure:
+			v.consider(checkUnsure, def.UnknownReason, c.message)
+		case c.outcome == missing:
+			v.incomplete = true
+			if !m.assumesHealthy(def) {
+				v.consider(checkMissing, def.UnknownReason, def.awaiting[n])
+			}
+		}
+	}
+	for _, n := range def.needs {
+		need := &m.states[n]
+		v.incomplete = v.incomplete || need.provisional
+		switch need.Status {
+		case m.set.definitions[n].unhealthy:
+			v.consider(needFailed, need.Reason, need.Message)
+		case Unknown:
+			v.consider(needUnknown, def.UnknownReason, need.Message)
+		default:
+		}
+	}
+	if m.pass != nil && len(def.needs) > 0 {
+		if message, held := m.pass.holdsBack(i, def); held {
+			v.consider(needUnknown, def.UnknownReason, message)
+		}
+	}
+	return v
+}
+
+func (m *Machine) assumesHealthy(def *definition) bool { return def.AssumeHealthy && m.pass == nil }
+
+// settle brings condition i up to date with its checks and needs.
+func (m *Machine) settle(i int) {
+	def, st := &m.set.definitions[i], &m.states[i]
+	v := m.judge(i)
+
+	previous := st.Condition
+	if m.pass != nil {
+		// Only the end of a pass is written, so what happens on the way must not
+		// move the time or fix the message.
+		previous = m.pass.stored[i].Condition
+	}
+	next := Condition{
+		Type:               def.Type,
+		Status:             Unknown,
+		ObservedGeneration: st.ObservedGeneration,
+		LastTransitionTime: previous.LastTransitionTime,
+		Reason:             v.reason,
+		Message:            v.message,
+	}
+	switch {
+	case v.severity == fine:
+		next.Status = def.healthy
+	case v.failing():
+		next.Status = def.unhealthy
+	}
+	if next.Status != previous.Status || next.LastTransitionTime.IsZero() {
+		next.LastTransitionTime = m.set.now()
+	}
+	if next.Status == previous.Status && next.Reason == previous.Reason && m.keepsMessage(def, previous.Message, next.Message) {
+		next.Message = validMessage(previous.Message)
+	}
+
+	st.moved = st.moved || next.Status != st.Status && !st.provisional
+	st.provisional = v.incomplete && !v.failing()
+	st.Condition = next
+}
+
+// keepsMessage reports whether a condition whose status and reason stay should
+// keep its message too.
+func (m *Machine) keepsMessage(def *definition, previous, next string) bool {
+	if previous == next {
+		return false
+	}
+	id, wasAwaiting := m.set.awaited[previous]
+	if !wasAwaiting {
+		return def.KeepMessage
+	}
+	// Any real error is worth more than the note that a check is awaited, but one
+	// such note is as good as another while it is true.
+	_, isAwaiting := m.set.awaited[next]
+	return isAwaiting && m.states[id.condition].checks[id.check].outcome == missing
+}
