@@ -77,13 +77,26 @@ var kinds = index(map[order.Group]string{
 		ssl_trusted_certificate ssl_verify_client ssl_verify_depth`,
 })
 
-// contexts lists the blocks that hold ordinary directives. Apart from these, upstream and map, a block is
-// kept as it is: its lines may be anything.
-var contexts = set("events http if limit_except location mail server stream")
+// A scope says what the lines of a block are.
+type scope uint8
 
-// evenUpstream lists what an upstream may hold and still give its servers shares that ignore their order.
+const (
+	scopeUnknown scope = iota // anything, so they keep their order
+	scopeDirectives
+	scopeUpstream
+	scopeMap
+)
+
+// scopes lists the blocks whose lines are known.
+var scopes = index(map[scope]string{
+	scopeDirectives: "events http if limit_except location mail server stream",
+	scopeUpstream:   "upstream",
+	scopeMap:        "map",
+})
+
+// evenUpstream lists what an upstream may hold beside its servers, and still give them shares that ignore their order.
 var evenUpstream = set(`keepalive keepalive_requests keepalive_time keepalive_timeout least_conn random resolver
-	resolver_timeout server zone`)
+	resolver_timeout zone`)
 
 func index[V comparable](lists map[V]string) map[string]V {
 	table := map[string]V{}

@@ -46,24 +46,45 @@ func (s *scanner) skipBlank() bool {
 // plainWords reads a directive's words if they are spelled canonically already, as most are.
 // Such a line is shared with the input. It stops before the ";" or "{".
 func (s *scanner) plainWords() (line string, ok bool) {
-	text, i := s.text, s.pos
-	for {
-		start := i
-		for i < len(text) && ordinary[text[i]] {
-			i++
+	text := s.text
+	for start := s.pos; ; {
+		end := start
+		for end < len(text) && ordinary[text[end]] {
+			end++
 		}
-		if i == start || i+1 >= len(text) {
+		if end == start {
+			end = plainQuoteEnd(text, start)
+		}
+		switch {
+		case end == start || end+1 >= len(text):
 			return "", false
-		}
-		if text[i] == ';' || text[i] == ' ' && text[i+1] == '{' {
-			line, s.pos = text[s.pos:i], i
-			return line, s.skipBlank()
-		}
-		if text[i] != ' ' {
+		case text[end] == ';':
+			line, s.pos = text[s.pos:end], end
+			return line, true
+		case text[end] != ' ':
 			return "", false
+		case text[end+1] == '{':
+			line, s.pos = text[s.pos:end], end+1
+			return line, true
 		}
-		i++
+		start = end + 1
 	}
+}
+
+// plainQuoteEnd returns the end of a word at start that needs its double quotes only for being empty or holding
+// spaces. For any other word it returns start.
+func plainQuoteEnd(text string, start int) int {
+	if text[start] != '"' {
+		return start
+	}
+	end, spaced := start+1, false
+	for ; end < len(text) && (ordinary[text[end]] || text[end] == ' '); end++ {
+		spaced = spaced || text[end] == ' '
+	}
+	if end < len(text) && text[end] == '"' && (spaced || end == start+1) {
+		return end + 1
+	}
+	return start
 }
 
 // word reads one word and returns its value.

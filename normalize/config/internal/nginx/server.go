@@ -9,15 +9,24 @@ import (
 	"github.com/steady/steady/normalize/config/internal/order"
 )
 
-// maxAddresses bounds the product of a server's addresses and names. A server with more is pinned.
-const maxAddresses = 16
+// maxSockets bounds the product of a server's sockets and names. A server with more is pinned.
+const maxSockets = 16
 
 // A site is what decides which requests reach a server block.
 type site struct {
-	addresses []string
-	names     []string // "~" stands for every regular expression
-	unsure    bool     // it may have others
+	sockets []socket
+	names   []string
+	unsure  bool // it may have others
 }
+
+// A socket is what a listen directive says.
+type socket struct {
+	address   string // empty if it is not known
+	isDefault bool
+}
+
+// implicitSockets are where a server without listen is: as root, and as any other user.
+var implicitSockets = []socket{{address: "0.0.0.0:80"}, {address: "0.0.0.0:8000"}}
 
 // placeServers keeps server blocks in order where they compete for a request: on an address that has no
 // default_server, for one name, or by regular expressions.
@@ -25,51 +34,60 @@ func placeServers(servers []*directive) {
 	if len(servers) == 0 {
 		return
 	}
-	sites, defaults := make([]site, len(servers)), map[string]bool{}
-	for i, server := range servers {
-		sites[i] = readSite(server, defaults)
+	hasDefault := map[string]bool{}
+	for _, server := range servers {
+		if server.site == nil { // without a block, it is a line of some upstream
+			server.site = &site{unsure: true}
+		}
+		for _, s := range server.site.sockets {
+			if s.isDefault {
+				hasDefault[s.address] = true
+			}
+		}
 	}
 	var (
 		links order.Links
 		keys  []string
 	)
-	for i, s := range sites {
-		if s.unsure || len(s.addresses) > maxAddresses {
-			servers[i].Group = order.Pinned
+	links.Grow(len(servers))
+	for _, server := range servers {
+		if server.site.unsure || len(server.site.sockets) > maxSockets {
+			server.Group = order.Pinned
 			continue
 		}
 		keys = keys[:0]
-		for _, address := range s.addresses {
-			if !defaults[address] {
-				keys = append(keys, address)
+		for _, s := range server.site.sockets {
+			if !hasDefault[s.address] {
+				keys = append(keys, s.address)
 				continue
 			}
-			for _, name := range s.names {
-				keys = append(keys, address+" "+name)
+			for _, name := range server.site.names {
+				keys = append(keys, name+" "+s.address)
 			}
 		}
-		links.Add(servers[i], kindServer, keys...)
+		links.Add(server, kindServer, keys...)
 	}
 	links.Resolve()
 }
 
-// readSite also adds the addresses on which server is the default to defaults.
-func readSite(server *directive, defaults map[string]bool) site {
-	s := site{unsure: server.block == nil} // without a block, it is a line of some upstream
-	for _, d := range server.children() {
-		switch {
+func readSite(directives []directive, known sockets) *site {
+	s := new(site)
+	for i := range directives {
+		switch d := &directives[i]; {
 		case d.Group == kindListen:
-			s.addListen(d.line, defaults)
+			socket := known.parse(d.args)
+			s.sockets, s.unsure = append(s.sockets, socket), s.unsure || socket.address == ""
 		case d.Group == kindServerName:
-			for _, name := range split(d.line)[1:] {
+			for name, rest := "", d.args; rest != ""; {
+				name, rest = cutWord(rest)
 				s.addName(strings.ToLower(name))
 			}
-		case d.Group == order.Pinned && d.name() == "include":
+		case d.name == "include":
 			s.unsure = true
 		}
 	}
-	if s.addresses == nil {
-		s.addresses = []string{"0.0.0.0:80", "0.0.0.0:8000"} // as root, and as any other user
+	if s.sockets == nil {
+		s.sockets = implicitSockets
 	}
 	if s.names == nil {
 		s.names = []string{""}
@@ -77,71 +95,49 @@ func readSite(server *directive, defaults map[string]bool) site {
 	return s
 }
 
-func (s *site) addListen(line string, defaults map[string]bool) {
-	_, args := cutWord(line)
-	spelled, rest := cutWord(args)
-	address, ok := listenAddress(spelled)
-	if !ok {
-		s.unsure = true
-		return
-	}
-	options := split(rest)
-	if slices.Contains(options, "udp") || slices.Contains(options, "quic") {
-		address += "/udp"
-	}
-	if slices.Contains(options, "default_server") || slices.Contains(options, "default") {
-		defaults[address] = true
-	}
-	s.addresses = append(s.addresses, address)
-}
-
 func (s *site) addName(name string) {
 	switch {
-	case strings.HasPrefix(name, "~"):
-		s.names = append(s.names, "~")
 	case strings.HasPrefix(name, "."):
 		s.names = append(s.names, name[1:], "*"+name)
 	case name == "$hostname":
 		s.unsure = true
 	default:
-		s.names = append(s.names, name)
+		s.names = append(s.names, nameKey(name))
 	}
 }
 
-// listenAddress returns one spelling for each socket address. It fails on host names and port ranges.
-func listenAddress(s string) (string, bool) {
+// sockets remembers the arguments of listen, which the servers of a file mostly share.
+type sockets map[string]socket
+
+func (known sockets) parse(args string) socket {
+	s, ok := known[args]
+	if ok {
+		return s
+	}
+	address, rest := cutWord(args)
+	options := split(rest)
+	s = socket{listenAddress(address), slices.Contains(options, "default_server") || slices.Contains(options, "default")}
+	if s.address != "" && (slices.Contains(options, "udp") || slices.Contains(options, "quic")) {
+		s.address += "/udp"
+	}
+	known[args] = s
+	return s
+}
+
+// listenAddress returns one spelling for each socket address, and "" for a host name or a range of ports.
+func listenAddress(s string) string {
 	if strings.HasPrefix(s, "unix:") {
-		return s, true
+		return s
 	}
 	if port, err := strconv.ParseUint(strings.TrimPrefix(s, "*:"), 10, 16); err == nil {
-		return netip.AddrPortFrom(netip.IPv4Unspecified(), uint16(port)).String(), true
+		return netip.AddrPortFrom(netip.IPv4Unspecified(), uint16(port)).String()
 	}
 	if strings.HasSuffix(s, "]") || !strings.Contains(s, ":") {
 		s += ":80"
 	}
 	address, err := netip.ParseAddrPort(s)
 	if err != nil {
-		return "", false
+		return ""
 	}
-	return address.String(), true
-}
-
-// sortNames sorts the arguments of server_name, apart from the first, which is the value of $server_name.
-func sortNames(d *directive) {
-	if strings.Count(d.line, " ") < 3 {
-		return
-	}
-	words := split(d.line)
-	// Of .example.com and a name that it covers, nginx ignores the later.
-	if len(words) < 4 || slices.ContainsFunc(words[2:], func(name string) bool { return strings.HasPrefix(name, ".") }) {
-		return
-	}
-	key := func(name string) string {
-		if strings.HasPrefix(name, "~") {
-			return "~" // regular expressions keep their order
-		}
-		return name
-	}
-	slices.SortStableFunc(words[2:], func(a, b string) int { return strings.Compare(key(a), key(b)) })
-	d.line = join(words...)
+	return address.String()
 }

@@ -7,24 +7,25 @@ import (
 )
 
 // variables knows which variables of a file have a value that depends on when they are read.
+// It learns as the file is read, so its answers may turn out wrong; see misjudged.
 type variables struct {
-	captures map[string]bool // set by the named groups of regular expressions
+	captures map[string]bool // by name, in lower case: true if a regular expression sets it, false if taken for unset
 	relayed  bool            // some variable may be computed from a response header
+	stale    bool            // a name that was taken for no capture is one
 }
 
 const sentPrefix = "sent_http_"
 
 // note learns from one line of the file.
-func (v *variables) note(line string) {
+func (v *variables) note(directive, line string) {
 	if strings.IndexByte(line, '?') >= 0 {
 		v.noteCaptures(line)
 	}
+	if strings.IndexByte(line, '$') < 0 || directive == "add_header" || directive == "log_format" {
+		return
+	}
 	for name := range source.Variables(line) {
-		if isSent(name) {
-			reader, _ := cutWord(line)
-			v.relayed = v.relayed || reader != "add_header" && reader != "log_format"
-			return
-		}
+		v.relayed = v.relayed || isSent(name)
 	}
 }
 
@@ -32,16 +33,25 @@ func (v *variables) noteCaptures(line string) {
 	for _, group := range strings.Split(line, "(?")[1:] {
 		group = strings.TrimPrefix(group, "P")
 		if rest := strings.TrimLeft(group, `<\'`); rest != group {
-			if v.captures == nil {
-				v.captures = map[string]bool{}
+			name := strings.ToLower(source.Identifier(rest))
+			if captured, asked := v.captures[name]; asked && !captured {
+				v.stale = true
 			}
-			v.captures[strings.ToLower(source.Identifier(rest))] = true
+			v.captures[name] = true
 		}
 	}
 }
 
+// misjudged reports whether an earlier answer may be wrong, so that the file must be read again.
+func (v *variables) misjudged() bool { return v.stale || v.relayed }
+
 func (v *variables) isCapture(name string) bool {
-	return name[0] <= '9' || len(v.captures) > 0 && v.captures[strings.ToLower(name)]
+	name = strings.ToLower(name)
+	captured, asked := v.captures[name]
+	if !asked {
+		v.captures[name] = false
+	}
+	return captured || name[0] <= '9'
 }
 
 // unsteady reports whether a header's value may depend on the headers before it: by reading one, or by reading

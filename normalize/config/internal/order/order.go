@@ -41,7 +41,30 @@ func Sort[S Statement](statements []S) {
 }
 
 func sortStretch[S Statement](statements []S) {
-	slices.SortStableFunc(statements, func(a, b S) int { return compare(a.place(), b.place()) })
+	const short = 20
+	if len(statements) <= short {
+		slices.SortStableFunc(statements, func(a, b S) int { return compare(a.place(), b.place()) })
+		return
+	}
+	// On long lists it is faster to copy the places side by side, and to break ties by position.
+	type key struct {
+		Place
+		position int
+	}
+	keys := make([]key, len(statements))
+	for i, s := range statements {
+		keys[i] = key{*s.place(), i}
+	}
+	slices.SortFunc(keys, func(a, b key) int {
+		if c := compare(&a.Place, &b.Place); c != 0 {
+			return c
+		}
+		return a.position - b.position
+	})
+	unsorted := slices.Clone(statements)
+	for i, k := range keys {
+		statements[i] = unsorted[k.position]
+	}
 }
 
 func compare(a, b *Place) int {
