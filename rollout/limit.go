@@ -16,8 +16,6 @@ import (
 // +kubebuilder:validation:XIntOrString
 // +kubebuilder:validation:Type=""
 // +kubebuilder:validation:Pattern=`^([0-9]{1,9}|(100|[0-9]{1,2})%)$`
-// +kubebuilder:validation:MaxLength=9
-// +kubebuilder:validation:XValidation:rule="type(self) == string || (self >= 0 && self <= 2147483647)",message="a count must be from 0 to 2147483647"
 type Limit string
 
 // Count returns a limit of n. [Decide] refuses a negative one, or one that does not fit an int32.

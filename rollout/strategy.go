@@ -19,7 +19,6 @@ type Strategy struct {
 	// last partition, named "rest".
 	// +optional
 	// +listType=atomic
-	// +kubebuilder:validation:MaxItems=10000
 	Partitions []Partition `json:"partitions,omitempty"`
 
 	// Offline says which offline targets are excused: Skip (the default) excuses those that were not handed this
