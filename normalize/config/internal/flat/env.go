@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	// envStart matches up to the value of an entry. A name alone passes a variable through.
-	envStart = regexp.MustCompile(`^\x{feff}?(?:export[ \t]+)?([\pL\pN_.-]+)[ \t]*(?:\+?=|:|\r?$)`)
+	// envStart matches up to the value of an entry. A name alone is a variable to Docker and a command to a shell.
+	envStart = regexp.MustCompile(`^\x{feff}?(?:export[ \t]+)?([\pL\pN_.-]+)[ \t]*(?:(\+?=|:)|\r?$)`)
 
 	// envInner matches the names that a shell, or a reader without quotes, may find set inside an entry.
 	envInner = regexp.MustCompile(`[\s;&]([\pL\pN_.-]+)[ \t]*(?:\+?=|:\s)`)
@@ -20,58 +20,74 @@ var (
 	envComputed = regexp.MustCompile("`|\\$[(\\[]|\\$\\{\\w*[^\\w}]|\\\\\n")
 )
 
+// An envEntry is an entry and the names that it may set. One without names is pinned.
+type envEntry struct {
+	entry
+	names []string
+}
+
 // Env returns the canonical text of a file of environment variables. Shells, Docker and dotenv libraries read
 // values differently, so each entry stays exactly as it is written.
 func Env(text string) (string, error) {
 	if err := cmp.Or(source.RefuseNUL(text), source.RefuseLoneCR(text)); err != nil {
 		return "", err
 	}
-	var (
-		entries []*entry
-		names   [][]string
-		defined = map[string]bool{}
-	)
-	for pos := 0; pos < len(text); pos++ {
-		end := source.LineEnd(text, pos)
-		line := strings.TrimLeft(text[pos:end], blanks)
-		start := end - len(line)
-		pos = end
-		if code := strings.TrimPrefix(line, source.BOM); strings.Trim(code, "\r") == "" || code[0] == '#' {
-			if code != line { // the mark is kept, the comment is not
-				entries, names = append(entries, &entry{text: source.BOM + "\n"}), append(names, nil)
-			}
-			continue
-		}
-		match := envStart.FindStringSubmatch(line)
-		if match == nil {
-			return "", source.Error(text, start, "expected NAME=value")
-		}
-		end, sure, err := envValueEnd(text, start+len(match[0]))
+	var parsed []*envEntry
+	defined := map[string]bool{}
+	for pos := 0; pos < len(text); {
+		e, end, err := readEnvEntry(text, pos)
 		if err != nil {
 			return "", err
 		}
-		if !sure { // the rest is kept as it is
-			entries, names = append(entries, &entry{text: text[start:]}), append(names, nil)
-			break
+		if pos = end + 1; e == nil {
+			continue
 		}
-		e, set := &entry{text: text[start:end] + "\n"}, []string{match[1]}
-		for _, inner := range envInner.FindAllStringSubmatch(text[start+len(match[0]):end], -1) {
-			set = append(set, inner[1])
-		}
-		for _, name := range set {
+		parsed = append(parsed, e)
+		for _, name := range e.names {
 			defined[name] = true
 		}
-		entries, names, pos = append(entries, e), append(names, set), end
 	}
 
 	var links order.Links
-	for i, e := range entries {
-		if names[i] != nil && !strings.HasPrefix(e.text, source.BOM) && !refersTo(e.text, defined) {
-			links.Add(e, movable, names[i]...)
+	entries := make([]*entry, len(parsed))
+	for i, e := range parsed {
+		entries[i] = &e.entry
+		if e.names != nil && !strings.HasPrefix(e.text, source.BOM) && !refersTo(e.text, defined) {
+			links.Add(e, movable, e.names...)
 		}
 	}
 	links.Resolve()
 	return render(entries), nil
+}
+
+// readEnvEntry returns the entry whose first line is at pos, or nil for a comment, and the end of its last line.
+func readEnvEntry(text string, pos int) (e *envEntry, end int, err error) {
+	end = source.LineEnd(text, pos)
+	line := strings.TrimLeft(text[pos:end], blanks)
+	start := end - len(line)
+	if code, marked := strings.CutPrefix(line, source.BOM); strings.Trim(code, "\r") == "" || code[0] == '#' {
+		if marked {
+			e = &envEntry{entry: entry{text: source.BOM + "\n"}}
+		}
+		return e, end, nil
+	}
+	match := envStart.FindStringSubmatch(line)
+	if match == nil {
+		return nil, 0, source.Error(text, start, "expected NAME=value")
+	}
+	name, operator, value := match[1], match[2], start+len(match[0])
+	end, sure, err := envValueEnd(text, value)
+	if !sure { // the rest is kept as it is
+		return &envEntry{entry: entry{text: text[start:]}}, len(text), err
+	}
+	e = &envEntry{entry: entry{text: text[start:end] + "\n"}}
+	if operator != "" {
+		e.names = []string{name}
+		for _, inner := range envInner.FindAllStringSubmatch(text[value:end], -1) {
+			e.names = append(e.names, inner[1])
+		}
+	}
+	return e, end, nil
 }
 
 // refersTo reports whether an entry may read one of the names. Quotes do not count, as not every reader knows them.

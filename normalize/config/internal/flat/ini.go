@@ -81,7 +81,7 @@ func (s *iniSection) add(line string, more []string, finished bool) {
 
 	key, ok := iniKey(line)
 	keys := []string{key}
-	// A line that goes on may swallow what is put after it, and one that is no setting may mean anything.
+	// An unfinished entry would swallow a section that is put after it.
 	pinsSection := !finished || isInclude(line)
 	for _, l := range more { // another reader takes these for lines of their own
 		l = strings.TrimLeft(l, blanks)

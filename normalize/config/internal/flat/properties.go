@@ -16,6 +16,10 @@ func Properties(text string) (string, error) {
 	var entries []*entry
 	s := propertyScanner{text: text}
 	for s.nextEntry() {
+		start := s.pos
+		if s.peek(); s.pos != start { // an empty key, a comment or nothing, by the version of Java
+			return "", source.Error(text, start, "a line holds nothing but a backslash")
+		}
 		key, err := s.spell(true)
 		if err != nil {
 			return "", err

@@ -18,7 +18,7 @@ func parse(text string, tokens []token) (*statement, error) {
 	size := 0
 	for i, t := range tokens {
 		depth := len(stack) - 1
-		if size += depth*len(source.Indent) + len(t.text); size > source.MaxBytes || i > 2*source.MaxLines {
+		if size += depth*len(source.Indent) + len(t.text); size > source.MaxBytes || i == maxTokens-1 {
 			return nil, source.Error(text, t.offset, source.TooLong)
 		}
 		switch {

@@ -82,11 +82,14 @@ type token struct {
 	whole bool // the preprocessor takes the text as it stands, braces and all
 }
 
-// tokenize splits lines at braces. It reports false if the blocks depend on conditions or definitions.
+// maxTokens is more than any text has whose canonical text is within the limit on lines.
+const maxTokens = 2*source.MaxLines + 1
+
+// tokenize splits lines at braces, up to maxTokens. It reports false if the blocks depend on conditions or definitions.
 func tokenize(lines []line) (tokens []token, structured bool) {
 	for _, l := range lines {
 		whole := strings.Contains(l.text, `\`)
-		for l.text != "" {
+		for l.text != "" && len(tokens) < maxTokens {
 			if whole || isDirective(l.text) {
 				if !balanced(l.text) {
 					return nil, false

@@ -9,8 +9,11 @@ import (
 	"github.com/steady/steady/normalize/config/internal/order"
 )
 
-// maxSockets bounds the product of a server's sockets and names. A server with more is pinned.
-const maxSockets = 16
+// A server is known by each pair of its sockets and names. One beyond these bounds is pinned, to keep that linear.
+const (
+	maxSockets = 16
+	maxAddress = 128 // bytes; no socket's path is so long
+)
 
 // A site is what decides which requests reach a server block.
 type site struct {
@@ -126,6 +129,9 @@ func (known sockets) parse(args string) socket {
 
 // listenAddress returns one spelling for each socket address, and "" for a host name or a range of ports.
 func listenAddress(s string) string {
+	if len(s) > maxAddress {
+		return ""
+	}
 	if strings.HasPrefix(s, "unix:") {
 		return s
 	}

@@ -1,7 +1,9 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"reflect"
 	"regexp"
@@ -15,7 +17,7 @@ import (
 
 // parseYAML returns the root node of each document.
 func parseYAML(text string) (roots []*yaml.Node, err error) {
-	if err := checkCharacters(text); err != nil {
+	if err := cmp.Or(checkCharacters(text), checkTagDirectives(text)); err != nil {
 		return nil, err
 	}
 	decoder := yaml.NewDecoder(strings.NewReader(text))
@@ -46,6 +48,30 @@ func checkCharacters(text string) error {
 		case r == 0xfeff: // the library then loses count of its input, and may skip other characters
 			return source.Error(text, i, "a byte order mark is allowed only at the start")
 		}
+	}
+	return nil
+}
+
+// maxTagDirectives limits the bytes of all %TAG lines. The library copies a prefix into every tag that uses it.
+const maxTagDirectives = 256
+
+func checkTagDirectives(text string) error {
+	if !strings.Contains(text, "%TAG") {
+		return nil
+	}
+	total := 0
+	for offset := 0; offset < len(text); {
+		line := text[offset:]
+		if end := strings.IndexAny(line, lineBreaks); end >= 0 {
+			_, size := utf8.DecodeRuneInString(line[end:])
+			line = line[:end+size]
+		}
+		if strings.HasPrefix(line, "%TAG") {
+			if total += len(line); total > maxTagDirectives {
+				return source.Error(text, offset, fmt.Sprintf("%%TAG lines pass the limit of %d bytes", maxTagDirectives))
+			}
+		}
+		offset += len(line)
 	}
 	return nil
 }
