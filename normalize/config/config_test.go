@@ -122,3 +122,9 @@ func TestGolden(t *testing.T) {
 		})
 	}
 }
+
+// nginx reads a word into 4096 bytes, which escaping the line breaks of a long one could overflow.
+func TestNginxLongWord(t *testing.T) {
+	text := `return 200 "` + strings.Repeat("a\n", 2000) + "\";\n"
+	assert.Equal(t, text, read(t, "nginx", text))
+}

@@ -41,6 +41,7 @@ func TestErrors(t *testing.T) {
 		{"haproxy", "# a\rglobal\r", 1, 4, "a carriage return stands inside a line"},
 		{"haproxy", "\ufeffglobal\n", 1, 1, "a byte order mark is not allowed"},
 
+		{"json", "\ufeff{}", 1, 1, "a byte order mark is not allowed"},
 		{"json", "", 1, 1, "the text ends before its value does"},
 		{"json", "{\"a\":\n [1", 2, 4, "the text ends before its value does"},
 		{"json", "{\"a\":\n hunter2}", 2, 2, "unexpected character looking for beginning of value"},
@@ -55,14 +56,17 @@ func TestErrors(t *testing.T) {
 		{"yaml", "a: 1\nb: \x1b\n", 2, 4, "a control character is not allowed"},
 		{"yaml", "a: 1\nb: \xff\n", 2, 4, "the text is not UTF-8"},
 		{"yaml", "#\n%TAG ! " + strings.Repeat("x", 250) + "\n---", 2, 1, "%TAG lines pass the limit of 256 bytes"},
+		{"yaml", "a: 1\n\ufeffb: 1", 2, 1, "a byte order mark is allowed only at the start"},
 		{"yaml", "a: &a [*a]", 1, 8, "nesting is deeper than the limit of 200"},
 
 		{"ini", "[a]\n [hunter2\n", 2, 2, "a section header lacks its closing bracket"},
+		{"ini", "a=1\n\ufeffb=1", 2, 1, "a byte order mark is allowed only at the start"},
 		{"ini", "; a\rb=1\r", 1, 4, "a carriage return stands inside a line"},
 		{"ini", "\xff\xfe[\x00", 1, 4, "a NUL byte is not allowed"},
 		{"properties", "a=1\nb=\\uhunter2", 2, 3, `four hexadecimal digits must follow \u`},
 		{"properties", "a=1\n \\\n#b", 2, 2, "a line holds nothing but a backslash"},
 		{"env", "A=1\nB=\"hunter2\n", 2, 3, "a quote is never closed"},
+		{"env", "# a\rB=1", 1, 4, "a carriage return stands inside a line"},
 		{"env", "A=1\n if hunter2\n", 2, 2, "expected NAME=value"},
 
 		{"pem", "hunter2", 1, 1, "the text holds no PEM block"},
