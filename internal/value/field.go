@@ -31,8 +31,10 @@ type Tag struct {
 
 // slot is a direct field of a struct, whether JSON sees it or not.
 type slot struct {
-	t       *Type
-	skipped bool // tagged `json:"-"`, or unexported
+	t        *Type
+	skipped  bool // tagged `json:"-"`, or unexported
+	promotes bool // an embedded struct whose fields JSON sees in its place
+	exported bool
 }
 
 // Fields returns a struct's JSON fields, by name. The caller must not modify them.
@@ -112,7 +114,9 @@ func (p planner) planStruct(t *Type) (sound bool) {
 	for i := range t.goType.NumField() {
 		sf := t.goType.Field(i)
 		s := slot{t: p.plan(sf.Type), skipped: sf.Tag.Get("json") == "-" || !isVisible(sf)}
+		s.promotes, s.exported = !s.skipped && promotes(sf), sf.IsExported()
 		t.slots = append(t.slots, s)
+		t.private = t.private || s.t.private || s.sealed()
 		sound = sound && (s.skipped || s.t.sound)
 	}
 	if t.class != structClass {
@@ -128,6 +132,10 @@ func (p planner) planStruct(t *Type) (sound bool) {
 
 func isVisible(sf reflect.StructField) bool {
 	return sf.IsExported() || sf.Anonymous && indirect(sf.Type).Kind() == reflect.Struct
+}
+
+func promotes(sf reflect.StructField) bool {
+	return sf.Anonymous && !newField(sf).named && indirect(sf.Type).Kind() == reflect.Struct
 }
 
 func indirect(t reflect.Type) reflect.Type {
@@ -168,7 +176,7 @@ func (p planner) candidates(t *Type) []Field {
 				if !tag.Ignore {
 					t.unexported = cmp.Or(t.unexported, sf.Name)
 				}
-			case sf.Anonymous && !f.named && indirect(sf.Type).Kind() == reflect.Struct:
+			case promotes(sf):
 				queue = append(queue, embedded{indirect(sf.Type), f.Index, Tag{Ignore: tag.Ignore, Secret: tag.Secret}})
 			default:
 				f.Type, f.Owner = p.plan(sf.Type), p.plan(in.goType)

@@ -76,7 +76,7 @@ func (v Value) Members(buf Members) Members {
 			}
 		}
 		return buf
-	case treeClass:
+	case treeClass, unstructuredClass:
 		for name, x := range v.tree() {
 			buf = append(buf, Member{Name: name, Value: Of(x)})
 		}
@@ -140,7 +140,7 @@ func (v Value) member(name string) Value {
 		return Value{}
 	}
 	switch v.t.class {
-	case treeClass:
+	case treeClass, unstructuredClass:
 		return Of(v.tree()[name])
 	case builtClass:
 		return v.built().members.Get(name)
@@ -163,6 +163,9 @@ func (v Value) member(name string) Value {
 }
 
 func (v Value) tree() map[string]any {
+	if v.t.class == unstructuredClass {
+		v.rv = v.rv.Field(0)
+	}
 	tree, _ := v.rv.Interface().(map[string]any)
 	return tree
 }

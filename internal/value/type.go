@@ -53,6 +53,7 @@ type Type struct {
 
 	sound   bool // no value of this type is cyclic, NaN or otherwise unreadable
 	instant bool // a marshaler of times
+	private bool // it reaches memory that only its own package can copy
 
 	values  reflect.Type // a slice of this map's values
 	entries *sync.Pool   // scratch space for comparing this map
@@ -119,6 +120,12 @@ func (t *Type) IsBytes() bool { return t != nil && t.class == bytesClass }
 // IsMap reports whether t is a Go map that JSON reads entry by entry.
 func (t *Type) IsMap() bool { return t != nil && (t.class == mapClass || t.class == treeClass) }
 
+// IsArray reports whether t is a list of fixed length.
+func (t *Type) IsArray() bool { return t != nil && t.class == arrayClass }
+
+// IsNumberText reports whether t is json.Number, which has many spellings of one value.
+func (t *Type) IsNumberText() bool { return t != nil && t.class == numberClass }
+
 // IsMarshaler reports whether t writes its own JSON.
 func (t *Type) IsMarshaler() bool { return t != nil && t.class == marshalerClass }
 
@@ -168,7 +175,7 @@ func (p planner) plan(goType reflect.Type) *Type {
 			t.entries = &sync.Pool{New: func() any { return newEntries(goType) }}
 		}
 		t.elem = p.plan(goType.Elem())
-		t.sound = t.elem.sound && t.class != unsupportedClass
+		t.sound, t.private = t.elem.sound && t.class != unsupportedClass, t.elem.private
 	default:
 		t.sound = t.class == boolClass || t.class == intClass || t.class == uintClass || t.class == stringClass
 	}

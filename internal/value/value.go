@@ -83,11 +83,6 @@ func at(rv reflect.Value, t *Type, hops int) Value {
 			continue
 		case interfaceClass:
 			return of(rv.Interface(), hops+1)
-		case unstructuredClass:
-			if rv = rv.Field(0); rv.IsNil() {
-				return EmptyObject()
-			}
-			t = &treeType
 		case treeClass, mapClass, anysClass, sliceClass, bytesClass:
 			if rv.IsNil() {
 				return Value{rv, t.null}

@@ -1,0 +1,104 @@
+package kube
+
+import (
+	"slices"
+
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+)
+
+// pod curates what holds for a Pod, but not for a template.
+func pod(t *Table) {
+	kind := t.at("core/v1.Pod")
+	spec := kind.within("spec").
+		defaults(`{"enableServiceLinks": true, "priority": 0, "preemptionPolicy": "PreemptLowerPriority"}`).
+		flag(schema.ServerSet, "priority", "preemptionPolicy", "priorityClassName", "nodeName", "overhead",
+			"serviceAccountName", "serviceAccount", "imagePullSecrets").
+		flag(schema.ReadOnly, "ephemeralContainers").
+		rewrite(dropHostPorts).
+		rewrite(dropAdmittedTolerations)
+	for _, list := range []string{"containers", "initContainers"} {
+		spec.within(list, "resources").rewrite(func(m value.Members) value.Members {
+			return dropImplied(m, "requests", "limits")
+		})
+	}
+
+	gated := func(e schema.Edit) bool { return e.Old.Get("spec", "schedulingGates").Len() > 0 }
+	kind.immutable("spec").
+		mutable("spec.containers.image", "spec.initContainers.image").
+		immutableWhen(func(e schema.Edit) bool { return isSet(e.To) }, "spec.schedulingGates").
+		immutableWhen(func(e schema.Edit) bool { return !gated(e) || isSet(e.From) }, "spec.nodeSelector").
+		immutableWhen(func(e schema.Edit) bool { return !gated(e) }, "spec.affinity.nodeAffinity").
+		immutableWhen(dropsToleration, "spec.tolerations").
+		immutableWhen(func(e schema.Edit) bool {
+			from, had := e.From.Int()
+			to, has := e.To.Int()
+			return had && (!has || to > from)
+		}, "spec.activeDeadlineSeconds")
+}
+
+// dropHostPorts undoes the default by which a pod on the host's network has its container ports as host ports.
+func dropHostPorts(m value.Members) value.Members {
+	if !m.Get("hostNetwork").Bool() {
+		return m
+	}
+	drop := func(port value.Value) value.Value {
+		if sameNumber(port.Get("hostPort"), port.Get("containerPort")) {
+			return without(port, "hostPort")
+		}
+		return port
+	}
+	for _, list := range []string{"containers", "initContainers"} {
+		m = m.Set(list, mapItems(m.Get(list), func(container value.Value) value.Value {
+			if container.Get("ports").Len() == 0 {
+				return container
+			}
+			return container.With(mapItems(container.Get("ports"), drop), "ports")
+		}))
+	}
+	return m
+}
+
+// dropAdmittedTolerations removes the two tolerations that admission gives a pod with none for those taints.
+func dropAdmittedTolerations(m value.Members) value.Members {
+	list := m.Get("tolerations")
+	if list.Len() == 0 {
+		return m
+	}
+	return m.Set("tolerations", list.WithItems(ownTolerations(list)))
+}
+
+func ownTolerations(list value.Value) []value.Value {
+	items := list.Items()
+	for _, taint := range []string{"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"} {
+		covers := func(t value.Value) bool {
+			key := t.Get("key").Text()
+			return (key == taint || key == "") && toleratesEviction(t)
+		}
+		i := slices.IndexFunc(items, covers)
+		if i < 0 || slices.ContainsFunc(items[i+1:], covers) {
+			continue
+		}
+		seconds, _ := items[i].Get("tolerationSeconds").Int()
+		if seconds == 300 && identify(items[i]) == [...]string{taint, "Exists", "", "NoExecute"} {
+			items = slices.Delete(items, i, i+1)
+		}
+	}
+	return items
+}
+
+// identify returns all of a toleration but its time.
+func identify(t value.Value) [4]string {
+	return [...]string{t.Get("key").Text(), t.Get("operator").Text(), t.Get("value").Text(), t.Get("effect").Text()}
+}
+
+// dropsToleration holds when an old toleration is gone. A pod may gain some, and change their times.
+func dropsToleration(e schema.Edit) bool {
+	kept := map[[4]string]bool{}
+	for _, t := range e.New.Get("spec", "tolerations").Items() {
+		kept[identify(t)] = true
+	}
+	return slices.ContainsFunc(ownTolerations(e.Old.Get("spec", "tolerations")), func(t value.Value) bool {
+		return !kept[identify(t)]
+	})
+}

@@ -1,0 +1,133 @@
+// Package kube knows the built-in kinds of Kubernetes.
+//
+// A generated table says what the Go types and their markers say. A curated
+// layer, one file by API group, adds what only the server's code says. Nothing
+// is read until a Kubernetes object is met.
+package kube
+
+import (
+	_ "embed" // for the tables
+	"strings"
+	"sync"
+
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+)
+
+//go:generate go -C ../tools run ./kubegen ../kube
+
+var (
+	//go:embed first.txt
+	firstTable string
+	//go:embed later.txt
+	laterTable string
+)
+
+// Table is one edition of the knowledge. It is immutable.
+type Table struct {
+	byName map[string]*schema.Type // such as "core/v1.Pod"
+	byKind map[[2]string]*schema.Type
+	byGo   sync.Map // *value.Type → *schema.Type; the program's types bound it
+
+	custom                    *schema.Type
+	metadata, clusterMetadata *schema.Field
+	problems                  []string // mistakes in the tables; a test requires none
+}
+
+type edition struct {
+	once  sync.Once
+	table *Table
+}
+
+var first, current edition
+
+// First returns what the first release knew. `v1-` hashes are made with it, so
+// nothing that it says about canonical form may change.
+func First() *Table {
+	first.once.Do(func() { first.table = build(firstTable, curated()) })
+	return first.table
+}
+
+// Current returns all that this release knows.
+func Current() *Table {
+	current.once.Do(func() {
+		if !strings.Contains(laterTable, "\n\n") && len(curatedLater()) == 0 {
+			current.table = First()
+			return
+		}
+		current.table = build(firstTable+laterTable, append(curated(), curatedLater()...))
+	})
+	return current.table
+}
+
+// curated lists the curated layer, which is applied in this order.
+func curated() []func(*Table) {
+	return []func(*Table){
+		meta, podSpec, volumes, pod, services, core, apps, batch, autoscaling,
+		networking, rbac, admission, extensions, storage, resources, cluster,
+	}
+}
+
+// curatedLater lists facts about canonical form that were learned after the
+// first release. Equal knows them, and Hash does not.
+func curatedLater() []func(*Table) { return nil }
+
+// Kind returns the schema of a built-in kind, or nil.
+func (t *Table) Kind(apiVersion, kind string) *schema.Type {
+	return t.byKind[[2]string{apiVersion, kind}]
+}
+
+// Custom returns the schema of a resource of which only the metadata is known.
+func (t *Table) Custom() *schema.Type { return t.custom }
+
+// Metadata describes the metadata of a resource.
+func (t *Table) Metadata(r *schema.Resource) *schema.Field {
+	if r.Cluster {
+		return t.clusterMetadata
+	}
+	return t.metadata
+}
+
+// IsGoType reports whether goType comes from Kubernetes. It reads no table.
+func IsGoType(goType *value.Type) bool {
+	if goType == nil {
+		return false
+	}
+	pkg, _ := goType.Name()
+	return strings.HasPrefix(pkg, "k8s.io/")
+}
+
+// Go returns the schema of an API type or its apply configuration, or nil.
+func (t *Table) Go(goType *value.Type) *schema.Type {
+	cached, ok := t.byGo.Load(goType)
+	if !ok {
+		cached = t.byName[goName(goType)]
+		t.byGo.Store(goType, cached)
+	}
+	found, _ := cached.(*schema.Type)
+	return found
+}
+
+// goName gives k8s.io/client-go/applyconfigurations/core/v1.PodApplyConfiguration as core/v1.Pod.
+func goName(goType *value.Type) string {
+	pkg, name := goType.Name()
+	if strings.Contains(pkg, "/applyconfiguration") {
+		name = strings.TrimSuffix(name, "ApplyConfiguration")
+	}
+	elements := strings.Split(pkg, "/")
+	return strings.Join(elements[max(0, len(elements)-2):], "/") + "." + name
+}
+
+var masks struct {
+	once   sync.Once
+	secret *schema.Type
+}
+
+// Masks returns a schema that says nothing of a Secret but what must not be shown.
+func Masks() *schema.Type {
+	masks.once.Do(func() {
+		hidden := &schema.Field{Flags: schema.Secret}
+		masks.secret = &schema.Type{Kind: schema.Object, Fields: map[string]*schema.Field{"data": hidden, "stringData": hidden}}
+	})
+	return masks.secret
+}

@@ -1,0 +1,26 @@
+package kube
+
+import (
+	"github.com/steady/steady/internal/schema"
+)
+
+// meta curates what all kinds share.
+func meta(t *Table) {
+	t.at("meta/v1.ObjectMeta").
+		flag(schema.Bookkeeping, "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink").
+		flag(schema.ReadOnly, "deletionTimestamp", "deletionGracePeriodSeconds")
+	t.at("meta/v1.ListMeta").flag(schema.Bookkeeping, "resourceVersion", "selfLink")
+	t.at("meta/v1.LabelSelector").unordered("matchExpressions")
+	t.at("meta/v1.LabelSelectorRequirement").unordered("values")
+
+	namespaced := t.at("meta/v1.ObjectMeta").t
+	cluster := entry{t, "meta/v1.ObjectMeta", clone(namespaced)}.flag(schema.Bookkeeping, "namespace").t
+	t.metadata = &schema.Field{Type: namespaced, Flags: schema.OmitZero}
+	t.clusterMetadata = &schema.Field{Type: cluster, Flags: schema.OmitZero}
+	for _, kind := range t.byKind {
+		if f := kind.Field("metadata"); kind.Resource.Cluster && f != nil && f.Type == namespaced {
+			f.Type = cluster
+		}
+	}
+	t.custom = &schema.Type{Kind: schema.Object, Resource: &schema.Resource{Custom: true}}
+}

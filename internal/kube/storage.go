@@ -1,0 +1,24 @@
+package kube
+
+func storage(t *Table) {
+	t.at("storage/v1.StorageClass").
+		defaults(`{"reclaimPolicy": "Delete", "volumeBindingMode": "Immediate"}`).
+		ordered("mountOptions").
+		unordered("allowedTopologies").
+		immutable("provisioner", "parameters", "reclaimPolicy", "volumeBindingMode")
+	t.at("core/v1.TopologySelectorTerm").unordered("matchLabelExpressions")
+	t.at("core/v1.TopologySelectorLabelRequirement").unordered("values")
+
+	t.at("storage/v1.CSIDriver").immutable("spec.attachRequired", "spec.volumeLifecycleModes")
+	t.at("storage/v1.CSIDriverSpec").
+		defaults(`{"attachRequired": true, "volumeLifecycleModes": ["Persistent"], "fsGroupPolicy": "ReadWriteOnceWithFSType",
+			"podInfoOnMount": false, "storageCapacity": false, "requiresRepublish": false, "seLinuxMount": false,
+			"preventPodSchedulingIfMissing": false}`).
+		unordered("tokenRequests")
+
+	t.at("storage/v1.CSINodeDriver").unordered("topologyKeys")
+	t.at("storage/v1.CSIStorageCapacity").immutable("nodeTopology", "storageClassName")
+	t.at("storage/v1.VolumeAttachment").immutable("spec")
+	t.at("storage/v1.VolumeAttributesClass").immutable("driverName", "parameters")
+	t.at("storagemigration/v1.StorageVersionMigration").immutable("spec")
+}

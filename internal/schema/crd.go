@@ -1,0 +1,225 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/value"
+)
+
+// CRD is what a CustomResourceDefinition says about its objects.
+type CRD struct {
+	Group, Kind string
+	Versions    map[string]*Type
+	Storage     string // the version for an object that names none
+}
+
+// ReadCRD reads an apiextensions.k8s.io/v1 definition, and keeps no reference to it.
+func ReadCRD(definition value.Value) (*CRD, error) {
+	if kind := definition.Kind(); kind != value.Object {
+		if err := definition.Err(); err != nil {
+			return nil, err
+		}
+		return nil, fmt.Errorf("the definition is %v; pass a typed, unstructured or decoded CustomResourceDefinition", kind)
+	}
+	plain, err := definition.Plain()
+	if err != nil {
+		return nil, err
+	}
+	var failure error
+	root := cursor{Value: value.Of(plain), failure: &failure}
+	for _, want := range [][2]string{{"kind", "CustomResourceDefinition"}, {"apiVersion", "apiextensions.k8s.io/v1"}} {
+		if got := root.get(want[0], value.String); got.Text() != "" && got.Text() != want[1] {
+			got.fail("is %q, not %s", got.Text(), want[1])
+		}
+	}
+	crd := readSpec(root.need("spec", value.Object))
+	return crd, failure
+}
+
+// cursor is a place in a definition. It records the first thing that is wrong.
+type cursor struct {
+	value.Value
+	place   path.Place
+	failure *error
+}
+
+func (c cursor) fail(format string, args ...any) {
+	if *c.failure == nil {
+		*c.failure = errors.New(c.place.String() + ": " + fmt.Sprintf(format, args...))
+	}
+}
+
+func (c cursor) expect(kind value.Kind) cursor {
+	if got := c.Kind(); got != kind && got != value.Null {
+		c.fail("is %v, not %v", got, kind)
+		c.Value = value.Value{}
+	}
+	return c
+}
+
+func (c cursor) member(name string) cursor {
+	return cursor{c.Get(name), c.place.Member(name), c.failure}
+}
+
+func (c cursor) get(name string, kind value.Kind) cursor { return c.member(name).expect(kind) }
+
+func (c cursor) need(name string, kind value.Kind) cursor {
+	child := c.get(name, kind)
+	if child.IsZero() {
+		child.fail("is missing")
+	}
+	return child
+}
+
+func (c cursor) items(kind value.Kind) []cursor {
+	items := make([]cursor, c.Len())
+	for i := range items {
+		items[i] = cursor{c.Index(i), c.place.Index(i), c.failure}.expect(kind)
+	}
+	return items
+}
+
+// choice returns a member that must be absent or one of allowed.
+func (c cursor) choice(name string, allowed ...string) string {
+	child := c.get(name, value.String)
+	if text := child.Text(); text != "" && !slices.Contains(allowed, text) {
+		child.fail("%q is none of %s", text, strings.Join(allowed, ", "))
+	}
+	return child.Text()
+}
+
+func readSpec(spec cursor) *CRD {
+	crd := &CRD{
+		Group:    spec.need("group", value.String).Text(),
+		Kind:     spec.need("names", value.Object).need("kind", value.String).Text(),
+		Versions: map[string]*Type{},
+	}
+	cluster := spec.choice("scope", "Namespaced", "Cluster") == "Cluster"
+	prunes := !spec.get("preserveUnknownFields", value.Bool).Bool()
+	for _, version := range spec.need("versions", value.List).items(value.Object) {
+		name := version.need("name", value.String).Text()
+		if crd.Storage == "" || version.get("storage", value.Bool).Bool() {
+			crd.Storage = name
+		}
+		root := version.need("schema", value.Object).need("openAPIV3Schema", value.Object)
+		t := readObject(root, prunes)
+		addTypeAndMetadata(t)
+		t.Resource = &Resource{
+			APIVersion:   crd.Group + "/" + name,
+			Kind:         crd.Kind,
+			Cluster:      cluster,
+			Custom:       true,
+			WritesStatus: version.get("subresources", value.Object).Get("status").Kind() == value.Null,
+		}
+		crd.Versions[name] = t
+	}
+	return crd
+}
+
+// addTypeAndMetadata declares the members that the server never prunes from a resource.
+func addTypeAndMetadata(t *Type) {
+	for _, name := range []string{"apiVersion", "kind", "metadata"} {
+		t.Fields[name] = &Field{}
+	}
+}
+
+func readField(s cursor, prunes bool) *Field {
+	f := &Field{Default: s.Get("default")}
+	kind := s.choice("type", "object", "array", "string", "integer", "number", "boolean")
+	switch {
+	case kind == "array":
+		f.Type = readList(s, prunes)
+		if f.Type.Order != Unordered {
+			f.Flags |= Atomic
+		}
+	case kind == "object" || s.Get("properties").Kind() != value.Null:
+		f.Type = readObject(s, prunes)
+		if s.choice("x-kubernetes-map-type", "atomic", "granular") == "atomic" {
+			f.Flags |= Atomic
+		}
+	default:
+		f.Type = readScalar(s)
+	}
+	// The server defaults neither [] nor a null that is allowed.
+	if f.Default.Kind() != value.Null && (f.Default.Kind() != value.List || f.Default.Len() > 0) {
+		f.Flags |= KeepEmptyList
+		if s.get("nullable", value.Bool).Bool() {
+			f.Flags |= KeepNull
+		}
+	}
+	for _, validation := range s.get("x-kubernetes-validations", value.List).items(value.Object) {
+		rule := strings.Join(strings.Fields(validation.get("rule", value.String).Text()), "")
+		if rule == "self==oldSelf" || rule == "oldSelf==self" {
+			f.Flags |= Immutable
+		}
+	}
+	return f
+}
+
+func readScalar(s cursor) *Type {
+	switch s.get("format", value.String).Text() {
+	case "duration":
+		return &Type{Kind: Duration}
+	case "date-time":
+		return &Type{Kind: Time}
+	case "byte":
+		return &Type{Kind: Bytes}
+	}
+	// A CRD marks a quantity only by the pattern that controller-gen gives it.
+	if pattern := s.get("pattern", value.String).Text(); strings.Contains(pattern, "[KMGTPE]i") && strings.Contains(pattern, "[numkMGTPE]") {
+		return &Type{Kind: Quantity}
+	}
+	return nil
+}
+
+func preserves(s cursor) bool {
+	return s.get("x-kubernetes-preserve-unknown-fields", value.Bool).Bool()
+}
+
+func readList(s cursor, prunes bool) *Type {
+	t := &Type{Kind: List, Elem: readField(s.get("items", value.Object), prunes)}
+	if preserves(s) && t.Elem.Type != nil {
+		t.Elem.Type.Closed = false
+	}
+	switch s.choice("x-kubernetes-list-type", "atomic", "set", "map") {
+	case "atomic":
+		t.Order = Ordered
+	case "set":
+		t.Order = Unordered
+	case "map":
+		t.Order = Unordered
+		for _, key := range s.need("x-kubernetes-list-map-keys", value.List).items(value.String) {
+			if t.Elem.Type.Field(key.Text()) == nil {
+				key.fail("%q is not a property of the items", key.Text())
+			}
+			t.Keys = append(t.Keys, key.Text())
+		}
+	}
+	return t
+}
+
+func readObject(s cursor, prunes bool) *Type {
+	t := &Type{Kind: Object, Fields: map[string]*Field{}, Closed: prunes && !preserves(s)}
+	properties := s.get("properties", value.Object)
+	for _, m := range properties.Members(nil) {
+		t.Fields[m.Name] = readField(properties.get(m.Name, value.Object), prunes)
+		keepPodOrder(m.Name, t.Fields[m.Name].Type)
+	}
+	switch more := s.member("additionalProperties"); {
+	case more.Bool():
+		t.Closed = false
+	case more.Kind() != value.Bool && more.Kind() != value.Null:
+		t.Elem = readField(more.expect(value.Object), prunes)
+		// A key that is present is a value, and one that is absent has no default.
+		t.Elem.Flags |= KeepEmptyList
+		t.Elem.Default = value.Value{}
+	}
+	if s.get("x-kubernetes-embedded-resource", value.Bool).Bool() {
+		addTypeAndMetadata(t)
+	}
+	return t
+}

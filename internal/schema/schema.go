@@ -1,0 +1,155 @@
+// Package schema describes what is known about the fields of an API object, and
+// reads such a description from a CustomResourceDefinition.
+//
+// A schema is never modified once it is in use. A nil *Type means that nothing is known.
+package schema
+
+import (
+	"slices"
+
+	"github.com/steady/steady/internal/value"
+)
+
+// Kind says how a value is read.
+type Kind uint8
+
+// The kinds of type.
+const (
+	Unknown Kind = iota
+	Bool
+	Number
+	String
+	IntOrString
+	Bytes
+	Quantity
+	Millis // a quantity that the server rounds up to 1m
+	Duration
+	Time
+	JSON // arbitrary JSON, in which null and [] are values
+	List
+	Object
+)
+
+// Order says whether the order of a list means anything.
+type Order uint8
+
+// The orders. A list of unstated order is ordered, unless the caller says AnyOrder.
+const (
+	Unstated Order = iota
+	Ordered
+	Unordered
+)
+
+// Type describes a value.
+type Type struct {
+	Kind Kind
+	Elem *Field // a list's items, or an object's members that Fields does not name
+
+	// Lists.
+	Keys      []string // the fields that identify an item
+	Order     Order
+	OrderedIf func(list value.Value) bool // makes an exception to Unordered
+	Unique    string                      // another field that no two items may share
+
+	// Objects.
+	Fields   map[string]*Field
+	Closed   bool // the server prunes members that are not described
+	Union    Union
+	Resource *Resource
+	// Rewrite makes members canonical where that takes more than a default.
+	// It may modify the slice, but not the values.
+	Rewrite func(value.Members) value.Members
+}
+
+// Union is a group of members of which at most one may be set.
+type Union struct {
+	Members  []string
+	Required bool // with none of them, the object is invalid
+}
+
+// Field returns the description of the member called name, or nil.
+func (t *Type) Field(name string) *Field {
+	if t == nil {
+		return nil
+	}
+	if f := t.Fields[name]; f != nil {
+		return f
+	}
+	return t.Elem
+}
+
+// Flags are facts about a field.
+type Flags uint16
+
+// The flags.
+const (
+	OmitZero      Flags = 1 << iota // not a pointer in Go: 0, "", false and {} mean absent
+	NullIsZero                      // an item or map value: null means the zero value, not absent
+	KeepNull                        // null is a value
+	KeepEmptyList                   // [] is a value
+	Atomic                          // owned and replaced whole
+	Bookkeeping                     // the server's own record: never compared
+	ReadOnly                        // compared, but an ordinary write leaves it alone
+	Allocated                       // the server fills it in, and keeps it when a write leaves it out
+	ServerSet                       // something other than the writer may fill it in
+	Secret
+	Immutable // cannot change while it is set
+)
+
+// Field describes a place in an object or list.
+type Field struct {
+	Type  *Type
+	Flags Flags
+	Alias string // another name by which rules reach it
+
+	// Default is what absence means. DefaultIf computes that from the other members.
+	Default   value.Value
+	DefaultIf func(siblings value.Members) value.Value
+	// ValidIf is false when the other members forbid this one.
+	ValidIf func(siblings value.Members) bool
+}
+
+// Has reports whether f has any of flags.
+func (f *Field) Has(flags Flags) bool { return f != nil && f.Flags&flags != 0 }
+
+// Resource describes a top-level object.
+type Resource struct {
+	APIVersion, Kind string // empty if they are not known
+	Cluster          bool   // has no namespace
+	Custom           bool
+	WritesStatus     bool // there is no status subresource
+	Locks            []Lock
+	// Convert is what the server makes of a written object's members before it stores them.
+	Convert func(value.Members) value.Members
+}
+
+// Lock says when the server refuses a change at or below a path.
+type Lock struct {
+	Path []string // member names; list items are passed over
+	When func(Edit) bool
+}
+
+// Edit is one change to an object.
+type Edit struct {
+	Old, New value.Value // the whole object
+	From, To value.Value // the part that changes
+}
+
+// Refuses reports whether the server refuses an edit at path. The longest lock that covers path decides.
+func (r *Resource) Refuses(path []string, e Edit) bool {
+	if slices.Equal(path, []string{"metadata", "name"}) || slices.Equal(path, []string{"metadata", "namespace"}) {
+		return !e.From.IsZero() && !e.To.IsZero()
+	}
+	var best *Lock
+	for i := range r.Locks {
+		lock := &r.Locks[i]
+		if covers(lock.Path, path) && (best == nil || len(lock.Path) > len(best.Path)) {
+			best = lock
+		}
+	}
+	return best != nil && best.When(e)
+}
+
+func covers(prefix, path []string) bool {
+	return len(prefix) <= len(path) && slices.Equal(prefix, path[:len(prefix)])
+}

@@ -1,0 +1,154 @@
+package value
+
+import (
+	"reflect"
+	"time"
+)
+
+// clone sets dst, which is zero, to a copy of src that shares no memory with it.
+// What cannot be copied, which is never part of the JSON, stays zero.
+func (t *Type) clone(dst, src reflect.Value, depth int) error {
+	if depth++; depth > 3*MaxDepth { // a level of JSON may take an interface, a pointer and a struct
+		return ErrTooDeep
+	}
+	if t.class == marshalerClass && t.private {
+		return t.cloneMarshaler(dst, src)
+	}
+	switch t.goKind {
+	case reflect.Struct:
+		return t.cloneStruct(dst, src, depth, false)
+	case reflect.Array:
+		return t.cloneItems(dst, src, depth)
+	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface:
+		if src.IsNil() {
+			return nil
+		}
+	default:
+		dst.Set(src)
+		return nil
+	}
+	switch t.goKind {
+	case reflect.Pointer:
+		dst.Set(reflect.New(t.elem.goType))
+		return t.elem.clone(dst.Elem(), src.Elem(), depth)
+	case reflect.Slice:
+		dst.Set(reflect.MakeSlice(t.goType, src.Len(), src.Len()))
+		return t.cloneItems(dst, src, depth)
+	case reflect.Map:
+		return t.cloneMap(dst, src, depth)
+	default:
+		held := reflect.New(src.Elem().Type()).Elem()
+		err := TypeOf(held.Type()).clone(held, src.Elem(), depth)
+		dst.Set(held)
+		return err
+	}
+}
+
+func (t *Type) cloneItems(dst, src reflect.Value, depth int) error {
+	if !t.elem.refers() {
+		reflect.Copy(dst, src)
+		return nil
+	}
+	for i := range src.Len() {
+		if err := t.elem.clone(dst.Index(i), src.Index(i), depth); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Type) cloneMap(dst, src reflect.Value, depth int) error {
+	dst.Set(reflect.MakeMapWithSize(t.goType, src.Len()))
+	entry := reflect.New(t.elem.goType).Elem()
+	for iter := src.MapRange(); iter.Next(); {
+		entry.SetZero()
+		if err := t.elem.clone(entry, iter.Value(), depth); err != nil {
+			return err
+		}
+		dst.SetMapIndex(iter.Key(), entry)
+	}
+	return nil
+}
+
+// cloneStruct copies a struct, or with onlyHidden just the fields that JSON does not see.
+func (t *Type) cloneStruct(dst, src reflect.Value, depth int, onlyHidden bool) error {
+	// Unexported fields can be copied only all at once, by assignment.
+	if dst.CanSet() && t.assignable() {
+		dst.Set(src)
+	}
+	for i, s := range t.slots {
+		to, from := dst.Field(i), src.Field(i)
+		if s.exported {
+			to.SetZero()
+		}
+		var err error
+		switch {
+		case s.promotes && s.t.goKind == reflect.Struct && !s.t.IsMarshaler():
+			err = s.t.cloneStruct(to, from, depth, onlyHidden)
+		case !s.exported && s.promotes && !from.IsZero():
+			err = cannotSet(t)
+		case !s.exported:
+		case s.skipped && t.class != marshalerClass:
+			// A link to a parent or a client is no data, and must not fail the copy.
+			if s.t.private && !s.t.Concrete().IsMarshaler() || s.t.clone(to, from, depth) != nil {
+				to.SetZero()
+			}
+		case !onlyHidden:
+			err = s.t.clone(to, from, depth)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// assignable reports whether assigning the struct shares no memory through its unexported fields.
+func (t *Type) assignable() bool {
+	for _, s := range t.slots {
+		if s.sealed() || !s.exported && s.promotes && !s.t.assignable() {
+			return false
+		}
+	}
+	return true
+}
+
+// sealed reports whether the slot refers to memory that reflection may not replace.
+func (s slot) sealed() bool {
+	return !s.exported && s.t.refers() && (!s.promotes || s.t.goKind != reflect.Struct)
+}
+
+// refers reports whether a value of t can share mutable memory with its copy.
+func (t *Type) refers() bool {
+	switch t.goKind {
+	case reflect.Pointer:
+		return t.goType != reflect.TypeFor[*time.Location]()
+	case reflect.Slice, reflect.Map, reflect.Interface, reflect.Chan, reflect.Func, reflect.UnsafePointer:
+		return true
+	case reflect.Array:
+		return t.elem == nil || t.elem.refers()
+	case reflect.Struct:
+		for _, s := range t.slots {
+			if s.t.refers() {
+				return true
+			}
+		}
+	default:
+	}
+	return false
+}
+
+// cloneMarshaler copies a type with private memory by its own means: DeepCopyInto,
+// or a trip through JSON. With neither, the copy shares that memory.
+func (t *Type) cloneMarshaler(dst, src reflect.Value) error {
+	into := addressOf(src).MethodByName("DeepCopyInto")
+	if into.IsValid() && into.Type().NumIn() == 1 && into.Type().In(0) == dst.Addr().Type() {
+		into.Call([]reflect.Value{dst.Addr()})
+		return nil
+	}
+	raw, isJSON, err := Value{src, t}.runMarshaler()
+	if err != nil || src.IsZero() || unmarshal(dst, raw, isJSON) != nil {
+		dst.Set(src)
+	}
+	return nil
+}
