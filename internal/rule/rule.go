@@ -1,0 +1,140 @@
+// Package rule compiles the caller's rules and matches them to places in a value.
+package rule
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+)
+
+// Effect is what rules say about one place. Its zero value says nothing.
+type Effect struct {
+	Flags   Flags
+	Order   schema.Order
+	Keys    []string
+	Default value.Value
+	// A string is read as one of these; of two rules the later wins.
+	Scalar schema.Kind
+	Format *Format
+}
+
+// Format parses configuration text. Its address identifies it.
+type Format func(text string) (any, error)
+
+// Flags are the effects that no later rule takes back.
+type Flags uint8
+
+// The flags. Text is set along with [Effect.Format].
+const (
+	Ignore Flags = 1 << iota
+	Secret
+	Immutable
+	Text
+)
+
+func (e *Effect) add(later *Effect) {
+	e.Flags |= later.Flags
+	e.Order = cmp.Or(later.Order, e.Order)
+	if later.Keys != nil {
+		e.Keys = later.Keys
+	}
+	if later.Default.Kind() != value.Null {
+		e.Default = later.Default
+	}
+	if later.Scalar != schema.Unknown || later.Format != nil {
+		e.Scalar, e.Format = later.Scalar, later.Format
+	}
+}
+
+// Options are the rules that have no path.
+type Options struct {
+	AnyOrder, Literal, IgnoreUnexported bool
+	CRDs                                []*schema.CRD
+}
+
+// Rule is any number of compiled rules, or the error that compiling them gave.
+// It is immutable, and its zero value says nothing.
+type Rule struct {
+	options Options
+	program []instruction
+	start   *State
+	err     error
+}
+
+// instruction is one step of a path, or the end of one, where its effect applies.
+type instruction struct {
+	step   path.Step
+	effect *Effect
+	label  string // at an end: the rule as it was written
+	ahead  Flags  // the flags of the effect that this path leads to
+}
+
+// Global returns a rule without a path.
+func Global(options Options) Rule { return Rule{options: options} }
+
+// Failed returns a rule that reports err when it is used.
+func Failed(name string, err error) Rule { return Rule{err: fmt.Errorf("rule %s: %w", name, err)} }
+
+// At returns the rule called name, which has an effect at each of paths.
+func At(name string, effect Effect, paths ...string) Rule {
+	var r Rule
+	for _, text := range paths {
+		steps, err := path.Parse(text)
+		if err != nil {
+			return Failed(name, err)
+		}
+		for _, step := range steps {
+			r.program = append(r.program, instruction{step: step, ahead: effect.Flags})
+		}
+		r.program = append(r.program, instruction{effect: &effect, label: fmt.Sprintf("%s(%#q)", name, text)})
+	}
+	r.start = start(r.program)
+	return r
+}
+
+// Combine joins rules into one. Where they disagree, the later wins.
+func Combine(rules []Rule) (Rule, error) {
+	if len(rules) == 1 {
+		return rules[0], rules[0].err
+	}
+	var all Rule
+	for _, r := range rules {
+		all.options.AnyOrder = all.options.AnyOrder || r.options.AnyOrder
+		all.options.Literal = all.options.Literal || r.options.Literal
+		all.options.IgnoreUnexported = all.options.IgnoreUnexported || r.options.IgnoreUnexported
+		all.options.CRDs = append(all.options.CRDs, r.options.CRDs...)
+		all.program = append(all.program, r.program...)
+		if r.err != nil {
+			all.err = errors.Join(all.err, r.err)
+		}
+	}
+	all.start = start(all.program)
+	return all, all.err
+}
+
+// Options returns the rules that have no path.
+func (r Rule) Options() Options { return r.options }
+
+// Start returns the state at the root of a value.
+func (r Rule) Start() *State { return r.start }
+
+// Labels returns every rule that has a path, as it was written.
+func (r Rule) Labels() []string {
+	var labels []string
+	for _, in := range r.program {
+		if in.effect != nil {
+			labels = append(labels, in.label)
+		}
+	}
+	return labels
+}
+
+// Positional reports whether a path names an item by its index, which sorting would change.
+func (r Rule) Positional() bool {
+	return slices.ContainsFunc(r.program, func(in instruction) bool { return in.step.Kind == path.Index })
+}

@@ -1,0 +1,136 @@
+package rule
+
+import (
+	"slices"
+
+	"github.com/steady/steady/internal/path"
+)
+
+// State is how far each rule's path has matched at one place in a value. All
+// paths advance together, so no number of ** steps causes backtracking.
+// A State is immutable. It is nil where no rule can match any more.
+type State struct {
+	program []instruction
+	at      []int32 // ascending
+	effect  Effect
+	ahead   Flags
+	waiting bool // some path has steps left
+}
+
+func start(program []instruction) *State {
+	var at []int32
+	for i := range program {
+		if i == 0 || program[i-1].effect != nil {
+			at = enter(program, at, int32(i))
+		}
+	}
+	return newState(program, at)
+}
+
+// enter adds position i, and the one after it if ** can match nothing.
+func enter(program []instruction, at []int32, i int32) []int32 {
+	if len(at) == 0 || at[len(at)-1] < i {
+		at = append(at, i)
+	}
+	if program[i].step.Kind == path.AnyDepth {
+		return enter(program, at, i+1)
+	}
+	return at
+}
+
+func newState(program []instruction, at []int32) *State {
+	if len(at) == 0 {
+		return nil
+	}
+	s := &State{program: program, at: slices.Clone(at)}
+	for _, i := range at {
+		if in := &program[i]; in.effect != nil {
+			s.effect.add(in.effect)
+		} else {
+			s.ahead |= in.ahead
+			s.waiting = true
+		}
+	}
+	return s
+}
+
+func (s *State) advance(matches func(*path.Step) bool) *State {
+	var buf [16]int32
+	next := buf[:0]
+	for _, i := range s.at {
+		switch in := &s.program[i]; {
+		case in.effect != nil:
+		case in.step.Kind == path.AnyDepth:
+			next = enter(s.program, next, i)
+		case matches(&in.step):
+			next = enter(s.program, next, i+1)
+		}
+	}
+	if slices.Equal(next, s.at) {
+		return s
+	}
+	return newState(s.program, next)
+}
+
+// Member returns the state at a member, which rules may also know by an alias.
+func (s *State) Member(name, alias string) *State {
+	if !s.Waiting() {
+		return nil
+	}
+	return s.advance(func(step *path.Step) bool {
+		return step.Kind == path.Member && (step.Name.Matches(name) || alias != "" && step.Name.Matches(alias))
+	})
+}
+
+// Item returns the state at a list item. key gives the text of one of its fields.
+func (s *State) Item(index int, key func(field string) (string, bool)) *State {
+	if !s.Waiting() {
+		return nil
+	}
+	return s.advance(func(step *path.Step) bool {
+		if step.Kind != path.Match {
+			return step.Kind == path.AnyItem || step.Kind == path.Index && step.Index == index
+		}
+		for _, k := range step.Keys {
+			if text, ok := key(k.Field); !ok || !k.Value.Matches(text) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+var noEffect Effect
+
+// Effect returns what the rules say about this place. The caller must not modify it.
+func (s *State) Effect() *Effect {
+	if s == nil {
+		return &noEffect
+	}
+	return &s.effect
+}
+
+// Waiting reports whether a rule may match below this place.
+func (s *State) Waiting() bool { return s != nil && s.waiting }
+
+// Ahead reports whether a rule with one of flags may match below this place.
+func (s *State) Ahead(flags Flags) bool { return s != nil && s.ahead&flags != 0 }
+
+// Equal reports whether the same rules apply at and below two places.
+func (s *State) Equal(o *State) bool {
+	return s == o || s != nil && o != nil && slices.Equal(s.at, o.at)
+}
+
+// Matched returns the labels of the rules that match this place.
+func (s *State) Matched() []string {
+	if s == nil {
+		return nil
+	}
+	var labels []string
+	for _, i := range s.at {
+		if in := &s.program[i]; in.effect != nil {
+			labels = append(labels, in.label)
+		}
+	}
+	return labels
+}

@@ -1,0 +1,194 @@
+package view
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/steady/steady/internal/value"
+)
+
+// Encode returns the canonical JSON of n, which is valid until the next call on v.
+//
+// This is a stored format, through Hash: its output for a given input never changes.
+func (v *View) Encode(n Node) []byte {
+	start := len(v.buf)
+	v.encode(&n)
+	out := v.buf[start:]
+	v.buf = v.buf[:start]
+	return out
+}
+
+// EncodeBlind is like [View.Encode], but no list and no text of several lines has an order.
+func (v *View) EncodeBlind(n Node) []byte {
+	v.blind = true
+	defer func() { v.blind = false }()
+	return v.Encode(n)
+}
+
+func (v *View) encode(n *Node) {
+	switch kind := n.Kind(); {
+	case v.err != nil || kind == value.Null:
+		v.buf = append(v.buf, "null"...)
+	case kind == value.Object:
+		v.encodeObject(*n)
+	case kind == value.List:
+		v.encodeList(*n)
+	case n.format() != nil:
+		v.encodeText(*n)
+	default:
+		v.encodeScalar(n)
+	}
+}
+
+func (v *View) encodeObject(n Node) {
+	o := v.Open(n)
+	v.buf = append(v.buf, '{')
+	first := len(v.buf)
+	for i := range o.Members {
+		start := len(v.buf)
+		if start > first {
+			v.buf = append(v.buf, ',')
+		}
+		if !v.encodeMember(&o, &Slot{o.Members[i], true}) {
+			v.buf = v.buf[:start]
+		}
+	}
+	v.buf = append(v.buf, '}')
+	v.Release(&o)
+}
+
+// encodeMember reports whether the member means more than its absence would.
+func (v *View) encodeMember(o *Object, s *Slot) bool {
+	child := v.written(o, s)
+	if child.Absent() {
+		return false
+	}
+	v.buf = append(appendString(v.buf, s.Name), ':')
+	start := len(v.buf)
+	v.encode(&child)
+	end := len(v.buf)
+
+	fallback := v.defaultOf(o, &child)
+	if fallback.Kind() == value.Null {
+		return child.is(explicit) || string(v.buf[start:]) != "null"
+	}
+	if fallback == value.EmptyObject() && (child.Type == nil || child.Type.Rewrite == nil && child.Type.Resource == nil) {
+		return string(v.buf[start:]) != "{}"
+	}
+	child.fill(fallback)
+	v.encode(&child)
+	differs := !bytes.Equal(v.buf[start:end], v.buf[end:])
+	v.buf = v.buf[:end]
+	return differs
+}
+
+// encodeItem reports whether the item counts.
+func (v *View) encodeItem(list *Node, i int) bool {
+	item := v.Item(list, i)
+	if item.is(ignored) {
+		return false
+	}
+	v.encode(&item)
+	return true
+}
+
+func (v *View) encodeList(n Node) {
+	start := len(v.buf)
+	if length := n.Value.Len(); length > 1 && v.Unordered(&n) {
+		mark := v.sort(&n)
+		unsorted := len(v.buf)
+		for _, s := range v.spans[mark:] {
+			v.buf = append(append(v.buf, ','), v.buf[s.item:s.end]...)
+		}
+		v.buf, v.spans = append(v.buf[:start], v.buf[unsorted:]...), v.spans[:mark]
+	} else {
+		for i := range length {
+			if v.buf = append(v.buf, ','); !v.encodeItem(&n, i) {
+				v.buf = v.buf[:len(v.buf)-1]
+			}
+		}
+	}
+	switch {
+	case len(v.buf) > start:
+		v.buf[start] = '['
+		v.buf = append(v.buf, ']')
+	case n.keepsEmptyList():
+		v.buf = append(v.buf, "[]"...)
+	default:
+		v.buf = append(v.buf, "null"...)
+	}
+}
+
+// span locates in the buffer an item's keys, each ended by a zero byte, and then the item.
+type span struct{ index, keys, item, end int }
+
+// sort encodes the items of a list and pushes their spans, by keys and then by
+// whole value. It returns the mark that pops them.
+func (v *View) sort(list *Node) (mark int) {
+	mark = len(v.spans)
+	keys := list.Keys()
+	for i := range list.Value.Len() {
+		v.pushItem(list, i, keys)
+	}
+	buf := v.buf
+	slices.SortFunc(v.spans[mark:], func(a, b span) int {
+		for x, y := buf[a.keys:a.item], buf[b.keys:b.item]; len(x) > 0; {
+			i, j := bytes.IndexByte(x, 0), bytes.IndexByte(y, 0)
+			if order := compareEncoded(x[:i], y[:j]); order != 0 {
+				return order
+			}
+			x, y = x[i+1:], y[j+1:]
+		}
+		if order := compareEncoded(buf[a.item:a.end], buf[b.item:b.end]); order != 0 {
+			return order
+		}
+		return a.index - b.index
+	})
+	return mark
+}
+
+func (v *View) pushItem(list *Node, i int, keys []string) {
+	item := v.Item(list, i)
+	if item.is(ignored) {
+		return
+	}
+	s := span{index: i, keys: len(v.buf)}
+	v.encodeKeys(&item, keys)
+	s.item = len(v.buf)
+	v.encode(&item)
+	s.end = len(v.buf)
+	v.spans = append(v.spans, s)
+}
+
+// encodeKeys writes the scalar keys of an item. One that is a list or an object
+// counts as null: encoding it twice at every level would be exponential.
+func (v *View) encodeKeys(item *Node, keys []string) {
+	for _, field := range keys {
+		v.encodeKey(item, field)
+	}
+}
+
+func (v *View) encodeKey(item *Node, field string) {
+	key := v.keyField(*item, field)
+	if kind := key.Kind(); kind == value.List || kind == value.Object {
+		key.Value = value.Value{}
+	}
+	v.encode(&key)
+	v.buf = append(v.buf, 0)
+}
+
+// compareEncoded orders numbers by value, strings by content, and the rest by their bytes.
+func compareEncoded(a, b []byte) int {
+	isNumber := func(c byte) bool { return c == '-' || '0' <= c && c <= '9' }
+	switch {
+	case a[0] == '"' && b[0] == '"':
+		return bytes.Compare(a[:len(a)-1], b[:len(b)-1])
+	case isNumber(a[0]) && isNumber(b[0]):
+		x, _ := value.ParseDecimal(string(a))
+		y, _ := value.ParseDecimal(string(b))
+		if order := x.Compare(y); order != 0 {
+			return order
+		}
+	}
+	return bytes.Compare(a, b)
+}

@@ -1,0 +1,165 @@
+package view
+
+import (
+	"strings"
+
+	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+)
+
+// Item returns the node for item i of a list.
+func (v *View) Item(list *Node, i int) Node { return v.ItemHolding(list, i, list.Value.Index(i)) }
+
+// ItemHolding returns the node that x would be as item i of a list.
+func (v *View) ItemHolding(list *Node, i int, x value.Value) Node {
+	n := Node{Written: x, goType: list.goType.Elem(), depth: list.depth + 1, traits: list.traits & inherited}
+	if list.Type != nil && list.Type.Kind == schema.List {
+		n.Field = list.Type.Elem
+		n.Type = n.Field.Type
+	}
+	if list.rules.Waiting() {
+		unruled, settled := n, false
+		n.rules = list.rules.Item(i, func(field string) (string, bool) {
+			if !settled {
+				v.settle(&unruled, true)
+				settled = true
+			}
+			key := v.keyField(unruled, field)
+			return keyText(&key)
+		})
+	}
+	v.settle(&n, true)
+	return n
+}
+
+// keyField returns an item's member of that name, or else the one at that dotted path.
+func (v *View) keyField(item Node, field string) Node {
+	key := v.Member(item, field)
+	if first, rest, dotted := strings.Cut(field, "."); dotted && key.Absent() {
+		return v.keyField(v.Member(item, first), rest)
+	}
+	return key
+}
+
+// keyText spells a scalar as a path does.
+func keyText(key *Node) (string, bool) {
+	switch key.Kind() {
+	case value.String:
+		return key.Value.Text(), true
+	case value.Number:
+		return string(key.Value.AppendNumber(nil)), true
+	case value.Bool:
+		return string(appendBool(nil, key.Value.Bool())), true
+	default:
+		return "", false
+	}
+}
+
+// Keys returns the fields that identify the items of the list n, if it has any.
+func (n *Node) Keys() []string {
+	switch {
+	case n.rules.Effect().Keys != nil:
+		return n.rules.Effect().Keys
+	case n.goSlot != nil && n.goSlot.Tag.Keys != nil:
+		return n.goSlot.Tag.Keys
+	case n.Type != nil:
+		return n.Type.Keys
+	}
+	return nil
+}
+
+// Unordered reports whether the order of the list n means nothing. A rule
+// outranks a tag, a tag the schema, and the schema AnyOrder.
+func (v *View) Unordered(n *Node) bool {
+	switch order := n.rules.Effect().Order; {
+	case v.blind:
+		return true
+	case order != schema.Unstated:
+		return order == schema.Unordered
+	case n.goSlot != nil && n.goSlot.Tag.Unordered:
+		return true
+	case n.Type != nil && n.Type.Order != schema.Unstated:
+		return n.Type.Order == schema.Unordered && (n.Type.OrderedIf == nil || !n.Type.OrderedIf(n.Value))
+	}
+	return v.options.AnyOrder && !n.is(verbatim)
+}
+
+// Entry is an item and its position in the list as written.
+type Entry struct {
+	Node
+	Index int
+}
+
+// Entries returns the items of a list that are not ignored.
+func (v *View) Entries(list *Node) []Entry {
+	entries := make([]Entry, 0, list.Value.Len())
+	for i := 0; i < cap(entries) && v.err == nil; i++ {
+		if item := v.Item(list, i); !item.is(ignored) {
+			entries = append(entries, Entry{item, i})
+		}
+	}
+	return entries
+}
+
+// Identity returns a string that two items share if their keys are equal or, with no keys, if they are.
+func (v *View) Identity(item Node, keys []string) string {
+	start := len(v.buf)
+	if keys == nil {
+		v.encode(&item)
+	} else {
+		v.encodeKeys(&item, keys)
+	}
+	identity := string(v.buf[start:])
+	v.buf = v.buf[:start]
+	return identity
+}
+
+// Identities returns the [View.Identity] of each entry.
+func (v *View) Identities(entries []Entry, keys []string) []string {
+	identities := make([]string, len(entries))
+	for i := range entries {
+		identities[i] = v.Identity(entries[i].Node, keys)
+	}
+	return identities
+}
+
+// Pair matches equal identities, repeats by occurrence. It returns for each of
+// a its position in b, and the reverse; -1 where there is none.
+func Pair(a, b []string) (inB, inA []int) {
+	inB, inA = make([]int, len(a)), make([]int, len(b))
+	// Each identity heads a chain of its positions in b, which inA holds until they are taken.
+	next := make(map[string]int, len(b))
+	for j := len(b) - 1; j >= 0; j-- {
+		inA[j], next[b[j]] = next[b[j]]-1, j+1
+	}
+	taken := make([]bool, len(b))
+	for i, identity := range a {
+		j := next[identity] - 1
+		if inB[i] = j; j >= 0 {
+			next[identity], inA[j], taken[j] = inA[j]+1, i, true
+		}
+	}
+	for j := range inA {
+		if !taken[j] {
+			inA[j] = -1
+		}
+	}
+	return inB, inA
+}
+
+// Place returns the path of an entry: by its keys if they can be shown, or else by its index.
+func (v *View) Place(list path.Place, e *Entry, keys []string) path.Place {
+	if keys == nil {
+		return list.Index(e.Index)
+	}
+	texts := make([]string, len(keys))
+	for i, field := range keys {
+		key := v.keyField(e.Node, field)
+		text, ok := keyText(&key)
+		if texts[i] = text; !ok || key.Secret() {
+			return list.Index(e.Index)
+		}
+	}
+	return list.Match(keys, texts)
+}

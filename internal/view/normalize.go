@@ -1,0 +1,124 @@
+package view
+
+import (
+	"encoding/base64"
+	"encoding/json"
+
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+)
+
+// Normalize returns n in canonical form, as far as its Go types can hold that, for [value.Build].
+func (v *View) Normalize(n Node) value.Value { return v.normalize(n, true) }
+
+// normalize keeps to n's Go type if typed is set, as it must outside an interface.
+func (v *View) normalize(n Node, typed bool) value.Value {
+	var canonical value.Value
+	switch n.Kind() {
+	case value.Null:
+		if n.Written.Type().IsArray() && !n.is(ignored) {
+			return n.Written
+		}
+		return value.Value{}
+	case value.Object:
+		canonical = n.Written.WithMembers(v.normalizeMembers(n))
+	case value.List:
+		items := v.normalizeItems(n)
+		switch {
+		case n.Written.Type().IsArray() && len(items) != n.Value.Len():
+			return n.Written
+		case len(items) == 0 && !n.keepsEmptyList():
+			return value.Value{}
+		}
+		canonical = n.Written.WithItems(items)
+	default:
+		canonical = v.normalizeScalar(&n)
+	}
+	goType := n.Written.Type()
+	if kind := n.Kind(); goType.IsMarshaler() || typed && kind != value.Object && kind != value.List && canonical != n.Written {
+		return n.Written.Respell(canonical)
+	}
+	return canonical
+}
+
+func (v *View) normalizeMembers(n Node) value.Members {
+	o := v.Open(n)
+	defer v.Release(&o)
+	members := make(value.Members, 0, len(o.Members))
+	for _, m := range o.Members {
+		child := v.written(&o, &Slot{m, true})
+		needed := !child.Absent() && !v.isImplied(&o, &child, m)
+		// Leaving out a field that JSON always writes would make it say zero.
+		alwaysWritten := child.goSlot != nil && !child.Absent() && !child.Field.Has(schema.OmitZero) && !child.goSlot.CanVanish()
+		if homeless := o.Value.Type().IsStruct() && child.goSlot == nil; homeless || !needed && !alwaysWritten {
+			continue
+		}
+		canonical := v.normalize(child, o.holdsTyped(child.goSlot))
+		if canonical.Kind() == value.Null && !child.is(explicit) {
+			continue
+		}
+		members = append(members, value.Member{Name: m.Name, Value: canonical})
+	}
+	return members
+}
+
+// isImplied reports whether a member that is present equals its default.
+func (v *View) isImplied(o *Object, child *Node, m value.Member) bool {
+	return v.defaultOf(o, child).Kind() != value.Null && v.IsDefault(o, Slot{m, true})
+}
+
+// holdsTyped reports whether a child of n is stored in a Go type that is not an interface.
+func (n *Node) holdsTyped(goSlot *value.Field) bool {
+	if goSlot != nil {
+		return goSlot.Type.Concrete() != nil
+	}
+	return n.goType.Elem() != nil
+}
+
+func (v *View) normalizeItems(n Node) []value.Value {
+	entries := v.Entries(&n)
+	if len(entries) > 1 && v.Unordered(&n) {
+		start := len(v.buf)
+		mark := v.sort(&n)
+		entries = entries[:0]
+		for _, s := range v.spans[mark:] {
+			entries = append(entries, Entry{Index: s.index})
+		}
+		v.buf, v.spans = v.buf[:start], v.spans[:mark]
+	}
+	items := make([]value.Value, len(entries))
+	for i, e := range entries {
+		items[i] = v.normalize(v.Item(&n, e.Index), n.holdsTyped(nil))
+	}
+	return items
+}
+
+func (v *View) normalizeScalar(n *Node) value.Value {
+	if t := v.Text(n); t != nil {
+		return v.normalizeText(n, t)
+	}
+	if respelled, ok := n.appendRespelled(nil); ok && !n.Written.Type().IsBytes() {
+		return value.Of(string(respelled))
+	}
+	if n.Value.Type().IsNumberText() {
+		return value.Of(json.Number(n.Value.AppendNumber(nil)))
+	}
+	return n.Value
+}
+
+// normalizeText returns canonical text, if the format reads that back as what it stands for.
+func (v *View) normalizeText(n *Node, t *Text) value.Value {
+	text := t.Canonical
+	if t.IsTree {
+		text = string(v.Encode(v.Tree(n, t)))
+	}
+	if n.isBytes() {
+		text = base64.StdEncoding.EncodeToString([]byte(text))
+	}
+	omitted := text == "" && (n.goSlot != nil && n.goSlot.CanVanish() || n.Field.Has(schema.OmitZero))
+	again := n.Holding(value.Of(text))
+	if t.Err != nil || omitted || !v.encodeAlike(n, &again) {
+		return n.Value
+	}
+	return again.Value
+}

@@ -1,0 +1,139 @@
+// Package view shows a value's canonical children: what is left of its members
+// and items once rules, struct tags and schemas have ignored, folded, defaulted
+// and parsed them. Encoding walks one view and comparing zips two, so they agree.
+//
+// A default is filled in for comparing and left out for encoding.
+package view
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/steady/steady/internal/kube"
+	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/rule"
+	"github.com/steady/steady/internal/value"
+)
+
+// Purpose says what a view is for.
+type Purpose uint8
+
+// The purposes.
+const (
+	Comparing  Purpose = iota
+	Hashing            // knows only what the first release knew
+	Predicting         // defaults depend on ignored members too, as they do on the server
+)
+
+// View is the state of one operation. It is not safe for concurrent use.
+//
+// After the first error every method returns quickly with a meaningless
+// result, so callers check once, with [View.Err].
+type View struct {
+	rules   rule.Rule
+	options rule.Options
+	purpose Purpose
+	known   *kube.Table
+	err     error
+	texts   map[textKey]*Text
+	blind   bool // encode without regard to any order
+
+	// Stacks, so that a walk allocates nothing once they have grown.
+	members value.Members
+	buf     []byte
+	spans   []span
+}
+
+var pool = sync.Pool{New: func() any { return new(View) }}
+
+// New returns a view, which the caller closes.
+func New(rules rule.Rule, purpose Purpose) *View {
+	v, _ := pool.Get().(*View)
+	v.rules, v.options, v.purpose = rules, rules.Options(), purpose
+	return v
+}
+
+// Close ends the use of v and of every slice that it returned.
+func (v *View) Close() {
+	const maxMembers, maxBytes = 512, 1 << 20
+	if cap(v.members) > maxMembers || cap(v.buf) > maxBytes || cap(v.spans) > maxBytes/64 {
+		return
+	}
+	clear(v.members[:cap(v.members)])
+	*v = View{members: v.members[:0], buf: v.buf[:0], spans: v.spans[:0]}
+	pool.Put(v)
+}
+
+// Recover, when deferred, turns a panic in a method of the caller's types, such as IsZero, into an error.
+func Recover(prefix string, err *error) {
+	if r := recover(); r != nil {
+		*err = fmt.Errorf("%s: panic while reading a value: %v", prefix, r)
+	}
+}
+
+func (v *View) table() *kube.Table {
+	switch {
+	case v.known != nil:
+	case v.purpose == Hashing:
+		v.known = kube.First()
+	default:
+		v.known = kube.Current()
+	}
+	return v.known
+}
+
+// Failed reports whether an error has occurred.
+func (v *View) Failed() bool { return v.err != nil }
+
+// Fail records an error, unless there is one already.
+func (v *View) Fail(err error) {
+	if v.err == nil {
+		v.err = err
+	}
+}
+
+// failAt records an error about n, without the words of a marshaler that may quote a secret.
+func (v *View) failAt(n *Node, err error) {
+	if failure := (*value.MarshalError)(nil); n.Secret() && errors.As(err, &failure) {
+		err = fmt.Errorf("marshaling %v failed", failure.Type)
+	}
+	v.Fail(err)
+	n.Value = value.Value{}
+}
+
+// Input is a root and the name by which errors call it.
+type Input struct {
+	Name string
+	Root Node
+}
+
+// Err returns the first error, with its place among the inputs. The place is
+// found by a second walk, so that the first need not keep track of one.
+func (v *View) Err(inputs ...Input) error {
+	first := v.err
+	if first == nil {
+		return nil
+	}
+	for _, in := range inputs {
+		v.err = nil
+		place := v.Walk(v.root(in.Root.Written, in.Root), "", func(Node, path.Place) bool { return true })
+		if v.err != nil {
+			return fmt.Errorf("%s%s: %w", in.Name, locate(in.Name, place), v.err)
+		}
+	}
+	v.err = first
+	return first
+}
+
+func locate(input string, place path.Place) string {
+	const limit = 200 // a cycle's path goes on for a thousand steps
+	text := place.String()
+	if runes := []rune(text); len(runes) > limit {
+		text = string(runes[:limit]) + "…"
+	}
+	if input == "" {
+		return "at " + text
+	}
+	return " at " + text
+}

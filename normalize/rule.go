@@ -1,0 +1,146 @@
+package normalize
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/steady/steady/internal/rule"
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+)
+
+// Rule says something about what values mean. It is immutable and safe to
+// share, and the zero Rule says nothing. A rule that is malformed is reported
+// by the function that it is passed to; [Compile] checks rules on their own.
+type Rule rule.Rule
+
+// Format parses configuration text for [Text]. It returns the canonical text as
+// a string, or else a tree that paths reach into. Package config has ten.
+// A Format must be deterministic and safe for concurrent use.
+type Format func(text string) (any, error)
+
+// AnyOrder makes every list unordered that no rule or schema calls ordered.
+// A container's args, for one, keep their order, as do the lists inside [Text].
+func AnyOrder() Rule { return Rule(rule.Global(rule.Options{AnyOrder: true})) }
+
+// Unordered makes the lists at paths multisets: order means nothing, but repeats count.
+// With no path it has no effect.
+func Unordered(paths ...string) Rule {
+	return Rule(rule.At("Unordered", rule.Effect{Order: schema.Unordered}, paths...))
+}
+
+// Keyed makes the list at path unordered, and pairs its items by the fields
+// called keys, so that a report says what changed within an item. A key may be
+// a dotted path, such as "metadata.name".
+func Keyed(path string, keys ...string) Rule {
+	if len(keys) == 0 || slices.Contains(keys, "") {
+		return Rule(rule.Failed("Keyed", fmt.Errorf("path %q needs the names of its key fields", path)))
+	}
+	return Rule(rule.At("Keyed", rule.Effect{Order: schema.Unordered, Keys: slices.Clone(keys)}, path))
+}
+
+// Ordered makes the order of the lists at paths count, whatever [AnyOrder], an
+// earlier rule, a struct tag or the built-in knowledge says.
+func Ordered(paths ...string) Rule {
+	return Rule(rule.At("Ordered", rule.Effect{Order: schema.Ordered}, paths...))
+}
+
+// Ignore leaves out the members and items at paths.
+func Ignore(paths ...string) Rule {
+	return Rule(rule.At("Ignore", rule.Effect{Flags: rule.Ignore}, paths...))
+}
+
+// Default says that where the member at path is absent from its object, it means value.
+// The rule keeps a copy of value.
+func Default(path string, value any) Rule {
+	fallback, err := snapshot(value)
+	if err != nil {
+		return Rule(rule.Failed("Default", fmt.Errorf("the value for path %q: %w", path, err)))
+	}
+	return Rule(rule.At("Default", rule.Effect{Default: fallback}, path))
+}
+
+func snapshot(x any) (value.Value, error) {
+	plain, err := value.Of(x).Plain()
+	return value.Of(plain), err
+}
+
+// Quantity reads the values at paths as Kubernetes quantities: 1000m is 1.
+// One that does not parse is compared as it is.
+func Quantity(paths ...string) Rule {
+	return Rule(rule.At("Quantity", rule.Effect{Scalar: schema.Quantity}, paths...))
+}
+
+// Duration reads the strings at paths as Go durations: 90s is 1m30s.
+// One that does not parse is compared as it is.
+func Duration(paths ...string) Rule {
+	return Rule(rule.At("Duration", rule.Effect{Scalar: schema.Duration}, paths...))
+}
+
+// Text compares the string or bytes at path as what format makes of them. Text
+// that does not parse is compared byte for byte, and a report carries a note.
+// Inside a tree nothing is folded: null, absent and [] differ, and so do 1 and 1.0.
+func Text(path string, format Format) Rule {
+	if format == nil {
+		return Rule(rule.Failed("Text", fmt.Errorf("path %q has a nil format", path)))
+	}
+	parse := rule.Format(format)
+	return Rule(rule.At("Text", rule.Effect{Flags: rule.Text, Format: &parse}, path))
+}
+
+// Secret masks the values at and below paths in reports and errors. They are
+// still compared, and member names are still shown. The data of a Kubernetes
+// Secret needs no rule.
+func Secret(paths ...string) Rule {
+	return Rule(rule.At("Secret", rule.Effect{Flags: rule.Secret}, paths...))
+}
+
+// Immutable marks changes at and below paths as needing a new object.
+func Immutable(paths ...string) Rule {
+	return Rule(rule.At("Immutable", rule.Effect{Flags: rule.Immutable}, paths...))
+}
+
+// CRD teaches what a CustomResourceDefinition says of its objects: list and map
+// types, defaults, pruning, quantities, durations and `self == oldSelf`. The
+// definition may be typed, unstructured or decoded JSON, and is read at once.
+//
+// The rule applies to objects of that group, kind and version. One that is typed
+// and has no kind is recognised by the name of its Go type.
+func CRD(definition any) Rule {
+	crd, err := schema.ReadCRD(value.Of(definition))
+	if err != nil {
+		return Rule(rule.Failed("CRD", err))
+	}
+	return Rule(rule.Global(rule.Options{CRDs: []*schema.CRD{crd}}))
+}
+
+// IgnoreUnexported passes over unexported struct fields, which are otherwise an
+// error, since they could hide a change. A struct with no other fields still is.
+func IgnoreUnexported() Rule { return Rule(rule.Global(rule.Options{IgnoreUnexported: true})) }
+
+// Literal turns off the built-in knowledge of Kubernetes. Secrets stay masked.
+func Literal() Rule { return Rule(rule.Global(rule.Options{Literal: true})) }
+
+// Compile checks rules and combines them into one, so that this is not done on
+// every call. Where two rules disagree about a place, the later wins.
+func Compile(rules ...Rule) (Rule, error) {
+	var buf [4]rule.Rule
+	each := buf[:0]
+	for _, r := range rules {
+		each = append(each, rule.Rule(r))
+	}
+	combined, err := rule.Combine(each)
+	if err != nil {
+		err = fmt.Errorf("normalize: %w", err)
+	}
+	return Rule(combined), err
+}
+
+// MustCompile is like [Compile] but panics on an error. It is for package-level variables.
+func MustCompile(rules ...Rule) Rule {
+	combined, err := Compile(rules...)
+	if err != nil {
+		panic(err)
+	}
+	return combined
+}
