@@ -1,0 +1,107 @@
+package diff_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/steady/steady/diff"
+	"github.com/steady/steady/normalize"
+)
+
+type object = map[string]any
+
+// driftCase is a write, and a server's verdict on it. See testdata/README.md.
+type driftCase struct {
+	Name, Manager, Write         string
+	Previous, Desired, Live, CRD object
+	Drift, Immutable, WantNote   bool
+}
+
+func (c driftCase) writer() diff.Writer {
+	return diff.Writer{Manager: c.Manager, Apply: c.Write == "apply"}
+}
+
+func (c driftCase) rules() []normalize.Rule {
+	if c.CRD == nil {
+		return nil
+	}
+	return []normalize.Rule{normalize.CRD(c.CRD)}
+}
+
+func driftCases(t testing.TB) []driftCase {
+	t.Helper()
+	files, err := filepath.Glob("testdata/*.jsonl")
+	require.NoError(t, err)
+	var cases []driftCase
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		require.NoError(t, err)
+		for line := range bytes.Lines(data) {
+			var c driftCase
+			require.NoError(t, json.Unmarshal(line, &c))
+			cases = append(cases, c)
+		}
+	}
+	require.GreaterOrEqual(t, len(cases), 400)
+	return cases
+}
+
+func TestRecordedVerdicts(t *testing.T) {
+	for _, c := range driftCases(t) {
+		t.Run(c.Name, func(t *testing.T) {
+			before := marshal(t, c)
+			for _, previous := range []object{nil, c.Previous} {
+				w := c.writer()
+				w.Previous = previous
+				merged, report, err := diff.Merge(c.Desired, c.Live, w, c.rules()...)
+				require.NoError(t, err)
+				require.Equal(t, c.Drift, !report.Empty(), "previous: %t\n%v", previous != nil, report)
+				assert.Equal(t, c.Immutable, report.Immutable(), "%v", report)
+				if c.WantNote {
+					assert.NotEmpty(t, report.Notes)
+				}
+				if report.Empty() {
+					assert.Equal(t, c.Live, merged)
+				}
+
+				again, err := diff.Drift(c.Desired, merged, w, c.rules()...)
+				require.NoError(t, err)
+				assert.Empty(t, again.Changes, "after Merge")
+			}
+			assert.Equal(t, before, marshal(t, c), "an input was modified")
+		})
+	}
+}
+
+// A report's paths, pasted into a rule, excuse the changes that they name.
+func TestPathsCanBePasted(t *testing.T) {
+	for _, c := range driftCases(t) {
+		report, err := diff.Diff(c.Live, c.Desired, c.rules()...)
+		require.NoError(t, err)
+		for _, change := range report.Changes {
+			rest, err := diff.Diff(c.Live, c.Desired, append(c.rules(), normalize.Ignore(change.Path))...)
+			require.NoError(t, err)
+			assert.NotContains(t, rest.Changes, change, c.Name)
+		}
+	}
+}
+
+func marshal(t testing.TB, x any) string {
+	t.Helper()
+	data, err := json.Marshal(x)
+	require.NoError(t, err)
+	return string(data)
+}
+
+func decode(t testing.TB, text string) object {
+	t.Helper()
+	var o object
+	require.NoError(t, json.Unmarshal([]byte(text), &o))
+	return o
+}

@@ -1,0 +1,100 @@
+package diff
+
+import (
+	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
+)
+
+// maxDepth is how far a report follows a difference; below it a value changes as a whole.
+// Each level compares what is below it, so this keeps the work linear.
+const maxDepth = 128
+
+// changes returns a report of the differences between two nodes.
+func changes(v *view.View, a, b view.Node) Report {
+	w := walker{view: v}
+	w.compare(a, b, position{})
+	return w.Report
+}
+
+type walker struct {
+	Report
+	view *view.View
+}
+
+// position is where the walker stands.
+type position struct {
+	place path.Place
+	lock  lock
+}
+
+func (w *walker) compare(a, b view.Node, at position) {
+	if w.view.Equal(a, b) || w.view.Failed() {
+		return
+	}
+	before := len(w.Changes)
+	at.lock = at.lock.enter(&a, &b)
+	if a.Depth() < maxDepth {
+		w.descend(a, b, at)
+	}
+	// Equal has the last word, so no difference goes unreported for want of a better place.
+	if len(w.Changes) == before {
+		w.add(kindOf(&a, &b), a, b, at)
+	}
+}
+
+func kindOf(a, b *view.Node) Kind {
+	switch {
+	case a.Absent():
+		return Added
+	case b.Absent():
+		return Removed
+	}
+	return Modified
+}
+
+func (w *walker) descend(a, b view.Node, at position) {
+	keyedList := func(list, other *view.Node) bool {
+		return list.Kind() == value.List && list.Keys() != nil && other.Absent()
+	}
+	switch x, y := w.view.Text(&a), w.view.Text(&b); {
+	case a.Kind() == value.Object && b.Kind() == value.Object:
+		w.objects(a, b, at)
+	case a.Kind() == value.List && b.Kind() == value.List, keyedList(&a, &b), keyedList(&b, &a):
+		w.lists(a, b, at)
+	case x != nil && y != nil && x.IsTree && y.IsTree && !a.Secret() && !b.Secret():
+		w.compare(w.view.Tree(&a, x), w.view.Tree(&b, y), at)
+	}
+}
+
+func (w *walker) objects(a, b view.Node, at position) {
+	x, y := w.view.Open(a), w.view.Open(b)
+	defer w.view.Release(&x)
+	alike := view.Alike(&a, &b)
+	for zip := (view.Zip{A: x.Members, B: y.Members}); ; {
+		s, t, ok := zip.Next()
+		if !ok {
+			return
+		}
+		if alike && view.Identical(&s, &t) {
+			continue
+		}
+		from, to := w.view.Child(&x, s), w.view.Child(&y, t)
+		// A default that comes or goes unwritten follows from a change elsewhere.
+		if unwritten := func(n *view.Node) bool { return n.Absent() || n.Defaulted() }; !unwritten(&from) || !unwritten(&to) {
+			w.compare(from, to, position{at.place.Member(s.Name), at.lock.member(s.Name)})
+		}
+	}
+}
+
+func (w *walker) add(kind Kind, a, b view.Node, at position) {
+	a, b = a.MaskedLike(b), b.MaskedLike(a)
+	w.Changes = append(w.Changes, Change{
+		Path:      at.place.String(),
+		Kind:      kind,
+		From:      w.view.Show(a),
+		To:        w.view.Show(b),
+		Immutable: at.lock.refuses(w.view, a, b),
+	})
+	w.remember(w.view, at.place, a, b)
+}

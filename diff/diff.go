@@ -1,0 +1,63 @@
+package diff
+
+import (
+	"fmt"
+
+	"github.com/steady/steady/internal/rule"
+	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
+	"github.com/steady/steady/normalize"
+)
+
+// Equal reports whether a and b have the same canonical form.
+func Equal(a, b any, rules ...normalize.Rule) (bool, error) {
+	var equal bool
+	err := compare(a, b, rules, func(v *view.View, x, y view.Node) {
+		if equal = v.Equal(x, y); !equal {
+			v.Validate(x)
+			v.Validate(y)
+		}
+	})
+	return equal && err == nil, err
+}
+
+// Diff returns the changes from a to b. Its report is empty exactly if they are
+// [Equal]. Unlike [Drift] it treats both sides alike, and compares status too.
+func Diff(a, b any, rules ...normalize.Rule) (Report, error) {
+	var r Report
+	err := compare(a, b, rules, func(v *view.View, x, y view.Node) {
+		if r = changes(v, x, y); !r.Empty() {
+			v.Validate(x)
+			v.Validate(y)
+			r.identify(v, x, y)
+		}
+		r.noteUnparsed(v, x)
+		r.noteUnparsed(v, y)
+	})
+	if err != nil {
+		return Report{}, err
+	}
+	return r, nil
+}
+
+func compare(a, b any, rules []normalize.Rule, use func(v *view.View, x, y view.Node)) error {
+	return withView(rules, view.Comparing, func(v *view.View) error {
+		x, y := v.Root(value.Of(a)), v.Root(value.Of(b))
+		use(v, x, y)
+		return v.Err(view.Input{Name: "the first value", Root: x}, view.Input{Name: "the second value", Root: y})
+	})
+}
+
+func withView(rules []normalize.Rule, purpose view.Purpose, use func(*view.View) error) (err error) {
+	compiled, err := normalize.Compile(rules...)
+	if err != nil {
+		return err
+	}
+	defer view.Recover("diff", &err)
+	v := view.New(rule.Rule(compiled), purpose)
+	defer v.Close()
+	if err := use(v); err != nil {
+		return fmt.Errorf("diff: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,214 @@
+package diff
+
+import (
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/steady/steady/internal/linediff"
+	"github.com/steady/steady/internal/view"
+)
+
+const (
+	maxValue   = 120 // bytes of a value on a line
+	maxNote    = 600
+	maxSummary = 256
+	maxLogged  = 20 // changes, and notes, in a log record
+)
+
+// String returns a line for each change and note, and a unified diff for text of
+// several lines. Long values are cut and control characters escaped.
+func (r Report) String() string {
+	var lines []string
+	for _, c := range r.Changes {
+		lines = append(lines, describe(c))
+		for _, line := range r.explain(c) {
+			lines = append(lines, "    "+line)
+		}
+	}
+	if r.Empty() {
+		lines = append(lines, "no changes")
+	}
+	for _, n := range r.Notes {
+		lines = append(lines, "note: "+describeNote(n))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Summary returns one line of at most 256 bytes, for an event.
+func (r Report) Summary() string {
+	switch len(r.Changes) {
+	case 0:
+		return "no changes"
+	case 1:
+		if line := describe(r.Changes[0]); len(line) <= maxSummary {
+			return line
+		}
+	}
+	line := count(len(r.Changes), "change")
+	if r.Immutable() {
+		line += " (immutable)"
+	}
+	separator := ": "
+	for i, c := range r.Changes {
+		next, rest := separator+linediff.Escape(c.Path), ""
+		if left := len(r.Changes) - i - 1; left > 0 {
+			rest = fmt.Sprintf(" and %d more", left)
+		}
+		if room := maxSummary - len(line) - len(rest); len(next) > room {
+			if i == 0 {
+				return line + linediff.Cut(next, room) + rest
+			}
+			return line + fmt.Sprintf(" and %d more", len(r.Changes)-i)
+		}
+		line, separator = line+next, ", "
+	}
+	return line
+}
+
+// LogValue returns a group with the number of changes, whether one is
+// immutable, and a line for each of the first twenty changes and notes.
+func (r Report) LogValue() slog.Value {
+	attrs := []slog.Attr{slog.Int("count", len(r.Changes))}
+	if r.Immutable() {
+		attrs = append(attrs, slog.Bool("immutable", true))
+	}
+	if len(r.Changes) > 0 {
+		attrs = append(attrs, slog.Any("changes", firstLines(r.Changes, describe)))
+	}
+	if len(r.Notes) > 0 {
+		attrs = append(attrs, slog.Any("notes", firstLines(r.Notes, describeNote)))
+	}
+	return slog.GroupValue(attrs...)
+}
+
+func firstLines[T any](items []T, line func(T) string) []string {
+	lines := make([]string, min(len(items), maxLogged))
+	for i := range lines {
+		lines[i] = line(items[i])
+	}
+	return lines
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func describeNote(n Note) string {
+	return linediff.Escape(n.Path + ": " + linediff.Cut(n.Text, maxNote))
+}
+
+// describe returns a change as one line.
+func describe(c Change) string {
+	from, to := showPair(c)
+	_, _, multiline := texts(c)
+	var what string
+	switch {
+	case multiline:
+		what = strings.ToLower(string(c.Kind)) + " text"
+	case c.Kind == Added:
+		what = "added " + to
+	case c.Kind == Removed:
+		what = "removed " + from
+	case c.Kind == Reordered:
+		what = "reordered " + from + " → " + to
+	default:
+		what = from + " → " + to
+	}
+	if c.Immutable {
+		what += " (immutable)"
+	}
+	return linediff.Escape(c.Path) + ": " + what
+}
+
+// explain returns the lines that stand below a change.
+func (r Report) explain(c Change) []string {
+	if from, to, multiline := texts(c); multiline {
+		return linediff.Unified(from, to, !r.details[c.Path].canonical)
+	}
+	if c.Kind != Reordered {
+		return nil
+	}
+	literal := strconv.Quote(c.Path)
+	if strings.Contains(c.Path, `"`) && strconv.CanBackquote(c.Path) {
+		literal = "`" + c.Path + "`"
+	}
+	return []string{"if this order means nothing, pass normalize.Unordered(" + literal + ")"}
+}
+
+// texts returns the two sides of a change to text of several lines.
+func texts(c Change) (from, to string, ok bool) {
+	from, fromIsText := c.From.(string)
+	to, toIsText := c.To.(string)
+	hasLines := func(s string) bool { return strings.Contains(strings.TrimSuffix(s, "\n"), "\n") }
+	onlyText := (fromIsText || c.Kind == Added) && (toIsText || c.Kind == Removed)
+	return from, to, onlyText && from != to && (hasLines(from) || hasLines(to))
+}
+
+// showPair writes both sides of a change, each cut around where they differ.
+func showPair(c Change) (from, to string) {
+	if c.Kind == Reordered {
+		c.From, c.To = brief(c.From), brief(c.To)
+	}
+	from, to = string(appendValue(nil, c.From)), string(appendValue(nil, c.To))
+	return linediff.Excerpt(from, to, maxValue), linediff.Excerpt(to, from, maxValue)
+}
+
+// brief shows a list of named objects as their names, which is all that a reorder is about.
+func brief(list any) any {
+	items, _ := list.([]any)
+	var names []any
+	seen := map[string]bool{}
+	for _, item := range items {
+		object, _ := item.(map[string]any)
+		name, ok := object["name"].(string)
+		if !ok || seen[name] {
+			return list
+		}
+		names, seen[name] = append(names, name), true
+	}
+	if names == nil {
+		return list
+	}
+	return names
+}
+
+// appendValue writes a plain value much as JSON does, but with Go's escapes, which cover all that is unprintable.
+func appendValue(dst []byte, x any) []byte {
+	switch x := x.(type) {
+	case nil:
+		return append(dst, "null"...)
+	case string:
+		if x == view.Mask {
+			return append(dst, x...)
+		}
+		return strconv.AppendQuote(dst, x)
+	case []any:
+		dst = append(dst, '[')
+		for i, item := range x {
+			dst = appendValue(separate(dst, i), item)
+		}
+		return append(dst, ']')
+	case map[string]any:
+		dst = append(dst, '{')
+		for i, name := range slices.Sorted(maps.Keys(x)) {
+			dst = appendValue(append(strconv.AppendQuote(separate(dst, i), name), ": "...), x[name])
+		}
+		return append(dst, '}')
+	default:
+		return append(dst, linediff.Escape(fmt.Sprint(x))...)
+	}
+}
+
+func separate(dst []byte, i int) []byte {
+	if i > 0 {
+		return append(dst, ", "...)
+	}
+	return dst
+}

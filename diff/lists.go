@@ -1,0 +1,165 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/steady/steady/internal/view"
+)
+
+// lists reports the differences between two lists, of which one may be absent.
+func (w *walker) lists(a, b view.Node, at position) {
+	p := pairing{walker: w, a: w.view.Entries(&a), b: w.view.Entries(&b), at: at}
+	ordered := !a.Absent() && !w.view.Unordered(&a) || !b.Absent() && !w.view.Unordered(&b)
+	if p.keys = a.Keys(); p.keys == nil {
+		p.keys = b.Keys()
+	}
+	var inOrder bool
+	if p.keys != nil {
+		inOrder = p.byKey()
+	} else {
+		inOrder = p.byValue(ordered)
+	}
+	if ordered && !inOrder {
+		w.add(Reordered, a, b, at)
+	}
+}
+
+// pairing decides which item of one list became which of another. It treats both alike, so that Diff is symmetric.
+type pairing struct {
+	*walker
+	a, b []view.Entry
+	keys []string
+	at   position
+}
+
+// report compares items i of a and j of b, either of which may be -1 for none.
+func (p *pairing) report(i, j int, keys []string) {
+	if i >= 0 && j >= 0 {
+		if p.view.Equal(p.a[i].Node, p.b[j].Node) {
+			return
+		}
+		first := &p.a[i]
+		if p.b[j].Index < first.Index {
+			first = &p.b[j]
+		}
+		shown := view.Entry{Node: first.MaskedLike(p.a[i].Node).MaskedLike(p.b[j].Node), Index: first.Index}
+		p.compare(p.a[i].Node, p.b[j].Node, position{p.view.Place(p.at.place, &shown, keys), p.at.lock})
+	} else if i >= 0 {
+		p.add(Removed, p.a[i].Node, view.Node{}, position{p.view.Place(p.at.place, &p.a[i], keys), p.at.lock})
+	} else {
+		p.add(Added, view.Node{}, p.b[j].Node, position{p.view.Place(p.at.place, &p.b[j], keys), p.at.lock})
+	}
+}
+
+// byValue reports on items that have no keys, and whether the order stayed.
+func (p *pairing) byValue(ordered bool) (inOrder bool) {
+	x, y := p.view.Identities(p.a, nil), p.view.Identities(p.b, nil)
+	inB, inA := view.Pair(x, y)
+	if !slices.Contains(inB, -1) && !slices.Contains(inA, -1) {
+		return slices.IsSorted(inB)
+	}
+	if !ordered {
+		p.reportPairs(inB, inA, func(int, int) []string { return nil }, x, y)
+		return true
+	}
+	// Past the common ends, items are compared by position.
+	start, i, j := 0, len(x), len(y)
+	for start < min(i, j) && x[start] == y[start] {
+		start++
+	}
+	for start < min(i, j) && x[i-1] == y[j-1] {
+		i, j = i-1, j-1
+	}
+	for k := start; k < max(i, j); k++ {
+		p.report(within(k, i), within(k, j), nil)
+	}
+	return true
+}
+
+func within(k, end int) int {
+	if k < end {
+		return k
+	}
+	return -1
+}
+
+// byKey reports on items that have keys, and whether those in both lists kept their order.
+func (p *pairing) byKey() (inOrder bool) {
+	x, y := p.view.Identities(p.a, p.keys), p.view.Identities(p.b, p.keys)
+	repeated := repeats(x, y)
+	inB, inA := view.Pair(x, y)
+	if len(repeated) > 0 {
+		inB, inA = p.pairRepeats(x, y, repeated)
+	}
+	p.reportPairs(inB, inA, func(i, j int) []string {
+		if i >= 0 && repeated[x[i]] || j >= 0 && repeated[y[j]] {
+			return nil // the keys would name several items
+		}
+		return p.keys
+	}, x, y)
+	return slices.IsSorted(slices.DeleteFunc(inB, func(j int) bool { return j < 0 }))
+}
+
+// repeats returns the identities that occur twice in one of the lists.
+func repeats(lists ...[]string) map[string]bool {
+	repeated := map[string]bool{}
+	for _, list := range lists {
+		seen := make(map[string]bool, len(list))
+		for _, identity := range list {
+			if seen[identity] {
+				repeated[identity] = true
+			}
+			seen[identity] = true
+		}
+	}
+	return repeated
+}
+
+// pairRepeats pairs items with one key by their whole value where it can, and the rest by occurrence.
+func (p *pairing) pairRepeats(x, y []string, repeated map[string]bool) (inB, inA []int) {
+	refine := func(entries []view.Entry, identities []string) []string {
+		refined := slices.Clone(identities)
+		for i, identity := range identities {
+			if repeated[identity] {
+				refined[i] += p.view.Identity(entries[i].Node, nil)
+			}
+		}
+		return refined
+	}
+	fineX, fineY := refine(p.a, x), refine(p.b, y)
+	inB, inA = view.Pair(fineX, fineY)
+	coarsen := func(fine, coarse []string, partners []int) {
+		for i, partner := range partners {
+			if partner < 0 {
+				fine[i] = coarse[i]
+			}
+		}
+	}
+	coarsen(fineX, x, inB)
+	coarsen(fineY, y, inA)
+	return view.Pair(fineX, fineY)
+}
+
+// reportPairs reports on every item, in the order of the identities x and y.
+func (p *pairing) reportPairs(inB, inA []int, keysOf func(i, j int) []string, x, y []string) {
+	type pair struct {
+		identity string
+		i, j     int
+	}
+	var pairs []pair
+	for i, j := range inB {
+		if j < 0 || p.keys != nil && !p.view.Equal(p.a[i].Node, p.b[j].Node) {
+			pairs = append(pairs, pair{x[i], i, j})
+		}
+	}
+	for j, i := range inA {
+		if i < 0 {
+			pairs = append(pairs, pair{y[j], i, j})
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(a.identity, b.identity) })
+	for _, each := range pairs {
+		p.report(each.i, each.j, keysOf(each.i, each.j))
+	}
+}

@@ -1,0 +1,71 @@
+package diff
+
+import (
+	"slices"
+
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
+)
+
+// lock is what decides, at some place, whether a change needs a new object.
+type lock struct {
+	held     bool // by a CRD's rule on this value or one around it
+	resource *schema.Resource
+	edit     schema.Edit
+	names    []string // from the resource down
+}
+
+// enter takes in what is known of a pair of nodes.
+func (l lock) enter(a, b *view.Node) lock {
+	l.held = l.held || a.Field.Has(schema.Immutable) && !a.Absent() && !b.Absent()
+	if l.resource == nil && a.Type != nil && a.Type == b.Type && a.Type.Resource != nil {
+		l.resource, l.names = a.Type.Resource, nil
+		l.edit.Old, l.edit.New = a.Value, b.Value
+	}
+	return l
+}
+
+func (l lock) member(name string) lock {
+	l.names = append(slices.Clip(l.names), name)
+	return l
+}
+
+// refuses reports whether the change from a to b is immutable. A value that comes or goes whole is judged by its parts.
+func (l lock) refuses(v *view.View, a, b view.Node) bool {
+	if l.held || a.Locked() || b.Locked() {
+		return true
+	}
+	whole, reversed := b, b.Absent()
+	if reversed {
+		whole = a
+	}
+	if whole.Kind() == value.Object && (a.Absent() || b.Absent()) && whole.Depth() < maxDepth {
+		if refused, hasParts := l.refusesParts(v, whole, reversed); hasParts {
+			return refused
+		}
+	}
+	if v.HoldsLocked(a) || v.HoldsLocked(b) {
+		return true
+	}
+	l.edit.From, l.edit.To = a.Value, b.Value
+	return l.resource != nil && l.resource.Refuses(l.names, l.edit)
+}
+
+func (l lock) refusesParts(v *view.View, whole view.Node, removed bool) (refused, hasParts bool) {
+	o := v.Open(whole)
+	defer v.Release(&o)
+	for _, m := range o.Members {
+		from, to := view.Node{}, v.Child(&o, view.Slot{Member: m, Present: true})
+		if to.Absent() || to.Defaulted() {
+			continue
+		}
+		if hasParts = true; removed {
+			from, to = to, from
+		}
+		if l.member(m.Name).refuses(v, from, to) {
+			return true, true
+		}
+	}
+	return false, hasParts
+}

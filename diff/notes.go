@@ -1,0 +1,112 @@
+package diff
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/steady/steady/internal/owner"
+	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/predict"
+	"github.com/steady/steady/internal/rule"
+	"github.com/steady/steady/internal/view"
+)
+
+func (r *Report) note(place path.Place, format string, args ...any) {
+	r.Notes = append(r.Notes, Note{place.String(), fmt.Sprintf(format, args...)})
+}
+
+// noteUnparsed notes each text under a Text rule that its format refuses, unless that is noted already.
+func (r *Report) noteUnparsed(v *view.View, root view.Node) {
+	if rules := root.Rules(); !rules.Ahead(rule.Text) && rules.Effect().Format == nil {
+		return
+	}
+	noted := map[Note]bool{}
+	for _, n := range r.Notes {
+		noted[n] = true
+	}
+	v.Walk(root, "", func(n view.Node, place path.Place) bool {
+		if t := v.Text(&n); t != nil && t.Err != nil {
+			note := Note{place.String(), "the text does not parse, so it is compared byte for byte"}
+			// A format's error may quote the text.
+			if !n.Secret() && !n.Rules().Ahead(rule.Secret) {
+				note.Text += ": " + t.Err.Error()
+			}
+			if !noted[note] {
+				r.Notes, noted[note] = append(r.Notes, note), true
+			}
+		}
+		return n.Rules().Ahead(rule.Text)
+	})
+}
+
+func (r *Report) notePruned(v *view.View, desired view.Node) {
+	if desired.Type == nil || !desired.Type.Closed {
+		return
+	}
+	v.Walk(desired, "", func(n view.Node, place path.Place) bool {
+		if n.Pruned() && !n.Written.IsZero() {
+			r.note(place, "the CRD does not declare this field, so the server drops or refuses it")
+		}
+		return n.Type != nil
+	})
+}
+
+func (r *Report) noteEvicted(places []path.Place) {
+	for _, place := range places {
+		r.note(place, "the server refuses the apply while this stays, and apply cannot remove it: update with Merge's result once")
+	}
+}
+
+// noteStale takes the changes from what apply leaves to what creating desired would give.
+func (r *Report) noteStale(stale Report) {
+	for _, c := range stale.Changes {
+		from, to := showPair(c)
+		text := fmt.Sprintf("stays %s, where creating desired would give %s", from, to)
+		if c.To == nil {
+			text = fmt.Sprintf("stays %s, although desired does not have it", from)
+		}
+		r.Notes = append(r.Notes, Note{c.Path, text + ": apply changes only what it has set"})
+	}
+}
+
+func (r *Report) noteStrangers(w owner.Writer, managers []string) {
+	if len(managers) == 0 {
+		return
+	}
+	entry := "entry"
+	if w.Apply {
+		entry = "Apply entry"
+	}
+	r.note("metadata.managedFields", "no %s for manager %q, so what only live has counts as others': %s", entry, w.Manager, listOf(managers))
+}
+
+// noteAdditions makes one note for each manager, at its first addition.
+func (r *Report) noteAdditions(additions []predict.Addition) {
+	if len(additions) == 0 {
+		return
+	}
+	places := map[string][]string{}
+	for _, a := range additions {
+		places[a.Manager] = append(places[a.Manager], a.Place.String())
+	}
+	for _, manager := range slices.Sorted(maps.Keys(places)) {
+		all := places[manager]
+		slices.Sort(all)
+		text := fmt.Sprintf("set by manager %q, and kept", manager)
+		if len(all) > 1 {
+			text += "; also " + listOf(all[1:])
+		}
+		r.Notes = append(r.Notes, Note{all[0], text})
+	}
+}
+
+// listOf joins the first few of names, and counts the rest.
+func listOf(names []string) string {
+	const most = 5
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}

@@ -1,0 +1,87 @@
+package diff
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/view"
+)
+
+// Kind says what happened at a path.
+type Kind string
+
+// The kinds of change.
+const (
+	Added     Kind = "Added"
+	Removed   Kind = "Removed"
+	Modified  Kind = "Modified"
+	Reordered Kind = "Reordered" // same items, other order
+)
+
+// Change is one difference.
+type Change struct {
+	// Path can be pasted into a rule.
+	Path string
+	Kind Kind
+	// From and To are plain JSON values: nil, bool, string, int64, float64, []any
+	// and map[string]any, and json.Number for digits that those cannot hold. One
+	// that is absent is nil, or its default. Under a Text rule it is what the
+	// format made of the text. A secret is "***".
+	From, To any
+	// Immutable is set if the server would refuse the change, so that it needs a new object.
+	Immutable bool
+}
+
+// Note is worth knowing, but no reason to write.
+type Note struct{ Path, Text string }
+
+// Report lists differences in a deterministic order. The zero Report is empty.
+// It shares no memory with what was compared.
+type Report struct {
+	Changes []Change
+	Notes   []Note
+
+	// Digests by which a Watchdog tells reports apart, masked values too.
+	details map[string]detail // by path
+	version uint64            // of the old object; 0 if it has none
+	edit    uint64            // of the wanted value, whatever its order
+}
+
+// detail is what a Change has no room for.
+type detail struct {
+	to, toBlind uint64 // the new value, with and without regard to order
+	canonical   bool   // From and To are a format's text, whose line numbers mean nothing
+}
+
+// Empty reports whether there are no changes. There may be notes.
+func (r Report) Empty() bool { return len(r.Changes) == 0 }
+
+// Immutable reports whether some change needs a new object.
+func (r Report) Immutable() bool {
+	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Immutable })
+}
+
+// seed is random, so that a digest that is printed by accident gives no secret away.
+var seed = maphash.MakeSeed()
+
+func (r *Report) remember(v *view.View, place path.Place, from, to view.Node) {
+	if r.details == nil {
+		r.details = map[string]detail{}
+	}
+	d := r.details[place.String()]
+	d.to += maphash.Bytes(seed, v.Encode(to))
+	d.toBlind += maphash.Bytes(seed, v.EncodeBlind(to))
+	for _, t := range []*view.Text{v.Text(&from), v.Text(&to)} {
+		d.canonical = d.canonical || t != nil && t.Err == nil
+	}
+	r.details[place.String()] = d
+}
+
+// identify records which version of an object the report is about, and what was wanted of it.
+func (r *Report) identify(v *view.View, old, wanted view.Node) {
+	if version := old.Value.Get("metadata", "resourceVersion").Text(); version != "" {
+		r.version = maphash.String(seed, version)
+	}
+	r.edit = maphash.Bytes(seed, v.EncodeBlind(wanted))
+}

@@ -1,0 +1,55 @@
+package linediff
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Excerpt cuts s to about width bytes, keeping in sight the place where it first differs from other.
+func Excerpt(s, other string, width int) string {
+	if len(s) <= width {
+		return s
+	}
+	common := 0
+	for common < min(len(s), len(other)) && s[common] == other[common] {
+		common++
+	}
+	prefix := ""
+	if common > width*3/4 {
+		prefix, s = "…", s[boundary(s, common-width/4):]
+	}
+	return prefix + Cut(s, width)
+}
+
+// Cut shortens s to at most limit bytes, ending it with an ellipsis if it was longer.
+func Cut(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	return s[:boundary(s, limit-len("…"))] + "…"
+}
+
+// boundary moves i back to the start of a character.
+func boundary(s string, i int) int {
+	for back := 0; back < utf8.UTFMax-1 && i > 0 && !utf8.RuneStart(s[i]); back++ {
+		i--
+	}
+	return i
+}
+
+// Escape writes control characters, other than tabs, and invalid UTF-8 as Go does.
+func Escape(s string) string {
+	var out strings.Builder
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		if r == '\t' || strconv.IsPrint(r) && (r != utf8.RuneError || size > 1) {
+			out.WriteString(s[:size])
+		} else {
+			quoted := strconv.Quote(s[:size])
+			out.WriteString(quoted[1 : len(quoted)-1])
+		}
+		s = s[size:]
+	}
+	return out.String()
+}

@@ -1,0 +1,123 @@
+package linediff
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/pmezard/go-difflib/difflib"
+)
+
+const (
+	window = 48 // the most lines given to difflib, which is quadratic or worse
+	splits = 8  // how often a stretch is split at its unique lines
+)
+
+// edit replaces the lines a[a0:a1] with b[b0:b1].
+type edit struct{ a0, a1, b0, b1 int }
+
+type matcher struct {
+	a, b  []string
+	edits []edit
+}
+
+// match returns the edits that turn a into b, in order and in near-linear time.
+func match(a, b []string) []edit {
+	m := matcher{a: a, b: b}
+	m.stretch(edit{0, len(a), 0, len(b)}, splits)
+	return m.edits
+}
+
+func (m *matcher) add(e edit) {
+	switch last := len(m.edits) - 1; {
+	case e.a0 == e.a1 && e.b0 == e.b1:
+	case last >= 0 && m.edits[last].a1 == e.a0 && m.edits[last].b1 == e.b0:
+		m.edits[last].a1, m.edits[last].b1 = e.a1, e.b1
+	default:
+		m.edits = append(m.edits, e)
+	}
+}
+
+func (m *matcher) trim(s edit) edit {
+	for s.a0 < s.a1 && s.b0 < s.b1 && m.a[s.a0] == m.b[s.b0] {
+		s.a0, s.b0 = s.a0+1, s.b0+1
+	}
+	for s.a0 < s.a1 && s.b0 < s.b1 && m.a[s.a1-1] == m.b[s.b1-1] {
+		s.a1, s.b1 = s.a1-1, s.b1-1
+	}
+	return s
+}
+
+func (m *matcher) stretch(s edit, splitsLeft int) {
+	s = m.trim(s)
+	var anchors [][2]int
+	if splitsLeft > 0 && s.a1-s.a0 > 1 && s.b1-s.b0 > 1 {
+		anchors = m.anchors(s)
+	}
+	if len(anchors) == 0 {
+		m.slide(s)
+		return
+	}
+	for _, at := range anchors {
+		m.stretch(edit{s.a0, at[0], s.b0, at[1]}, splitsLeft-1)
+		s.a0, s.b0 = at[0]+1, at[1]+1
+	}
+	m.stretch(s, splitsLeft-1)
+}
+
+// anchors returns the most lines that occur once on each side, in the same order.
+func (m *matcher) anchors(s edit) [][2]int {
+	type tally struct{ inA, inB, atB int }
+	tallies := make(map[string]tally, s.a1-s.a0)
+	for _, line := range m.a[s.a0:s.a1] {
+		tallies[line] = tally{inA: tallies[line].inA + 1}
+	}
+	for j := s.b0; j < s.b1; j++ {
+		if t := tallies[m.b[j]]; t.inA == 1 {
+			tallies[m.b[j]] = tally{1, t.inB + 1, j}
+		}
+	}
+	// The longest increasing subsequence, by patience sorting.
+	var pairs [][2]int
+	var tops, previous []int
+	for i := s.a0; i < s.a1; i++ {
+		t := tallies[m.a[i]]
+		if t.inB != 1 {
+			continue
+		}
+		pile := sort.Search(len(tops), func(k int) bool { return pairs[tops[k]][1] > t.atB })
+		if previous = append(previous, -1); pile > 0 {
+			previous[len(pairs)] = tops[pile-1]
+		}
+		if pile == len(tops) {
+			tops = append(tops, 0)
+		}
+		tops[pile], pairs = len(pairs), append(pairs, [2]int{i, t.atB})
+	}
+	if len(tops) == 0 {
+		return nil
+	}
+	var anchors [][2]int
+	for k := tops[len(tops)-1]; k >= 0; k = previous[k] {
+		anchors = append(anchors, pairs[k])
+	}
+	slices.Reverse(anchors)
+	return anchors
+}
+
+// slide matches a stretch without unique lines, one window at a time.
+func (m *matcher) slide(s edit) {
+	for s = m.trim(s); s.a0 < s.a1 && s.b0 < s.b1; s = m.trim(s) {
+		a, b := m.a[s.a0:min(s.a1, s.a0+window)], m.b[s.b0:min(s.b1, s.b0+window)]
+		blocks := difflib.NewMatcherWithJunk(a, b, false, nil).GetMatchingBlocks()
+		// What follows the last match may match beyond the window, so it waits for the next.
+		if len(blocks) > 1 {
+			blocks = blocks[:len(blocks)-1]
+		}
+		a0, b0 := s.a0, s.b0
+		for _, block := range blocks {
+			m.add(edit{s.a0, a0 + block.A, s.b0, b0 + block.B})
+			s.a0, s.b0 = a0+block.A+block.Size, b0+block.B+block.Size
+		}
+	}
+	m.add(s)
+}

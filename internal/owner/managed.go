@@ -1,0 +1,147 @@
+package owner
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/steady/steady/internal/value"
+)
+
+// entry is one element of managedFields.
+type entry struct {
+	index                           int
+	manager, operation, subresource string
+	mine                            bool
+	earlier                         bool // the caller's own, by update, from before it used apply
+	fields                          value.Value
+}
+
+func (e *entry) String() string {
+	return fmt.Sprintf("%q (%s)", e.manager, cmp.Or(e.subresource, e.operation))
+}
+
+func readEntries(live value.Value, w Writer) []entry {
+	list := live.Get("metadata", "managedFields")
+	entries := make([]entry, list.Len())
+	for i := range entries {
+		item := list.Index(i)
+		e := entry{
+			index:       i,
+			manager:     item.Get("manager").Text(),
+			operation:   item.Get("operation").Text(),
+			subresource: item.Get("subresource").Text(),
+			fields:      item.Get("fieldsV1"),
+		}
+		own := e.manager == w.Manager && e.subresource == ""
+		e.mine = own && (!w.Apply || e.operation == "Apply")
+		e.earlier = own && !e.mine
+		entries[i] = e
+	}
+	return entries
+}
+
+// claim is the part of an entry's field set that lies at one place. Its members
+// are "f:name", "k:{keys}", "v:value" and, for the place itself, ".".
+type claim struct {
+	*entry
+	set value.Value
+}
+
+func (c claim) claimsItself() bool {
+	return c.set.Get(".").Kind() != value.Null || len(c.set.Members(nil)) == 0
+}
+
+func (p *Place) malformed(e *entry, cause error) {
+	p.view.Fail(fmt.Errorf("live at metadata.managedFields[%d].fieldsV1: %w", e.index, cause))
+}
+
+func (p *Place) addClaim(e *entry, set value.Value) {
+	switch set = set.Peel(); set.Kind() {
+	case value.Null:
+	case value.Object:
+		p.claims = append(p.claims, claim{e, set})
+	case value.Invalid:
+		p.malformed(e, set.Err())
+	default:
+		p.malformed(e, fmt.Errorf("it holds %v where an object belongs", set.Kind()))
+	}
+}
+
+// element returns the keys or the value by which a member of a field set names a list item.
+func (p *Place) element(e *entry, name string) (item value.Value, keyed, ok bool) {
+	keyed = strings.HasPrefix(name, "k:")
+	if !keyed && !strings.HasPrefix(name, "v:") {
+		return item, false, false
+	}
+	x, err := value.Decode([]byte(name[2:]))
+	if err != nil {
+		p.malformed(e, fmt.Errorf("the key of a list item: %w", err))
+	}
+	return value.Of(x), keyed, err == nil
+}
+
+// itemLookup finds a list's items, by identity, in its claims and in Previous.
+type itemLookup struct {
+	claims   map[string][]claim
+	previous map[string]int
+}
+
+func (p *Place) resolveItem() {
+	list := p.parent
+	// The server knows nothing of the caller's rules.
+	bare := list.live.WithoutRules()
+	identity := func(item value.Value) string { return p.view.Identity(p.view.ItemHolding(&bare, 0, item), p.keys) }
+	if list.items == nil {
+		list.items = &itemLookup{map[string][]claim{}, map[string]int{}}
+		for _, c := range list.claims {
+			for _, m := range c.set.Members(nil) {
+				if item, _, ok := p.element(c.entry, m.Name); ok {
+					id := identity(item)
+					list.items.claims[id] = append(list.items.claims[id], claim{c.entry, m.Value})
+				}
+			}
+		}
+		for i, item := range list.previous.Value.Items() {
+			list.items.previous[identity(item)] = i
+		}
+	}
+	id := identity(p.live.Written)
+	for _, c := range list.items.claims[id] {
+		p.addClaim(c.entry, c.set)
+	}
+	if i, ok := list.items.previous[id]; ok {
+		p.previous = p.view.Item(&list.previous, i)
+	}
+}
+
+// Shape is what managedFields reveal of how the server merges a list or object.
+type Shape struct {
+	Known    bool // someone has a claim on it
+	Granular bool // on its parts, not on the whole
+	Keys     []string
+}
+
+// Shape tells how the server merges a value that no schema describes.
+func (p *Place) Shape() Shape {
+	if p == nil {
+		return Shape{}
+	}
+	p.resolve()
+	shape := Shape{Known: len(p.claims) > 0}
+	var keys value.Members
+	for _, c := range p.claims {
+		for _, m := range c.set.Members(nil) {
+			shape.Granular = true
+			if item, keyed, ok := p.element(c.entry, m.Name); ok && keyed {
+				for _, key := range item.Members(nil) {
+					keys = keys.Set(key.Name, key.Value)
+				}
+			}
+		}
+	}
+	for _, key := range keys {
+		shape.Keys = append(shape.Keys, key.Name)
+	}
+	return shape
+}

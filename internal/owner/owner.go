@@ -1,0 +1,164 @@
+// Package owner says whose each field of a live object is, from its
+// managedFields and from what the caller wrote last.
+//
+// Stepping to a member or item reads nothing. The managedFields are read when a
+// question is asked, and then only along the path to that place.
+package owner
+
+import (
+	"slices"
+
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
+)
+
+// Writer is the caller.
+type Writer struct {
+	Manager  string
+	Apply    bool
+	Previous value.Value // null if it is not known
+}
+
+// object is what all places in one live object share.
+type object struct {
+	Writer
+	view    *view.View
+	entries []entry
+	greedy  bool // the caller owns all that no other manager does
+}
+
+// Place is a member or item of the live object. At a nil Place everything is the caller's.
+type Place struct {
+	*object
+	parent   *Place
+	live     view.Node
+	name     string   // if it is a member
+	keys     []string // if it is an item: nil for an item of a set
+	isItem   bool
+	metadata bool // within the object's own metadata
+
+	resolved bool
+	claims   []claim
+	previous view.Node    // what Previous has here, or means by having nothing
+	members  *view.Object // of previous, once a member has been asked about
+	items    *itemLookup  // of a list, once an item has been asked about
+}
+
+// Root returns the place of the whole live object.
+func Root(v *view.View, live view.Node, w Writer) *Place {
+	return &Place{object: &object{Writer: w, view: v, entries: readEntries(live.Value, w)}, live: live}
+}
+
+// Greedy returns a root at which the caller, by update, owns all that other managers and the server do not.
+func (p *Place) Greedy() *Place {
+	o := *p.object
+	o.greedy, o.Apply, o.Previous = true, false, value.Value{}
+	return &Place{object: &o, live: p.live}
+}
+
+// Member returns the place of a member.
+func (p *Place) Member(name string, live view.Node) *Place {
+	if p == nil {
+		return nil
+	}
+	return &Place{object: p.object, parent: p, live: live, name: name, metadata: p.metadata || p.parent == nil && name == "metadata"}
+}
+
+// Item returns the place of an item of a list with these keys.
+func (p *Place) Item(live view.Node, keys []string) *Place {
+	if p == nil {
+		return nil
+	}
+	return &Place{object: p.object, parent: p, live: live, keys: keys, isItem: true, metadata: p.metadata}
+}
+
+// InMetadata reports whether p is, or is within, the object's own metadata.
+func (p *Place) InMetadata() bool { return p != nil && p.metadata }
+
+// Owners says who has a claim on a place, or on anything within it.
+type Owners struct {
+	Mine, Theirs bool
+	TheirsItself bool     // they claim the place itself, not just parts of it
+	Managers     []string // of those, the ones with another name than the caller's
+}
+
+// Owners reads the managedFields as far as p.
+func (p *Place) Owners() Owners {
+	if p == nil {
+		return Owners{Mine: true}
+	}
+	p.resolve()
+	var o Owners
+	for _, c := range p.claims {
+		if c.mine || p.greedy && c.earlier {
+			o.Mine = true
+			continue
+		}
+		o.Theirs, o.TheirsItself = true, o.TheirsItself || c.claimsItself()
+		if c.manager != p.Manager && !slices.Contains(o.Managers, c.manager) {
+			o.Managers = append(o.Managers, c.manager)
+		}
+	}
+	switch wrote := p.previous.Written.Kind() != value.Null; {
+	case p.greedy:
+		// Scaling a count that nobody owns leaves it looking the same.
+		o.Mine = o.Mine || p.mayBeMine() && p.name != "replicas"
+	case len(p.entries) == 0 && p.Previous.Kind() == value.Null:
+		o.Mine = p.mayBeMine()
+	case len(p.entries) == 0:
+		o.Mine = wrote || !p.Apply && p.previous.Defaulted() && p.holdsPrevious()
+	case wrote && !p.Apply && o.Theirs && p.holdsPrevious():
+		o = Owners{Mine: true}
+	case wrote && !p.Apply:
+		o.Mine = true
+	}
+	return o
+}
+
+// mayBeMine is the guess where nothing records an owner.
+func (p *Place) mayBeMine() bool { return !p.metadata && !p.live.Field.Has(schema.ServerSet) }
+
+func (p *Place) holdsPrevious() bool { return p.view.Equal(p.previous, p.live) }
+
+// Strangers returns the managers of an object that has some, but not the caller.
+func (p *Place) Strangers() []string {
+	var managers []string
+	for _, e := range p.entries {
+		if e.mine {
+			return nil
+		}
+		managers = append(managers, e.String())
+	}
+	slices.Sort(managers)
+	return slices.Compact(managers)
+}
+
+// resolve steps the claims and Previous from the root down to p.
+func (p *Place) resolve() {
+	if p.resolved {
+		return
+	}
+	p.resolved = true
+	if p.parent == nil {
+		p.previous = p.live.Holding(p.Previous)
+		for i := range p.entries {
+			p.addClaim(&p.entries[i], p.entries[i].fields)
+		}
+		return
+	}
+	p.parent.resolve()
+	if p.isItem {
+		p.resolveItem()
+		return
+	}
+	for _, c := range p.parent.claims {
+		p.addClaim(c.entry, c.set.Get("f:"+p.name))
+	}
+	if in := p.parent; in.previous.Kind() == value.Object {
+		if in.members == nil {
+			in.members = &view.Object{Node: in.previous, Members: in.previous.Value.Members(nil)}
+		}
+		p.previous = p.view.Child(in.members, in.members.Slot(p.name))
+	}
+}

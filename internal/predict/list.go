@@ -1,0 +1,141 @@
+package predict
+
+import (
+	"github.com/steady/steady/internal/owner"
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
+)
+
+// listShape returns how the server merges a list: by its schema if that is the
+// server's, else as managedFields show, else as well as a Go type or a rule can tell.
+func listShape(live *view.Node, at site) owner.Shape {
+	known := live.Field != nil && live.Type != nil
+	if !live.Described() && !at.owner.InMetadata() {
+		if shape := at.owner.Shape(); shape.Known {
+			return shape
+		}
+	}
+	if known && !live.Field.Has(schema.Atomic) {
+		return owner.Shape{Granular: true, Keys: live.Type.Keys}
+	}
+	return owner.Shape{Granular: !known && live.Keys() != nil, Keys: live.Keys()}
+}
+
+// merging is a list that is being predicted.
+type merging struct {
+	live         view.Node
+	want, have   []view.Entry
+	inHave       []int // for each of want, its position in have or -1
+	inWant       []int
+	keys         []string
+	at           site
+	repeated     map[string]bool // identities that several of have share
+	identities   []string        // of have
+	uniqueWanted map[string]bool // desired's values of the list's Unique field
+}
+
+func (p *predictor) list(desired value.Value, live view.Node, at site) (result value.Value, changed bool) {
+	shape := listShape(&live, at)
+	if !shape.Granular {
+		at, shape.Keys = at.whole(), live.Keys()
+	}
+	wanted := live.Holding(desired)
+	m := p.pair(wanted, live, shape.Keys, at)
+
+	// Desired's items fill their slots in desired's order, unless order means nothing.
+	inLiveOrder := p.view.Unordered(&live) && p.view.Unordered(&wanted)
+	items := make([]value.Value, 0, max(len(m.want), len(m.have)))
+	next := 0
+	place := func(i int) {
+		item, differs := p.item(&m, i)
+		items, changed = append(items, item), changed || differs
+	}
+	for j := range m.have {
+		switch i := m.inWant[j]; {
+		case i < 0:
+			f := p.releaseItem(&m, j)
+			if changed = changed || f.changed; !f.changed || f.value.Kind() != value.Null {
+				items = append(items, f.value)
+			}
+		case inLiveOrder:
+			place(i)
+		default:
+			for ; m.inHave[next] < 0; next++ {
+				place(next)
+			}
+			changed = changed || next != i
+			place(next)
+			next++
+		}
+	}
+	for ; next < len(m.want); next++ {
+		if m.inHave[next] < 0 {
+			place(next)
+		}
+	}
+	if !changed {
+		return live.Written, false
+	}
+	return live.Written.WithItems(items), true
+}
+
+func (p *predictor) pair(wanted, live view.Node, keys []string, at site) merging {
+	m := merging{live: live, want: p.view.Entries(&wanted), keys: keys, at: at, repeated: map[string]bool{}}
+	// Live's ignored items stay, so they take part. No identity is empty, so none is paired.
+	m.have, m.identities = make([]view.Entry, live.Value.Len()), make([]string, live.Value.Len())
+	for j := range m.have {
+		if m.have[j] = (view.Entry{Node: p.view.Item(&live, j), Index: j}); !m.have[j].Ignored() {
+			m.identities[j] = p.view.Identity(m.have[j].Node, keys)
+		}
+		_, seen := m.repeated[m.identities[j]]
+		m.repeated[m.identities[j]] = seen
+	}
+	m.inHave, m.inWant = view.Pair(p.view.Identities(m.want, keys), m.identities)
+	if live.Type != nil && live.Type.Unique != "" {
+		m.uniqueWanted = map[string]bool{}
+		for _, e := range m.want {
+			m.uniqueWanted[e.Value.Get(live.Type.Unique).Text()] = true
+		}
+	}
+	return m
+}
+
+func (p *predictor) itemSite(m *merging, j int) site {
+	shown := m.keys
+	if m.repeated[m.identities[j]] {
+		shown = nil
+	}
+	return site{m.at.owner.Item(m.have[j].Node, m.keys), p.view.Place(m.at.place, &m.have[j], shown)}
+}
+
+// item returns what desired's item i becomes.
+func (p *predictor) item(m *merging, i int) (result value.Value, changed bool) {
+	want, j := m.want[i], m.inHave[i]
+	switch {
+	case j < 0:
+		return p.copyOf(want.Written), true
+	case m.keys == nil || value.Same(want.Written, m.have[j].Written):
+		return m.have[j].Written, false
+	}
+	return p.merge(want.Written, m.have[j].Node, p.itemSite(m, j))
+}
+
+// releaseItem decides the fate of live's item j, which desired does not have.
+func (p *predictor) releaseItem(m *merging, j int) fate {
+	live := &m.have[j].Node
+	if live.Ignored() {
+		return fate{value: live.Written}
+	}
+	at := p.itemSite(m, j)
+	f := p.release(*live, at, true, m.keys)
+	switch {
+	case f.changed && f.value.Kind() == value.Null:
+	case m.uniqueWanted != nil && m.uniqueWanted[f.value.Get(m.live.Type.Unique).Text()]:
+		p.Evicted = append(p.Evicted, at.place)
+		return fate{changed: true}
+	case !f.changed:
+		p.record(f.owners, live, at)
+	}
+	return f
+}

@@ -1,0 +1,218 @@
+package predict
+
+import (
+	"slices"
+
+	"github.com/steady/steady/internal/owner"
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
+)
+
+// draft is an object that is being predicted.
+type draft struct {
+	live    view.Object
+	members value.Members
+	changed []string // the members that are not live's own
+	kept    []kept   // the members that only live has, and that stay
+	claimed []string // the members of a union that desired sets
+	at      site
+}
+
+type kept struct {
+	name   string
+	owners owner.Owners
+}
+
+func (p *predictor) object(desired value.Value, live view.Node, at site) (result value.Value, changed bool) {
+	want, have := p.view.OpenWritten(live.Holding(desired)), p.view.OpenWritten(live)
+	defer p.view.Release(&want)
+	d := draft{live: have, members: make(value.Members, 0, max(len(want.Members), len(have.Members))), at: at}
+	for zip := (view.Zip{A: want.Members, B: have.Members}); !p.view.Failed(); {
+		w, h, ok := zip.Next()
+		if !ok {
+			break
+		}
+		if live.Type != nil && slices.Contains(live.Type.Union.Members, w.Name) && !w.Value.IsZero() {
+			d.claimed = append(d.claimed, w.Name)
+		}
+		if view.Identical(&w, &h) {
+			d.members = append(d.members, h.Member)
+		} else {
+			p.member(&d, w, h)
+		}
+	}
+	p.evict(&d)
+	p.restore(&d)
+	p.recordKept(&d)
+	if len(d.changed) == 0 {
+		return live.Written, false
+	}
+	return live.Written.WithMembers(d.members), true
+}
+
+// member predicts one member, which desired or live may lack.
+func (p *predictor) member(d *draft, want, have view.Slot) {
+	live := p.view.Child(&d.live, have)
+	result, changed := have.Value, false
+	switch claims := p.claims(want, &live); {
+	case live.Ignored() || live.Field.Has(schema.ReadOnly) || isUnwritable(&d.live, want) || isAllocated(want, &live):
+	case claims && want.Value.Kind() == value.Null:
+		result, changed = value.Value{}, true
+		if live.Field.Has(schema.NullIsZero | schema.KeepNull) {
+			d.members, d.changed = append(d.members, value.Member{Name: want.Name}), append(d.changed, want.Name)
+			return
+		}
+	case claims:
+		result, changed = p.merge(want.Value, live, d.site(want.Name, live))
+	case d.live.Depth() == 0 && want.Name == "metadata":
+		result, changed = p.merge(value.EmptyObject(), live, d.site(want.Name, live))
+	case have.Present && !p.isInert(d, have, &live):
+		f := p.release(live, d.site(have.Name, live), false, nil)
+		if result, changed = f.value, f.changed; !changed {
+			d.kept = append(d.kept, kept{have.Name, f.owners})
+		}
+	}
+	switch {
+	case !changed && have.Present:
+		d.members = append(d.members, have.Member)
+	case changed && result.Kind() != value.Null:
+		d.members = append(d.members, value.Member{Name: want.Name, Value: result})
+	}
+	if changed {
+		d.changed = append(d.changed, want.Name)
+	}
+}
+
+func (d *draft) site(name string, live view.Node) site {
+	return site{d.at.owner.Member(name, live), d.at.place.Member(name)}
+}
+
+// claims reports whether desired says what a member is to be. Null says nothing, except
+// in a map of strings, where it is "", and under apply, where it clears what is not merged.
+func (p *predictor) claims(want view.Slot, live *view.Node) bool {
+	switch {
+	case !want.Present || want.Value.Kind() != value.Null:
+		return want.Present
+	case live.Field.Has(schema.NullIsZero | schema.KeepNull):
+		return true
+	case live.Kind() == value.List || live.Kind() == value.Object:
+		return p.apply && live.Field.Has(schema.Atomic)
+	}
+	return p.apply && live.Field != nil
+}
+
+// isUnwritable reports whether a member of the whole object is one that a write does not change.
+func isUnwritable(live *view.Object, want view.Slot) bool {
+	switch {
+	case live.Depth() > 0:
+		// An object keeps its name and namespace when a manifest leaves them to the request.
+		return live.Depth() == 1 && live.Type.Field("generateName") != nil &&
+			(want.Name == "name" || want.Name == "namespace") && want.Value.IsZero()
+	case want.Name != "apiVersion" && want.Name != "kind" && want.Name != "status":
+		return false
+	case live.Type == nil || live.Type.Resource == nil:
+		return live.Members.Get("metadata").Kind() == value.Object
+	}
+	return want.Name != "status" || !live.Type.Resource.WritesStatus || len(want.Value.Members(nil)) == 0
+}
+
+// isAllocated reports whether the server keeps a value that it chose. It never chooses None.
+func isAllocated(want view.Slot, live *view.Node) bool {
+	return live.Field.Has(schema.Allocated) && want.Value.IsZero() &&
+		live.Value.Text() != "None" && live.Value.Index(0).Text() != "None"
+}
+
+// isInert reports whether it makes no difference whose a member is, since removing it would change nothing.
+func (p *predictor) isInert(d *draft, have view.Slot, live *view.Node) bool {
+	if live.Field != nil && live.Field.DefaultIf != nil {
+		return false // the default may be about to change
+	}
+	if p.view.IsDefault(&d.live, have) {
+		return true
+	}
+	// A Go field that JSON always writes cannot be removed further than to its zero.
+	if have.Field == nil || !have.Value.IsGoZero() || have.Field.CanVanish() {
+		return false
+	}
+	absent := p.view.Child(&d.live, view.Slot{Member: value.Member{Name: have.Name}})
+	return !absent.Defaulted()
+}
+
+// evict removes kept members that would make the object invalid beside desired's.
+func (p *predictor) evict(d *draft) {
+	t := d.live.Type
+	if t == nil || len(d.changed) == 0 {
+		return
+	}
+	d.kept = slices.DeleteFunc(d.kept, func(k kept) bool {
+		f := t.Field(k.name)
+		displaced := len(d.claimed) > 0 && slices.Contains(t.Union.Members, k.name)
+		if !displaced && (f == nil || f.ValidIf == nil || f.ValidIf(d.members)) {
+			return false
+		}
+		d.members, d.changed = d.members.Delete(k.name), append(d.changed, k.name)
+		p.Evicted = append(p.Evicted, d.at.place.Member(k.name))
+		return true
+	})
+}
+
+// restore gives live's own data back to each changed member that means the same in the new object.
+func (p *predictor) restore(d *draft) {
+	rewrites := d.live.Type != nil && d.live.Type.Rewrite != nil
+	var same []string
+	d.changed = slices.DeleteFunc(d.changed, func(name string) bool {
+		old := d.live.Slot(name)
+		if !rewrites {
+			next := view.Object{Node: d.live.Node, Members: d.members}
+			if !p.view.Equal(p.view.Child(&next, next.Slot(name)), p.view.Child(&next, old)) {
+				return false
+			}
+			same = append(same, name)
+			return true
+		}
+		// A Rewrite relates members to each other, so only the whole object can tell.
+		restored := overlay(d.members, d.live.Members, []string{name})
+		if !p.view.Equal(d.holding(d.members), d.holding(restored)) {
+			return false
+		}
+		d.members = restored
+		return true
+	})
+	if len(same) > 0 && len(d.changed) > 0 {
+		slices.Sort(same)
+		d.members = overlay(d.members, d.live.Members, same)
+	}
+}
+
+func (d *draft) holding(members value.Members) view.Node {
+	return d.live.Holding(d.live.Written.WithMembers(members))
+}
+
+// overlay returns base with the sorted names as they are in source, present or not.
+func overlay(base, source value.Members, names []string) value.Members {
+	out := make(value.Members, 0, len(base)+len(names))
+	for zip := (view.Zip{A: base, B: source}); ; {
+		s, t, ok := zip.Next()
+		if !ok {
+			return out
+		}
+		if _, named := slices.BinarySearch(names, s.Name); named {
+			s = t
+		}
+		if s.Present {
+			out = append(out, s.Member)
+		}
+	}
+}
+
+// recordKept records the kept members that make the object differ from desired.
+func (p *predictor) recordKept(d *draft) {
+	next := view.Object{Node: d.live.Node, Members: d.members}
+	for _, k := range d.kept {
+		if slot := d.live.Slot(k.name); !p.view.IsDefault(&next, slot) {
+			live := p.view.Child(&next, slot)
+			p.record(k.owners, &live, d.site(k.name, live))
+		}
+	}
+}

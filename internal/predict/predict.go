@@ -1,0 +1,184 @@
+// Package predict works out what an object would be after a write, without a server.
+//
+// It merges the values as they are written, and only then asks what they mean:
+// a zero that is folded away first would lose its claim. Whatever keeps its
+// meaning keeps live's own data, so the result is built only along what changes.
+package predict
+
+import (
+	"slices"
+
+	"github.com/steady/steady/internal/owner"
+	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
+)
+
+// maxDepth is how deep values are merged; below it desired's is taken whole.
+// Each level compares what is below it, so this keeps the work linear.
+const maxDepth = 128
+
+// Result is what a write would do.
+type Result struct {
+	Object  value.Value // live itself unless Changed
+	Changed bool
+
+	Unowned   bool         // live keeps something that desired lacks and no other manager claims
+	Additions []Addition   // what live keeps of other managers', outside metadata
+	Evicted   []path.Place // what has to go, although it is not the caller's, for the object to be valid
+}
+
+// Addition is a value that another manager has added.
+type Addition struct {
+	Manager string
+	Place   path.Place
+}
+
+// Write predicts writing desired over live, which must come from [view.View.SharedRoot].
+func Write(v *view.View, desired value.Value, live view.Node, root *owner.Place, apply bool) Result {
+	p := predictor{view: v, apply: apply}
+	at := site{owner: root}
+	if live.Kind() == value.Object && desired.Kind() == value.Object {
+		p.Object, p.Changed = p.object(desired, live, at)
+	} else if p.Object, p.Changed = p.merge(desired, live, at); p.Changed {
+		p.Changed = !v.Equal(live, live.Holding(p.Object))
+	}
+	return p.Result
+}
+
+// Stored returns an object as the server would store it, which for a Secret is not as it is written.
+func Stored(x value.Value, t *schema.Type) value.Value {
+	if t == nil || t.Resource == nil || t.Resource.Convert == nil || x.Kind() != value.Object {
+		return x
+	}
+	return x.WithMembers(t.Resource.Convert(x.Members(nil)))
+}
+
+type predictor struct {
+	Result
+	view  *view.View
+	apply bool
+}
+
+// site is where a value stands in live.
+type site struct {
+	owner *owner.Place
+	place path.Place
+}
+
+// whole returns the site within an atomic value, where all is the caller's.
+func (s site) whole() site { return site{place: s.place} }
+
+// merge returns what a value becomes when desired has one for it. Changed may be true of one that means the same.
+func (p *predictor) merge(desired value.Value, live view.Node, at site) (result value.Value, changed bool) {
+	kind := desired.Kind()
+	if live = live.Holding(live.Written); kind != live.Kind() || kind != value.Object && kind != value.List || live.Depth() > maxDepth {
+		return p.copyOf(desired), true
+	}
+	if p.view.Equal(live.Holding(desired), live) {
+		return live.Written, false
+	}
+	if kind == value.List {
+		return p.list(desired, live, at)
+	}
+	if isAtomic(desired, &live, at) {
+		at = at.whole()
+	}
+	return p.object(desired, live, at)
+}
+
+// copyOf frees a part of desired from its Go type, which live's need not know.
+func (p *predictor) copyOf(desired value.Value) value.Value {
+	plain, err := desired.Plain()
+	if err != nil {
+		p.view.Fail(err)
+	}
+	return value.Of(plain)
+}
+
+func isAtomic(desired value.Value, live *view.Node, at site) bool {
+	if live.Described() || at.owner.InMetadata() {
+		return live.Field.Has(schema.Atomic)
+	}
+	// A claim on the whole may also be a claim on {} that the server has filled.
+	shape := at.owner.Shape()
+	if !shape.Known || len(desired.Members(nil)) == 0 {
+		return live.Field.Has(schema.Atomic)
+	}
+	return !shape.Granular
+}
+
+// fate is what becomes of a value of live's that desired does not have.
+type fate struct {
+	value   value.Value // null if it goes
+	changed bool
+	owners  owner.Owners
+}
+
+// release decides the fate of a value that desired does not have. An item has keys, which must stay if it does.
+func (p *predictor) release(live view.Node, at site, isItem bool, keys []string) fate {
+	owners := at.owner.Owners()
+	stays, goes := fate{live.Written, false, owners}, fate{changed: true}
+	live = live.Holding(live.Written)
+	switch {
+	case !owners.Mine:
+		return stays
+	case isItem && !owners.TheirsItself:
+		return goes
+	case !owners.Theirs && (p.apply || at.owner == nil || !keepsUnowned(&live)):
+		return goes
+	}
+
+	var rest value.Value
+	var changed bool
+	switch kind := live.Kind(); {
+	case kind == value.Object && live.Depth() <= maxDepth && !isAtomic(live.Value, &live, at):
+		rest, changed = p.object(only(live.Value, keys), live, at)
+	case kind == value.List && live.Depth() <= maxDepth && listShape(&live, at).Granular:
+		rest, changed = p.list(value.EmptyList(), live, at)
+	case owners.Theirs:
+		return stays
+	default:
+		return goes
+	}
+	if empty := rest.Len() == 0 && len(rest.Members(nil)) == 0; empty && !owners.TheirsItself || changed && lostUnion(&live, rest) {
+		return goes
+	}
+	return fate{value: rest, changed: changed}
+}
+
+// keepsUnowned reports whether an update that no longer sets a value still carries what nobody owns in it.
+func keepsUnowned(live *view.Node) bool {
+	if live.Kind() == value.List {
+		return true
+	}
+	return live.Type != nil && (live.Type.Elem != nil || live.Field.Has(schema.OmitZero))
+}
+
+// only returns the members of an object that have one of these names.
+func only(object value.Value, names []string) value.Value {
+	return value.Value{}.WithMembers(slices.DeleteFunc(object.Members(nil), func(m value.Member) bool {
+		return !slices.Contains(names, m.Name)
+	}))
+}
+
+// lostUnion reports whether what is left of an object lacks the member that made it valid.
+func lostUnion(live *view.Node, rest value.Value) bool {
+	if live.Type == nil || !live.Type.Union.Required {
+		return false
+	}
+	return !slices.ContainsFunc(live.Type.Union.Members, func(name string) bool { return !rest.Get(name).IsZero() })
+}
+
+// record notes whose value it is that live keeps.
+func (p *predictor) record(owners owner.Owners, live *view.Node, at site) {
+	if len(owners.Managers) == 0 || live.Kind() == value.Object || live.Kind() == value.List {
+		p.Unowned = p.Unowned || !live.Field.Has(schema.ServerSet) && (!at.owner.InMetadata() || owners.Theirs && len(owners.Managers) == 0)
+	}
+	if !at.owner.InMetadata() {
+		for _, manager := range owners.Managers {
+			p.Additions = append(p.Additions, Addition{manager, at.place})
+		}
+	}
+}
