@@ -57,6 +57,7 @@ func TestErrors(t *testing.T) {
 		{"yaml", "a: 1\nb: \xff\n", 2, 4, "the text is not UTF-8"},
 		{"yaml", "#\n%TAG ! " + strings.Repeat("x", 250) + "\n---", 2, 1, "%TAG lines pass the limit of 256 bytes"},
 		{"yaml", "a: 1\n\ufeffb: 1", 2, 1, "a byte order mark is allowed only at the start"},
+		{"yaml", "a: !%C0%80 b", 1, 4, "a tag is not UTF-8"},
 		{"yaml", "a: &a [*a]", 1, 8, "nesting is deeper than the limit of 200"},
 
 		{"ini", "[a]\n [hunter2\n", 2, 2, "a section header lacks its closing bracket"},

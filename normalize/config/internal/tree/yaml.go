@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -83,6 +84,8 @@ func (r *yamlReader) value(n *yaml.Node, depth int) (v any, err error) {
 			defer func() { r.alias = nil }()
 		}
 		return r.value(n.Alias, depth)
+	case !utf8.ValidString(n.Tag): // by way of % escapes
+		return nil, r.errorAt(n, "a tag is not UTF-8")
 	case isAmbiguous(n):
 		v = unquoted(n.Value)
 	case n.Kind == yaml.ScalarNode:
