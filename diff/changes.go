@@ -76,7 +76,7 @@ func (w *walker) objects(a, b view.Node, at position) {
 		if !ok {
 			return
 		}
-		if alike && view.Identical(&s, &t) {
+		if alike && w.view.Identical(&x, &s, &t) {
 			continue
 		}
 		from, to := w.view.Child(&x, s), w.view.Child(&y, t)

@@ -36,7 +36,7 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 		if live.Type != nil && slices.Contains(live.Type.Union.Members, w.Name) && !w.Value.IsZero() {
 			d.claimed = append(d.claimed, w.Name)
 		}
-		if view.Identical(&w, &h) {
+		if p.view.Identical(&have, &w, &h) {
 			d.members = append(d.members, h.Member)
 		} else {
 			p.member(&d, w, h)

@@ -21,6 +21,10 @@ type Field struct {
 	zeroMethod          bool // omitzero asks the type's IsZero
 	quoted              bool
 	named               bool // by its tag, which wins a tie
+
+	// Most fields are direct, and a string or else omitted when empty. They are read without a call.
+	simple   reflect.Kind // String, Pointer, or Slice for slices and maps
+	position int
 }
 
 // Tag is what a field's `steady` tag says.
@@ -47,6 +51,9 @@ func (t *Type) Field(name string) *Field {
 	}
 	return t.byName[name]
 }
+
+// HasTags reports whether a field of the struct has a steady tag.
+func (t *Type) HasTags() bool { return t != nil && t.tagged }
 
 // Check refuses a struct with a bad tag, or with unexported fields, which could
 // hold a difference that nothing sees.
@@ -169,6 +176,7 @@ func (p planner) candidates(t *Type) []Field {
 			if err != nil && t.tagErr == nil {
 				t.tagErr = fmt.Errorf("%v.%s: %w", in.goType, sf.Name, err)
 			}
+			t.tagged = t.tagged || sf.Tag.Get("steady") != ""
 			f := newField(sf)
 			f.Index, f.Tag = append(slices.Clip(in.index), i), tag
 			switch {
@@ -180,11 +188,23 @@ func (p planner) candidates(t *Type) []Field {
 				queue = append(queue, embedded{indirect(sf.Type), f.Index, Tag{Ignore: tag.Ignore, Secret: tag.Secret}})
 			default:
 				f.Type, f.Owner = p.plan(sf.Type), p.plan(in.goType)
+				f.simple, f.position = f.simpleKind(), i
 				found = append(found, f)
 			}
 		}
 	}
 	return found
+}
+
+func (f *Field) simpleKind() reflect.Kind {
+	switch kind := f.Type.goKind; {
+	case len(f.Index) > 1 || f.quoted || f.omitZero:
+	case f.Type.class == stringClass, f.omitEmpty && kind == reflect.Pointer:
+		return kind
+	case f.omitEmpty && (kind == reflect.Slice || kind == reflect.Map):
+		return reflect.Slice
+	}
+	return reflect.Invalid
 }
 
 func newField(sf reflect.StructField) Field {

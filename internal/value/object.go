@@ -71,8 +71,19 @@ func (v Value) Members(buf Members) Members {
 	case structClass:
 		for i := range v.t.fields {
 			f := &v.t.fields[i]
-			if rv, ok := f.in(v.rv); ok {
-				buf = append(buf, Member{f.Name, f.read(rv), f})
+			if f.simple == reflect.Invalid {
+				if rv, ok := f.in(v.rv); ok {
+					buf = append(buf, Member{f.Name, f.read(rv), f})
+				}
+				continue
+			}
+			switch rv := v.rv.Field(f.position); {
+			case f.simple == reflect.String:
+				if rv.String() != "" || !f.omitEmpty {
+					buf = append(buf, Member{f.Name, Value{rv, f.Type}, f})
+				}
+			case !rv.IsNil() && (f.simple == reflect.Pointer || rv.Len() > 0):
+				buf = append(buf, Member{f.Name, at(rv, f.Type, 0), f})
 			}
 		}
 		return buf

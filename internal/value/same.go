@@ -27,6 +27,9 @@ func Same(a, b Value) bool {
 	}
 }
 
+// Is reports whether v and w are one cursor: not just equal, but at the same place in memory.
+func (v Value) Is(w Value) bool { return v == w }
+
 // Sound reports whether all of v is known to be readable. False means only that it may not be.
 func (v Value) Sound() bool { return v.t == nil || v.t.sound || Same(v, v) }
 

@@ -50,6 +50,7 @@ type Type struct {
 	slots      []slot // every direct field, in memory order
 	unexported string // the first field that JSON cannot see
 	tagErr     error
+	tagged     bool // some field has a steady tag
 
 	sound   bool // no value of this type is cyclic, NaN or otherwise unreadable
 	instant bool // a marshaler of times

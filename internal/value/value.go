@@ -161,6 +161,14 @@ func (v Value) Text() string {
 	return v.rv.String()
 }
 
+// PlainText is like [Value.Text], but returns "" unless v is held in a Go string.
+func (v Value) PlainText() string {
+	if v.t == nil || v.t.class != stringClass {
+		return ""
+	}
+	return v.rv.String()
+}
+
 // Len returns the number of items in a list.
 func (v Value) Len() int {
 	switch v = v.Resolve(); {

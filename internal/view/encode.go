@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 )
 
@@ -59,6 +60,11 @@ func (v *View) encodeObject(n Node) {
 
 // encodeMember reports whether the member means more than its absence would.
 func (v *View) encodeMember(o *Object, s *Slot) bool {
+	if text, ok := o.plainString(&s.Member); ok {
+		v.buf = append(appendString(v.buf, s.Name), ':')
+		v.encodeString(text)
+		return true
+	}
 	child := v.written(o, s)
 	if child.Absent() {
 		return false
@@ -72,7 +78,7 @@ func (v *View) encodeMember(o *Object, s *Slot) bool {
 	if fallback.Kind() == value.Null {
 		return child.is(explicit) || string(v.buf[start:]) != "null"
 	}
-	if fallback == value.EmptyObject() && (child.Type == nil || child.Type.Rewrite == nil && child.Type.Resource == nil) {
+	if fallback.Is(value.EmptyObject()) && (child.Type == nil || child.Type.Rewrite == nil && child.Type.Resource == nil) {
 		return string(v.buf[start:]) != "{}"
 	}
 	child.fill(fallback)
@@ -80,6 +86,18 @@ func (v *View) encodeMember(o *Object, s *Slot) bool {
 	differs := !bytes.Equal(v.buf[start:end], v.buf[end:])
 	v.buf = v.buf[:end]
 	return differs
+}
+
+// plainString returns a member of n that its schema declares a string with no
+// default, and that nothing else governs. Most are, and they need no node.
+func (n *Node) plainString(m *value.Member) (string, bool) {
+	text := m.Value.PlainText()
+	if text == "" || n.rules != nil || n.goType.HasTags() {
+		return "", false
+	}
+	f := n.Type.Field(m.Name)
+	return text, f != nil && f.Type != nil && f.Type.Kind == schema.String &&
+		!f.Has(schema.Bookkeeping) && f.DefaultIf == nil && f.Default.Kind() == value.Null
 }
 
 // encodeItem reports whether the item counts.
@@ -169,6 +187,13 @@ func (v *View) encodeKeys(item *Node, keys []string) {
 }
 
 func (v *View) encodeKey(item *Node, field string) {
+	if item.Type != nil && item.Type.Rewrite == nil {
+		if text, ok := item.plainString(&value.Member{Name: field, Value: item.Value.Get(field)}); ok {
+			v.encodeString(text)
+			v.buf = append(v.buf, 0)
+			return
+		}
+	}
 	key := v.keyField(*item, field)
 	if kind := key.Kind(); kind == value.List || kind == value.Object {
 		key.Value = value.Value{}

@@ -28,14 +28,58 @@ func (v *View) equal(a, b *Node) bool {
 		return a.is(explicit) == b.is(explicit)
 	case kindA == value.Null || kindB == value.Null:
 		return v.vanishes(a) && v.vanishes(b)
-	case kindA == value.String && kindB == value.String && a.reading() == schema.Unknown && b.reading() == schema.Unknown && a.format() == nil && b.format() == nil:
+	case kindA == value.String && kindB == value.String && a.isPlain() && b.isPlain():
 		return a.Value.Text() == b.Value.Text()
-	case kindA == value.Object && kindB == value.Object && Alike(a, b):
-		return v.equalObjects(*a, *b)
-	case kindA == value.List && kindB == value.List && Alike(a, b) && a.goSlot == b.goSlot && a.Field == b.Field:
-		return v.equalLists(*a, *b)
+	case kindA != kindB || kindA != value.Object && kindA != value.List || !Alike(a, b):
+		return v.encodeAlike(a, b)
+	case v.differences.has(a, b):
+		return false
+	case kindA == value.Object && v.equalObjects(*a, *b), kindA == value.List && v.equalLists(*a, *b):
+		return true
 	}
-	return v.encodeAlike(a, b)
+	v.differences.add(a, b)
+	return false
+}
+
+// isPlain reports whether a scalar is taken as it is.
+func (n *Node) isPlain() bool { return n.reading() == schema.Unknown && n.format() == nil }
+
+// differences remembers the latest pairs that were not equal. A caller that
+// follows a difference down asks about each of them again.
+type differences struct {
+	pairs [16]difference
+	count int
+}
+
+type difference struct {
+	a Node
+	b value.Value
+}
+
+func (d *differences) add(a, b *Node) {
+	d.pairs[d.count%len(d.pairs)] = difference{*a, b.Value}
+	d.count++
+}
+
+func (d *differences) has(a, b *Node) bool {
+	for i := range min(d.count, len(d.pairs)) {
+		p := &d.pairs[i]
+		if (p.b.Is(b.Value) && p.a.Value.Is(a.Value) || p.b.Is(a.Value) && p.a.Value.Is(b.Value)) && Alike(&p.a, a) {
+			return true
+		}
+	}
+	return false
+}
+
+// identical reports whether two values hold the same data, if that is worth asking at a depth.
+func (v *View) identical(a, b value.Value, depth int32) bool {
+	// A prediction shares most of live, which need not be read to be equal to itself.
+	return v.purpose == Predicting && a.Is(b) || depth < shortcutDepth && value.Same(a, b)
+}
+
+// Identical reports whether two members of o and an object that is [Alike] are sure to be equal.
+func (v *View) Identical(o *Object, a, b *Slot) bool {
+	return a.Present == b.Present && v.identical(a.Value, b.Value, o.depth)
 }
 
 // vanishes reports whether n is absent, or a list whose every item is ignored.
@@ -62,7 +106,7 @@ func (v *View) equalObjects(a, b Node) bool {
 		if !ok {
 			break
 		}
-		same = a.depth < shortcutDepth && Identical(&s, &t) || v.equalChildren(&x, &y, s, t)
+		same = v.Identical(&x, &s, &t) || v.equalChildren(&x, &y, s, t)
 	}
 	v.Release(&x)
 	return same
@@ -86,10 +130,10 @@ func (v *View) equalLists(a, b Node) bool {
 	}
 	for i := range n {
 		x, y := a.Value.Index(i), b.Value.Index(i)
-		if a.depth < shortcutDepth && value.Same(x, y) || v.equalItems(&a, &b, i, x, y) {
+		if v.identical(x, y, a.depth) || v.equalItems(&a, &b, i, x, y) {
 			continue
 		}
-		return i < n-1 && v.Unordered(&a) && v.Unordered(&b) && v.equalMultisets(&a, &b, i)
+		return i < n-1 && v.Unordered(&a) && (isShuffle(&a, &b, i) || v.equalMultisets(&a, &b, i))
 	}
 	return true
 }
@@ -110,7 +154,7 @@ func (v *View) equalRuledLists(a, b *Node) bool {
 		return v.encodeAlike(a, b)
 	}
 	for i := range x {
-		same := a.depth < shortcutDepth && Alike(&x[i].Node, &y[i].Node) && value.Same(x[i].Written, y[i].Written)
+		same := Alike(&x[i].Node, &y[i].Node) && v.identical(x[i].Written, y[i].Written, a.depth)
 		if !same && !v.equal(&x[i].Node, &y[i].Node) {
 			return unordered && i < len(x)-1 && v.encodeAlike(a, b)
 		}
@@ -118,29 +162,50 @@ func (v *View) equalRuledLists(a, b *Node) bool {
 	return true
 }
 
-// equalMultisets compares the items of two lists of one length, from a position on, in any order.
-func (v *View) equalMultisets(a, b *Node, from int) bool {
-	start, n := len(v.buf), a.Value.Len()
-	defer func() { v.buf = v.buf[:start] }()
-	surplus := make(map[string]int32, n-from)
-	ends := make([]int, 0, n-from)
-	for i := from; i < n; i++ {
-		v.encodeItem(a, i)
-		ends = append(ends, len(v.buf)-start)
+// isShuffle reports whether two keyed lists of one length hold identical items,
+// from a position on. False means only that a closer look is needed.
+func isShuffle(a, b *Node, from int) bool {
+	keys, n := a.Keys(), a.Value.Len()
+	if keys == nil || n-from < 16 {
+		return false
 	}
-	encoded, begin := string(v.buf[start:]), 0
-	for _, end := range ends {
-		surplus[encoded[begin:end]]++
-		begin = end
+	positions := make(map[string]int, n-from)
+	for j := from; j < n; j++ {
+		positions[b.Value.Index(j).Get(keys[0]).Text()] = j
 	}
+	taken := make([]bool, n)
 	for i := from; i < n; i++ {
-		v.buf = v.buf[:start]
-		v.encodeItem(b, i)
-		left := surplus[string(v.buf[start:])]
-		if left == 0 {
+		item := a.Value.Index(i)
+		j, ok := positions[item.Get(keys[0]).Text()]
+		if !ok || taken[j] || !value.Same(item, b.Value.Index(j)) {
 			return false
 		}
-		surplus[string(v.buf[start:])] = left - 1
+		taken[j] = true
+	}
+	return true
+}
+
+// equalMultisets compares the items of two lists of one length, from a position on, in any order.
+func (v *View) equalMultisets(a, b *Node, from int) bool {
+	start, n := len(v.buf), a.Value.Len()-from
+	bounds := append(make([]int, 0, 2*n+1), 0)
+	for _, list := range [...]*Node{a, b} {
+		for i := range n {
+			v.encodeItem(list, from+i)
+			bounds = append(bounds, len(v.buf)-start)
+		}
+	}
+	encoded := string(v.buf[start:])
+	v.buf = v.buf[:start]
+	surplus := make(map[string]int32, n)
+	for i := range n {
+		surplus[encoded[bounds[i]:bounds[i+1]]]++
+	}
+	for i := n; i < 2*n; i++ {
+		item := encoded[bounds[i]:bounds[i+1]]
+		if surplus[item]--; surplus[item] < 0 {
+			return false
+		}
 	}
 	return v.err == nil
 }

@@ -97,7 +97,8 @@ func (n Node) MaskedLike(other Node) Node {
 // Alike reports whether equal children of a and b would be governed in the same way.
 func Alike(a, b *Node) bool {
 	return a.Type == b.Type && a.goType == b.goType && a.rules.Equal(b.rules) &&
-		(a.traits^b.traits)&(exact|verbatim|inResource) == 0
+		(a.traits^b.traits)&(exact|verbatim|inResource) == 0 &&
+		(a.Kind() != value.List || a.goSlot == b.goSlot && a.Field == b.Field)
 }
 
 // Root returns the node for a whole value.

@@ -35,7 +35,7 @@ func (v *View) normalize(n Node, typed bool) value.Value {
 		canonical = v.normalizeScalar(&n)
 	}
 	goType := n.Written.Type()
-	if kind := n.Kind(); goType.IsMarshaler() || typed && kind != value.Object && kind != value.List && canonical != n.Written {
+	if kind := n.Kind(); goType.IsMarshaler() || typed && kind != value.Object && kind != value.List && !canonical.Is(n.Written) {
 		return n.Written.Respell(canonical)
 	}
 	return canonical

@@ -89,9 +89,6 @@ func (z *Zip) Next() (a, b Slot, ok bool) {
 	return a, b, true
 }
 
-// Identical reports whether two slots hold the same data, so that under the same rules they mean the same.
-func Identical(a, b *Slot) bool { return a.Present == b.Present && value.Same(a.Value, b.Value) }
-
 // Child returns the node for one of o's members.
 func (v *View) Child(o *Object, s Slot) Node {
 	n := v.written(o, &s)

@@ -39,6 +39,8 @@ type View struct {
 	texts   map[textKey]*Text
 	blind   bool // encode without regard to any order
 
+	differences differences
+
 	// Stacks, so that a walk allocates nothing once they have grown.
 	members value.Members
 	buf     []byte
