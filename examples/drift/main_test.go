@@ -1,0 +1,207 @@
+package main
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func Example() {
+	run(nil, nil, os.Stdout, os.Stdout)
+	// Output:
+	// shop-operator applied a Deployment, a Service and a Secret. The server filled in
+	// defaults and a cluster IP, an autoscaler set the replicas, and a mesh added a
+	// sidecar. None of that calls for a write, and nor does listing env in another order
+	// or writing 500m as 0.5. But now the operator wants a new image, one variable
+	// fewer and a new password:
+	//
+	//   $ drift -manager shop-operator -apply sample/desired.yaml sample/live.yaml
+	//
+	// Deployment shop/checkout: drift
+	//   spec.template.spec.containers[name=app].env[name=DEBUG]: removed {"name": "DEBUG", "value": "1"}
+	//   spec.template.spec.containers[name=app].image: "example.com/checkout:1.4" → "example.com/checkout:1.5"
+	//   note: spec.replicas: set by manager "autoscaler", and kept
+	//   note: spec.template.spec.containers[name=proxy]: set by manager "mesh", and kept
+	// Service shop/checkout: no drift
+	// Secret shop/checkout: drift
+	//   data.password: *** → ***
+	//
+	// Run it on your own files: drift -h
+}
+
+// drift runs the command in a folder with two files, want and have. The second is also standard input.
+func drift(t *testing.T, want, have string, args ...string) (code int, output string) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("want", []byte(want), 0o600))
+	require.NoError(t, os.WriteFile("have", []byte(have), 0o600))
+	if args == nil {
+		args = []string{"want", "have"}
+	}
+	var stdout, stderr strings.Builder
+	code = run(args, strings.NewReader(have), &stdout, &stderr)
+	assert.Equal(t, code == exitError, stderr.Len() > 0, "errors, and only errors, go to standard error")
+	return code, stdout.String() + stderr.String()
+}
+
+func configMap(metadata, data string) string {
+	return "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {" + metadata + "}\ndata: {" + data + "}\n"
+}
+
+func inUTF16(text string, order binary.AppendByteOrder) string {
+	var data []byte
+	for _, unit := range utf16.Encode([]rune("\ufeff" + text)) {
+		data = order.AppendUint16(data, unit)
+	}
+	return string(data)
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const (
+		block = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  k: |\n    é/😀\n"
+		bare  = `"metadata": {"name": "a"}, "data": {"k": "\u00e9\/\ud83d\ude00\n"}`
+		whole = `{"apiVersion": "v1", "kind": "ConfigMap", ` + bare + `}`
+		other = `{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a"}}`
+	)
+	crlf := strings.ReplaceAll(block, "\n", "\r\n")
+	for name, saved := range map[string]string{
+		"empty documents":  "# head\n---\n---\n# nothing\n---\n" + block + "...\n---\n",
+		"CRLF":             crlf,
+		"byte order mark":  "\ufeff" + block,
+		"joined files":     "\ufeff" + configMap("name: b", "") + "---\n\ufeff" + block,
+		"PowerShell":       inUTF16(crlf, binary.LittleEndian),
+		"UTF-16 JSON":      inUTF16(whole, binary.BigEndian),
+		"JSON with tabs":   strings.ReplaceAll(whole, " ", "\n\t"),
+		"JSON stream":      other + "\n" + whole,
+		"JSON array":       "[" + other + "," + whole + "]",
+		"kubectl's List":   `{"apiVersion": "v1", "kind": "List", "metadata": {}, "items": [` + other + "," + whole + "]}",
+		"the server's own": `{"apiVersion": "v1", "kind": "ConfigMapList", "items": [{` + bare + "}]}",
+		"flow YAML":        `{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {k: "é/😀\n"}}`,
+		"listed twice":     block + "---\n" + block,
+	} {
+		t.Run(name, func(t *testing.T) {
+			code, output := drift(t, block, saved, "want", "-")
+			assert.Equal(t, exitSame, code)
+			assert.Equal(t, "ConfigMap a: no drift\n", output)
+		})
+	}
+}
+
+// The JSON is what kubectl 1.34 made of the YAML.
+func TestYAMLMeansWhatItDoesToKubectl(t *testing.T) {
+	documents, err := parse([]byte(`
+v: [yes, "yes", n, Off, 0644, 0o644, 0x1f, 1_000, 1e3, 1.10, 2026-01-02, 2026-01-02T03:04:05Z, 12:30, ~, 089, !!str on, !!binary aGk=]
+k: {80: a, on: b, 1.5: c, 0x10: d, 2026-01-02: e}
+base: &b {a: 1, b: 2}
+m: {<<: *b, b: 3}
+`))
+	require.NoError(t, err)
+	content, err := decode(documents[0])
+	require.NoError(t, err)
+	got, err := json.Marshal(content)
+	require.NoError(t, err)
+	assert.JSONEq(t, `{
+		"v": [true, "yes", false, false, 420, 420, 31, 1000, 1000, 1.1, "2026-01-02", "2026-01-02T03:04:05Z", "12:30", null, 89, "on", "hi"],
+		"k": {"80": "a", "true": "b", "1.5": "c", "16": "d", "2026-01-02": "e"},
+		"base": {"a": 1, "b": 2},
+		"m": {"a": 1, "b": 3}
+	}`, string(got))
+}
+
+func TestVerdicts(t *testing.T) {
+	const role = "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: "
+	inShop, inLab := configMap("name: a, namespace: shop", "k: v"), configMap("name: a, namespace: lab", "k: w")
+	for name, tt := range map[string]struct {
+		want, have string
+		code       int
+		output     string
+	}{
+		"by namespace":       {inLab, inShop + inLab, exitSame, "ConfigMap lab/a: no drift\n"},
+		"namespace omitted":  {configMap("name: a", "k: w"), inShop, exitDrift, "ConfigMap shop/a: drift\n  data.k: \"v\" → \"w\"\n"},
+		"needless namespace": {role + "{name: a, namespace: shop}", role + "{name: a}", exitSame, "ClusterRole a: no drift\n"},
+		"other namespace":    {inLab, inShop, exitDrift, "ConfigMap lab/a: missing from have\n"},
+		"other group":        {inLab, strings.Replace(inLab, "v1", "example.com/v1", 1), exitDrift, "missing from have"},
+		"nothing live":       {inLab, "", exitDrift, "missing from have"},
+		"empty List":         {inLab, "{apiVersion: v1, kind: List, items: []}", exitDrift, "missing from have"},
+		"immutable":          {inLab, configMap("name: a", "k: v") + "immutable: true", exitDrift, "drift that needs a new object"},
+		"control characters": {configMap(`name: "a\e[2J"`, ""), "", exitDrift, `ConfigMap a\x1b[2J: missing`},
+
+		"ambiguous":       {configMap("name: a", ""), inShop + inLab, exitError, "want: line 2: ConfigMap a could be ConfigMap shop/a (have: line 2) or ConfigMap lab/a (have: line 7)"},
+		"copies differ":   {inLab, inLab + configMap("name: a, namespace: lab", ""), exitError, "have: line 7: ConfigMap lab/a differs from its other copy (have: line 2)"},
+		"other version":   {inLab, strings.Replace(inLab, "v1", "v2", 1), exitError, "want: line 2: ConfigMap lab/a, against have: line 2: diff: desired has the kind"},
+		"nothing desired": {"# none\n", inLab, exitError, "want: line 1: the file holds no objects"},
+		"no name":         {inLab + configMap("", ""), inLab, exitError, "want: line 7: the object has no metadata.name"},
+		"numeric name":    {configMap("name: 7", ""), inLab, exitError, "want: line 2: metadata.name is not a string"},
+		"bad List item":   {inLab, "{\"kind\": \"List\",\n\"items\": [\n{}]}", exitError, "have: line 3: the object has no apiVersion"},
+		"a table":         {inLab, "NAME  DATA\na     1\n", exitError, "have: line 1: want a Kubernetes object, but found plain text"},
+		"bad YAML":        {inLab + "x:\n  a: 1\n b: 2\n", inLab, exitError, "want: line 8, column 2: "},
+		"bad JSON":        {inLab, "{\n\"a\": 1\n\"b\": 2}", exitError, "have: line 3: invalid character"},
+		"cut JSON":        {inLab, "{\n\"a\": [1,\n", exitError, "have: line 2: the JSON is cut short"},
+		"repeated key":    {inLab + "data: {}\n", inLab, exitError, `want: line 6: mapping key "data" already defined at line 5`},
+		"a template":      {inLab + "x: {{ .Values.x }}\n", inLab, exitError, "want: line 6: a key is not a string"},
+		"Latin-1":         {inLab + "x: caf\xe9\n", inLab, exitError, "want: line 6: the text is not UTF-8"},
+		"alias cycle":     {inLab + "x: &x [*x]\n", inLab, exitError, "want: line 2: anchor 'x' value contains itself"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			code, output := drift(t, tt.want, tt.have)
+			assert.Equal(t, tt.code, code)
+			assert.Contains(t, output, tt.output)
+		})
+	}
+}
+
+func TestCRD(t *testing.T) {
+	const crd = `---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: routers.example.com}
+spec:
+  group: example.com
+  names: {kind: Router}
+  scope: Namespaced
+  versions:
+    - name: v1
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            zones: {type: array, items: {type: string}, x-kubernetes-list-type: set}
+`
+	const router = "---\napiVersion: example.com/v1\nkind: Router\nmetadata: {name: a}\nzones: "
+	want, have := router+"[east, west]\n", router+"[west, east]\n"+crd
+
+	code, output := drift(t, want, have)
+	assert.Equal(t, exitDrift, code, output)
+	code, output = drift(t, want, have, "want", "have", "-crd", "have")
+	assert.Equal(t, exitSame, code, output)
+	_, output = drift(t, want, have, "-crd", "want", "want", "have")
+	assert.Equal(t, "drift: want: line 1: the file holds no CustomResourceDefinition\n", output)
+	_, output = drift(t, want, strings.Replace(have, "names:", "name:", 1), "-crd", "have", "want", "have")
+	assert.Contains(t, output, "drift: have: line 7: normalize: rule CRD: spec.names: is missing")
+}
+
+func TestArguments(t *testing.T) {
+	for args, tt := range map[string]struct {
+		code   int
+		output string
+	}{
+		"-h":               {exitSame, "-manager NAME\n"},
+		"want":             {exitError, "want two files"},
+		"-force want have": {exitError, "flag provided but not defined: -force"},
+		"- -":              {exitError, "only one file can be standard input"},
+		"want gone":        {exitError, "open gone: "},
+	} {
+		t.Run(args, func(t *testing.T) {
+			code, output := drift(t, configMap("name: a", ""), "", strings.Fields(args)...)
+			assert.Equal(t, tt.code, code)
+			assert.Contains(t, output, tt.output)
+		})
+	}
+}
