@@ -1,0 +1,115 @@
+package difftest
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/steady/steady/diff"
+	"github.com/steady/steady/normalize"
+)
+
+// renders is how many outputs are compared with the first. A map of two keys
+// swaps them in one iteration of eight, which this many miss once in 26 million.
+const renders = 128
+
+// Stable asserts that what render makes of in means the same whatever the order
+// of in, and however often it is called. A failure names the paths that differ,
+// and says whether the order is to blame or something else, such as map iteration.
+//
+// It calls render over a hundred times, each time with a new shallow copy of
+// in. The orders are seeded, so they are the same in every run.
+func Stable[In, Out any](t assert.TestingT, in []In, render func([]In) Out, rules ...normalize.Rule) bool {
+	if h, ok := t.(helper); ok {
+		h.Helper()
+	}
+	if render == nil {
+		return assert.Fail(t, "difftest: render is nil")
+	}
+	message, err := trial{rules: rules, size: len(in), render: func(order []int) any {
+		items := slices.Clone(in)
+		for i, from := range order {
+			items[i] = in[from]
+		}
+		return render(items)
+	}}.run()
+	if err != nil {
+		return assert.Fail(t, err.Error())
+	}
+	return message == "" || assert.Fail(t, message)
+}
+
+// A trial renders one input in several orders, each a list of its indexes.
+type trial struct {
+	rules  []normalize.Rule
+	size   int
+	render func(order []int) any
+}
+
+// run returns what is unstable, or "" if nothing is.
+func (t trial) run() (string, error) {
+	given := make([]int, t.size)
+	for i := range given {
+		given[i] = i
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	shuffled, err := t.find(given, func() []int { return random.Perm(t.size) })
+	if shuffled == nil {
+		return "", err
+	}
+	repeated, err := t.find(given, func() []int { return given })
+	switch {
+	case err != nil:
+		return "", err
+	case repeated != nil:
+		return t.explain("The output differs between calls with one input: look for map iteration, goroutines or a clock", repeated)
+	}
+	return t.explain("The output depends on the order of the input (as given → "+describeOrder(shuffled.order)+")", shuffled)
+}
+
+// A mismatch is two outputs that differ, and the order that gave the second.
+type mismatch struct {
+	first, second any
+	order         []int
+}
+
+// find renders the given order and then others, until an output differs from the first.
+func (t trial) find(given []int, next func() []int) (*mismatch, error) {
+	first := t.render(given)
+	// Taken at once, since a later call may overwrite what this one returned.
+	want, err := normalize.Canonical(first, t.rules...)
+	if err != nil {
+		return nil, err
+	}
+	for range renders {
+		order := next()
+		second := t.render(order)
+		got, err := normalize.Canonical(second, t.rules...)
+		if err != nil {
+			return nil, err
+		}
+		if !bytes.Equal(want, got) {
+			return &mismatch{first, second, order}, nil
+		}
+	}
+	return nil, nil
+}
+
+func (t trial) explain(headline string, m *mismatch) (string, error) {
+	report, err := diff.Diff(m.first, m.second, t.rules...)
+	if report.Empty() {
+		return headline + ".\nrender overwrites its earlier results: return a new value to see the paths", err
+	}
+	return failure(headline, report, t.rules, m.first, m.second), nil
+}
+
+func describeOrder(order []int) string {
+	const most = 12
+	if len(order) > most {
+		return fmt.Sprintf("items %v and %d more", order[:most], len(order)-most)
+	}
+	return fmt.Sprintf("items %v", order)
+}
