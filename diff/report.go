@@ -83,5 +83,5 @@ func (r *Report) identify(v *view.View, old, wanted view.Node) {
 	if version := old.Value.Get("metadata", "resourceVersion").Text(); version != "" {
 		r.version = maphash.String(seed, version)
 	}
-	r.edit = maphash.Bytes(seed, v.EncodeBlind(wanted))
+	r.edit = r.digestEdit(v, wanted)
 }
