@@ -18,7 +18,11 @@ func has(name string) func(value.Members) bool {
 	return func(m value.Members) bool { return isSet(m.Get(name)) }
 }
 
-func isSet(v value.Value) bool { return v.Kind() != value.Null }
+// isSet is false for an empty list too, which means what null does.
+func isSet(v value.Value) bool {
+	kind := v.Kind()
+	return kind != value.Null && (kind != value.List || v.Len() > 0)
+}
 
 // sibling makes another member the default.
 func sibling(name string) func(value.Members) value.Value {
