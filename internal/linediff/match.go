@@ -22,9 +22,40 @@ type matcher struct {
 
 // match returns the edits that turn a into b, in order and in near-linear time.
 func match(a, b []string) []edit {
-	m := matcher{a: a, b: b}
-	m.stretch(edit{0, len(a), 0, len(b)}, splits)
-	return m.edits
+	whole := matcher{a: a, b: b}
+	s := whole.trim(edit{0, len(a), 0, len(b)})
+
+	// Lines that the other side lacks match nothing, and would only crowd the rest out of a window.
+	x, inA := shared(a[s.a0:s.a1], b[s.b0:s.b1])
+	y, inB := shared(b[s.b0:s.b1], x)
+	m := matcher{a: x, b: y}
+	m.stretch(edit{0, len(x), 0, len(y)}, splits)
+
+	start, i, j := s, 0, 0
+	for _, e := range append(m.edits, edit{len(x), len(x), len(y), len(y)}) {
+		for ; i < e.a0; i, j = i+1, j+1 {
+			atA, atB := start.a0+inA[i], start.b0+inB[j]
+			whole.add(edit{s.a0, atA, s.b0, atB})
+			s.a0, s.b0 = atA+1, atB+1
+		}
+		i, j = e.a1, e.b1
+	}
+	whole.add(s)
+	return whole.edits
+}
+
+// shared returns those of lines that others has too, and their positions.
+func shared(lines, others []string) (kept []string, positions []int) {
+	has := map[string]bool{}
+	for _, line := range others {
+		has[line] = true
+	}
+	for i, line := range lines {
+		if has[line] {
+			kept, positions = append(kept, line), append(positions, i)
+		}
+	}
+	return kept, positions
 }
 
 func (m *matcher) add(e edit) {
