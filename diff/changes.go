@@ -89,11 +89,12 @@ func (w *walker) objects(a, b view.Node, at position) {
 
 func (w *walker) add(kind Kind, a, b view.Node, at position) {
 	a, b = a.MaskedLike(b), b.MaskedLike(a)
+	from, to := w.view.ShowPair(a, b)
 	w.Changes = append(w.Changes, Change{
 		Path:      at.place.String(),
 		Kind:      kind,
-		From:      w.view.Show(a),
-		To:        w.view.Show(b),
+		From:      from,
+		To:        to,
 		Immutable: at.lock.refuses(w.view, a, b),
 	})
 	w.remember(w.view, at.place, a, b)

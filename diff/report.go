@@ -27,7 +27,7 @@ type Change struct {
 	// From and To are plain JSON values: nil, bool, string, int64, float64, []any
 	// and map[string]any, and json.Number for digits that those cannot hold. One
 	// that is absent is nil, or its default. Under a Text rule it is what the
-	// format made of the text. A secret is "***".
+	// format made of the text, unless a side does not parse. A secret is "***".
 	From, To any
 	// Immutable is set if the server would refuse the change, so that it needs a new object.
 	Immutable bool
@@ -72,9 +72,8 @@ func (r *Report) remember(v *view.View, place path.Place, from, to view.Node) {
 	d := r.details[place.String()]
 	d.to += maphash.Bytes(seed, v.Encode(to))
 	d.toBlind += maphash.Bytes(seed, v.EncodeBlind(to))
-	for _, t := range []*view.Text{v.Text(&from), v.Text(&to)} {
-		d.canonical = d.canonical || t != nil && t.Err == nil
-	}
+	x, y := v.Text(&from), v.Text(&to)
+	d.canonical = (x != nil || y != nil) && (x == nil || x.Err == nil) && (y == nil || y.Err == nil)
 	r.details[place.String()] = d
 }
 
