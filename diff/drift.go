@@ -124,11 +124,11 @@ func (w *write) inputs() []view.Input {
 
 func (w *write) report() (r Report, predicted value.Value) {
 	v := w.view
+	v.Validate(w.desired)
 	owners := owner.Root(v, w.live, w.writer)
 	result := predict.Write(v, w.desired.Written, w.live, owners, w.writer.Apply)
 	after := w.live.Holding(result.Object)
 	if result.Changed {
-		v.Validate(w.desired)
 		if r = changes(v, w.live, after); !r.Empty() {
 			r.identify(v, w.live, w.desired)
 		}

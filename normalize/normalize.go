@@ -19,6 +19,7 @@ func Normalize[T any](v T, rules ...Rule) (T, error) {
 	var out T
 	err := inspect(v, rules, view.Comparing, func(w *view.View, root view.Node, compiled rule.Rule) {
 		if root.Written.Kind() == value.Object && value.Of(v).IsNilMap() {
+			out = v
 			return
 		}
 		canonical := bytes.Clone(w.Encode(root))

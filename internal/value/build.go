@@ -75,7 +75,7 @@ func (t *Type) build(dst reflect.Value, v Value) error {
 	case v.t == nil:
 		return nil
 	case v.t == t:
-		return t.clone(dst, v.rv, 0)
+		return t.clone(dst, v.rv, descent{})
 	case t.class == interfaceClass:
 		return t.buildInterface(dst, v)
 	case v.t.kind == Null:
@@ -244,7 +244,7 @@ func setKey(key reflect.Value, name string) error {
 
 func (t *Type) buildStruct(dst reflect.Value, v Value) error {
 	if origin := v.origin(); origin.t == t {
-		if err := t.cloneStruct(dst, origin.rv, 0, true); err != nil {
+		if err := t.cloneStruct(dst, origin.rv, descent{}, true); err != nil {
 			return err
 		}
 	}

@@ -5,10 +5,17 @@ import (
 	"time"
 )
 
+// descent is how far a copy has come.
+type descent struct {
+	depth int
+	// within is the struct whose hidden field is being copied. Meeting it again means a link back to a parent.
+	within *Type
+}
+
 // clone sets dst, which is zero, to a copy of src that shares no memory with it.
 // What cannot be copied, which is never part of the JSON, stays zero.
-func (t *Type) clone(dst, src reflect.Value, depth int) error {
-	if depth++; depth > 3*MaxDepth { // a level of JSON may take an interface, a pointer and a struct
+func (t *Type) clone(dst, src reflect.Value, in descent) error {
+	if in.depth++; in.depth > 3*MaxDepth || t == in.within { // a level of JSON may take an interface, a pointer and a struct
 		return ErrTooDeep
 	}
 	if t.class == marshalerClass && t.private {
@@ -16,9 +23,9 @@ func (t *Type) clone(dst, src reflect.Value, depth int) error {
 	}
 	switch t.goKind {
 	case reflect.Struct:
-		return t.cloneStruct(dst, src, depth, false)
+		return t.cloneStruct(dst, src, in, false)
 	case reflect.Array:
-		return t.cloneItems(dst, src, depth)
+		return t.cloneItems(dst, src, in)
 	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface:
 		if src.IsNil() {
 			return nil
@@ -30,39 +37,39 @@ func (t *Type) clone(dst, src reflect.Value, depth int) error {
 	switch t.goKind {
 	case reflect.Pointer:
 		dst.Set(reflect.New(t.elem.goType))
-		return t.elem.clone(dst.Elem(), src.Elem(), depth)
+		return t.elem.clone(dst.Elem(), src.Elem(), in)
 	case reflect.Slice:
 		dst.Set(reflect.MakeSlice(t.goType, src.Len(), src.Len()))
-		return t.cloneItems(dst, src, depth)
+		return t.cloneItems(dst, src, in)
 	case reflect.Map:
-		return t.cloneMap(dst, src, depth)
+		return t.cloneMap(dst, src, in)
 	default:
 		held := reflect.New(src.Elem().Type()).Elem()
-		err := TypeOf(held.Type()).clone(held, src.Elem(), depth)
+		err := TypeOf(held.Type()).clone(held, src.Elem(), in)
 		dst.Set(held)
 		return err
 	}
 }
 
-func (t *Type) cloneItems(dst, src reflect.Value, depth int) error {
+func (t *Type) cloneItems(dst, src reflect.Value, in descent) error {
 	if !t.elem.refers() {
 		reflect.Copy(dst, src)
 		return nil
 	}
 	for i := range src.Len() {
-		if err := t.elem.clone(dst.Index(i), src.Index(i), depth); err != nil {
+		if err := t.elem.clone(dst.Index(i), src.Index(i), in); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *Type) cloneMap(dst, src reflect.Value, depth int) error {
+func (t *Type) cloneMap(dst, src reflect.Value, in descent) error {
 	dst.Set(reflect.MakeMapWithSize(t.goType, src.Len()))
 	entry := reflect.New(t.elem.goType).Elem()
 	for iter := src.MapRange(); iter.Next(); {
 		entry.SetZero()
-		if err := t.elem.clone(entry, iter.Value(), depth); err != nil {
+		if err := t.elem.clone(entry, iter.Value(), in); err != nil {
 			return err
 		}
 		dst.SetMapIndex(iter.Key(), entry)
@@ -71,7 +78,7 @@ func (t *Type) cloneMap(dst, src reflect.Value, depth int) error {
 }
 
 // cloneStruct copies a struct, or with onlyHidden just the fields that JSON does not see.
-func (t *Type) cloneStruct(dst, src reflect.Value, depth int, onlyHidden bool) error {
+func (t *Type) cloneStruct(dst, src reflect.Value, in descent, onlyHidden bool) error {
 	// Unexported fields can be copied only all at once, by assignment.
 	if dst.CanSet() && t.assignable() {
 		dst.Set(src)
@@ -84,21 +91,32 @@ func (t *Type) cloneStruct(dst, src reflect.Value, depth int, onlyHidden bool) e
 		var err error
 		switch {
 		case s.promotes && s.t.goKind == reflect.Struct && !s.t.IsMarshaler():
-			err = s.t.cloneStruct(to, from, depth, onlyHidden)
+			err = s.t.cloneStruct(to, from, in, onlyHidden)
 		case !s.exported && s.promotes && !from.IsZero():
 			err = cannotSet(t)
 		case !s.exported:
 		case s.skipped && t.class != marshalerClass:
-			// A link to a parent or a client is no data, and must not fail the copy.
-			if s.t.private && !s.t.Concrete().IsMarshaler() || s.t.clone(to, from, depth) != nil {
-				to.SetZero()
-			}
+			err = t.cloneHidden(s.t, to, from, in)
 		case !onlyHidden:
-			err = s.t.clone(to, from, depth)
+			err = s.t.clone(to, from, in)
 		}
 		if err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// cloneHidden copies a field of t that JSON does not see. A link to a parent
+// or a client is no data: it stays zero, and does not fail the copy.
+func (t *Type) cloneHidden(field *Type, dst, src reflect.Value, in descent) error {
+	switch {
+	case field.private && !field.Concrete().IsMarshaler():
+	case in.within != nil:
+		// Going on after each failure would take exponential time.
+		return field.clone(dst, src, in)
+	case field.clone(dst, src, descent{in.depth, t}) != nil:
+		dst.SetZero()
 	}
 	return nil
 }
