@@ -9,7 +9,7 @@ import (
 
 // lists reports the differences between two lists, of which one may be absent.
 func (w *walker) lists(a, b view.Node, at position) {
-	p := pairing{walker: w, a: w.view.Entries(&a), b: w.view.Entries(&b), at: at}
+	p := pairing{walker: w, a: w.view.Entries(&a), b: w.view.Entries(&b), at: at, blankA: a.BlankItem(), blankB: b.BlankItem()}
 	ordered := !a.Absent() && !w.view.Unordered(&a) || !b.Absent() && !w.view.Unordered(&b)
 	if p.keys = a.Keys(); p.keys == nil {
 		p.keys = b.Keys()
@@ -31,24 +31,34 @@ type pairing struct {
 	a, b []view.Entry
 	keys []string
 	at   position
+
+	blankA, blankB view.Node // stand in for an item that a list lacks
 }
 
 // report compares items i of a and j of b, either of which may be -1 for none.
 func (p *pairing) report(i, j int, keys []string) {
-	if i >= 0 && j >= 0 {
-		if p.view.Equal(p.a[i].Node, p.b[j].Node) {
-			return
-		}
-		first := &p.a[i]
-		if p.b[j].Index < first.Index {
-			first = &p.b[j]
-		}
-		shown := view.Entry{Node: first.MaskedLike(p.a[i].Node).MaskedLike(p.b[j].Node), Index: first.Index}
-		p.compare(p.a[i].Node, p.b[j].Node, position{p.view.Place(p.at.place, &shown, keys), p.at.lock})
-	} else if i >= 0 {
-		p.add(Removed, p.a[i].Node, view.Node{}, position{p.view.Place(p.at.place, &p.a[i], keys), p.at.lock})
-	} else {
-		p.add(Added, view.Node{}, p.b[j].Node, position{p.view.Place(p.at.place, &p.b[j], keys), p.at.lock})
+	from, to := view.Entry{Node: p.blankA}, view.Entry{Node: p.blankB}
+	if i >= 0 {
+		from = p.a[i]
+	}
+	if j >= 0 {
+		to = p.b[j]
+	}
+	if i >= 0 && j >= 0 && p.view.Equal(from.Node, to.Node) {
+		return
+	}
+	named := from
+	if i < 0 || j >= 0 && to.Index < from.Index {
+		named = to
+	}
+	named.Node = named.MaskedLike(from.Node).MaskedLike(to.Node)
+	switch at := (position{p.view.Place(p.at.place, &named, keys), p.at.lock}); {
+	case i < 0:
+		p.add(Added, from.Node, to.Node, at)
+	case j < 0:
+		p.add(Removed, from.Node, to.Node, at)
+	default:
+		p.compare(from.Node, to.Node, at)
 	}
 }
 

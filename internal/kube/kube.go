@@ -117,17 +117,3 @@ func goName(goType *value.Type) string {
 	elements := strings.Split(pkg, "/")
 	return strings.Join(elements[max(0, len(elements)-2):], "/") + "." + name
 }
-
-var masks struct {
-	once   sync.Once
-	secret *schema.Type
-}
-
-// Masks returns a schema that says nothing of a Secret but what must not be shown.
-func Masks() *schema.Type {
-	masks.once.Do(func() {
-		hidden := &schema.Field{Flags: schema.Secret}
-		masks.secret = &schema.Type{Kind: schema.Object, Fields: map[string]*schema.Field{"data": hidden, "stringData": hidden}}
-	})
-	return masks.secret
-}

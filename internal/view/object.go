@@ -115,7 +115,7 @@ func (v *View) written(o *Object, s *Slot) Node {
 	} else {
 		n.goType = o.goType.Elem()
 	}
-	if s.Field != nil && s.Field.Tag.Secret || s.Name == lastApplied {
+	if s.Field != nil && s.Field.Tag.Secret || hidesMember(&o.Node, s.Name) {
 		n.traits |= secret
 	}
 

@@ -13,11 +13,6 @@ import (
 
 // recognize finds the schema of a node that has none, by its Go type or by its apiVersion and kind.
 func (v *View) recognize(n *Node) {
-	if v.options.Literal && n.Kind() == value.Object && isSecret(n) {
-		n.traits |= inResource
-		n.Type = kube.Masks() // even Literal must not show a Secret
-		return
-	}
 	if !v.options.Literal && kube.IsGoType(n.goType) {
 		n.Type = v.table().Go(n.goType)
 	}
@@ -78,6 +73,12 @@ func (v *View) fromCRD(apiVersion, kind string, goType *value.Type) *schema.Type
 	return nil
 }
 
+// hidesMember reports whether a member of n must not be shown whatever the schema
+// says: a Secret may be read under Literal, or be mere data inside another object.
+func hidesMember(n *Node, name string) bool {
+	return name == lastApplied || (name == "data" || name == "stringData") && isSecret(n)
+}
+
 func isSecret(n *Node) bool {
 	if kube.IsGoType(n.goType) {
 		_, name := n.goType.Name()
@@ -97,7 +98,7 @@ func (v *View) SharedRoot(desired, live value.Value) (Node, error) {
 		}
 	}
 	model := l
-	if !l.goType.IsStruct() && d.goType.IsStruct() {
+	if !l.goType.IsStruct() && d.goType.IsStruct() || l.goType == nil && d.goType.Elem().IsStruct() {
 		model.goType = d.goType
 	}
 	if !l.Described() && d.Type != nil {

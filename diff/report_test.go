@@ -1,0 +1,173 @@
+package diff_test
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/steady/steady/diff"
+	"github.com/steady/steady/normalize"
+	"github.com/steady/steady/normalize/config"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+func assertGolden(t *testing.T, name, got string) {
+	t.Helper()
+	file := filepath.Join("testdata", "reports", name+".txt")
+	if *update {
+		require.NoError(t, os.WriteFile(file, []byte(got), 0o600))
+	}
+	want, err := os.ReadFile(file)
+	require.NoError(t, err)
+	assert.Equal(t, string(want), got, "if this is intended, run go test ./diff -update")
+}
+
+func logged(r diff.Report) string {
+	var out strings.Builder
+	untimed := func(_ []string, a slog.Attr) slog.Attr {
+		if a.Key == slog.TimeKey {
+			return slog.Attr{}
+		}
+		return a
+	}
+	slog.New(slog.NewJSONHandler(&out, &slog.HandlerOptions{ReplaceAttr: untimed})).Info("drift", "report", r)
+	return out.String()
+}
+
+func TestGoldenReports(t *testing.T) {
+	long := strings.Repeat("0123456789", 50)
+	many := func(n int) object {
+		members := object{}
+		for i := range 24 {
+			members[fmt.Sprintf("a-rather-long-name-%02d", i)] = n
+		}
+		return members
+	}
+	for name, tt := range map[string]struct {
+		a, b  any
+		rules []normalize.Rule
+	}{
+		"none": {1, 1.0, nil},
+		"kinds": {
+			decode(t, `{"same": 1, "edited": "1", "gone": {"a": [true]}, "a.b/*": 1, "steps": ["x", "y"], "users": [{"name": "a", "age": 1}, {"name": "b"}]}`),
+			decode(t, `{"same": 1, "edited": 1, "new": 0.5, "a.b/*": 2, "steps": ["y", "x"], "users": [{"name": "c d"}, {"name": "a", "age": 2}]}`),
+			[]normalize.Rule{normalize.Keyed("users", "name"), normalize.Immutable("edited"), normalize.Default("new", 1)},
+		},
+		"long":    {object{"k": long + "a" + long}, object{"k": long + "b" + long, "added": long}, nil},
+		"many":    {many(1), many(2), nil},
+		"control": {object{"k\x1b[2J": "a\x00", "lines": "a\nb\u202e\n"}, object{"k\x1b[2J": "\xff\r", "lines": "a\nb\x1b[1m\n"}, nil},
+		"text": {
+			object{"motd": "1\n2\n3\n4\n5\n6\n7\n8\n9\n", "json": "{}"},
+			object{"motd": "1\n2\n3\n4\nfive\n6\n7\n8\n9\n", "json": "{"},
+			[]normalize.Rule{normalize.Text("json", config.JSON)},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			report, err := diff.Diff(tt.a, tt.b, tt.rules...)
+			require.NoError(t, err)
+			assertGolden(t, name, fmt.Sprintf("%v\n\nSummary: %s\n\nLogValue: %s", report, report.Summary(), logged(report)))
+		})
+	}
+}
+
+func TestGoldenDrift(t *testing.T) {
+	var all strings.Builder
+	shown := map[string]bool{}
+	for _, c := range driftCases(t)[:400] {
+		report, err := diff.Drift(c.Desired, c.Live, c.writer(), c.rules()...)
+		require.NoError(t, err)
+		if cause, _, _ := strings.Cut(c.Name, "/"); !shown[cause] && (c.Drift || c.WantNote) {
+			shown[cause] = true
+			fmt.Fprintf(&all, "# %s\n%v\n\n", c.Name, report)
+		}
+	}
+	assertGolden(t, "drift", all.String())
+}
+
+func TestSummaryIsOneShortLine(t *testing.T) {
+	for seed := range 300 {
+		r, changed := seeded(seed), object{}
+		for range 1 + r.IntN(12) {
+			changed[strings.Repeat(pick(r, "k", "é", "\n", "\xff", "😀"), 1+r.IntN(100))] = strings.Repeat("ü\n", r.IntN(200))
+		}
+		report, err := diff.Diff(object{}, changed, normalize.Immutable("k*"))
+		require.NoError(t, err)
+		summary := report.Summary()
+		require.LessOrEqual(t, len(summary), 256, summary)
+		require.True(t, utf8.ValidString(summary) && !strings.ContainsFunc(summary, unicode.IsControl), "%q", summary)
+	}
+}
+
+type leaky string
+
+func (l leaky) MarshalText() ([]byte, error) { return nil, errors.New("cannot write " + string(l)) }
+
+func TestSecretsAreNeverShown(t *testing.T) {
+	type login struct {
+		User     string
+		Password string `steady:"secret"`
+	}
+	secret := func(body string) object {
+		return decode(t, `{"apiVersion": "v1", "kind": "Secret", `+body+`}`)
+	}
+	inText := []normalize.Rule{normalize.Text("k", config.JSON), normalize.Secret("k.password")}
+	// Each secret starts with "hunter", which is aHVudGVy in base64.
+	for name, tt := range map[string]struct {
+		a, b  any
+		rules []normalize.Rule
+	}{
+		"data":             {secret(`"data": {"k": "aHVudGVyMQ=="}`), secret(`"stringData": {"k": "hunter2", "new": "hunter\nof\nlines"}`), nil},
+		"Literal":          {secret(`"data": {"k": "aHVudGVyMQ=="}`), secret(`"stringData": {"k": "hunter2"}`), []normalize.Rule{normalize.Literal()}},
+		"not base64":       {secret(`"data": {"k": "hunter!"}`), secret(`"data": ["hunter"]`), nil},
+		"a whole Secret":   {[]any{}, []any{secret(`"metadata": {}, "stringData": {"k": "hunter"}`)}, nil},
+		"with no metadata": {object{}, object{"child": secret(`"stringData": {"k": "hunter"}`)}, nil},
+		"inside a resource": {
+			decode(t, `{"apiVersion": "example.com/v1", "kind": "Bundle", "metadata": {"name": "a"}}`),
+			object{"apiVersion": "example.com/v1", "kind": "Bundle", "metadata": object{"name": "a"}, "spec": []any{secret(`"metadata": {}, "stringData": {"k": "hunter"}`)}},
+			nil,
+		},
+		"one side has no kind": {decode(t, `{"data": {"k": "aHVudGVyMQ=="}}`), secret(`"data": {"k": "aHVudGVyMg=="}`), nil},
+		"last applied": {
+			secret(`"metadata": {"name": "a"}`),
+			secret(`"metadata": {"name": "a", "annotations": {"kubectl.kubernetes.io/last-applied-configuration": "hunter"}}`),
+			nil,
+		},
+		"tag":               {login{"a", "hunter1"}, &login{"a", "hunter2"}, nil},
+		"tag on one side":   {[]login{{"a", "hunter1"}}, []any{object{"User": "a", "Password": "hunter2"}, object{"Password": "hunter3"}}, nil},
+		"below a rule":      {object{"k": []any{"hunter1", "hunter2"}}, object{"k": []any{"hunter2", "hunter1"}}, []normalize.Rule{normalize.Secret("k")}},
+		"key in a path":     {[]object{{"id": "hunter", "n": 1}}, []object{{"id": "hunter", "n": 2}}, []normalize.Rule{normalize.Keyed(".", "id"), normalize.Secret("[*].id")}},
+		"default":           {object{}, object{"k": "hunter2"}, []normalize.Rule{normalize.Default("k", "hunter1"), normalize.Secret("k")}},
+		"inside text":       {object{"k": `{"password": "hunter1"}`}, object{"k": `{"password": "hunter2"}`}, inText},
+		"in unparsed text":  {object{"k": `{"password": "hunter1"}`}, object{"k": `{"password": hunter2}`}, inText},
+		"parser's error":    {secret(`"stringData": {"k": "a: 1"}`), secret(`"stringData": {"k": "hunter: 1\nhunter: 2"}`), []normalize.Rule{normalize.Text("data.k", config.YAML)}},
+		"marshaler's error": {object{}, object{"k": leaky("hunter")}, []normalize.Rule{normalize.Secret("k")}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			check := func(r diff.Report, err error) {
+				t.Helper()
+				encoded, _ := json.Marshal(r)
+				shown := fmt.Sprintf("%v %#v %s %s %s %v", r, r, r.Summary(), logged(r), encoded, err)
+				assert.NotContains(t, shown, "hunter")
+				assert.NotContains(t, shown, "aHVudGVy")
+			}
+			report, err := diff.Diff(tt.a, tt.b, tt.rules...)
+			require.True(t, err != nil || !report.Empty(), "a secret is still compared")
+			check(report, err)
+			check(diff.Diff(tt.b, tt.a, tt.rules...))
+			check(diff.Drift(tt.a, tt.b, diff.Writer{}, tt.rules...))
+			check(diff.Drift(tt.b, tt.a, diff.Writer{Apply: true}, tt.rules...))
+		})
+	}
+}
