@@ -80,6 +80,7 @@ type write struct {
 	view                    *view.View
 	writer                  owner.Writer
 	desired, live, previous view.Node
+	completed               bool // desired has been given what the server added on creation
 }
 
 func newWrite(v *view.View, desired, live any, w Writer) (write, error) {
@@ -106,12 +107,14 @@ func newWrite(v *view.View, desired, live any, w Writer) (write, error) {
 	if !w.Apply {
 		previous = predict.Stored(previous, root.Type)
 	}
+	want, completed := predict.Completed(want, have, root.Type)
 	return write{
-		view:     v,
-		writer:   owner.Writer{Manager: w.Manager, Apply: w.Apply, Previous: previous},
-		desired:  root.Holding(predict.Stored(want, root.Type)),
-		live:     root.Holding(predict.Stored(have, root.Type)),
-		previous: root.Holding(previous),
+		completed: completed,
+		view:      v,
+		writer:    owner.Writer{Manager: w.Manager, Apply: w.Apply, Previous: previous},
+		desired:   root.Holding(predict.Stored(want, root.Type)),
+		live:      root.Holding(predict.Stored(have, root.Type)),
+		previous:  root.Holding(previous),
 	}, nil
 }
 
@@ -136,6 +139,9 @@ func (w *write) report() (r Report, predicted value.Value) {
 
 	if w.writer.Apply {
 		r.noteEvicted(result.Evicted)
+		if w.completed && !r.Empty() {
+			r.noteCompleted()
+		}
 		if result.Unowned {
 			fresh := predict.Write(v, w.desired.Written, w.live, owners.Greedy(), false)
 			r.noteStale(changes(v, after, w.live.Holding(fresh.Object)))

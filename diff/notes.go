@@ -59,6 +59,10 @@ func (r *Report) noteEvicted(places []path.Place) {
 	}
 }
 
+func (r *Report) noteCompleted() {
+	r.note("spec", "the server added to this on creation, and refuses an apply that lacks those additions: update with Merge's result")
+}
+
 // noteStale takes the changes from what apply leaves to what creating desired would give.
 func (r *Report) noteStale(stale Report) {
 	for _, c := range stale.Changes {

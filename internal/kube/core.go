@@ -50,8 +50,10 @@ func core(t *Table) {
 
 	t.at("core/v1.Node").
 		immutableWhen(onceSet("spec", "podCIDR"), "spec.podCIDR", "spec.podCIDRs").
+		immutable("spec.externalID").
 		immutableWhen(onceSet("spec", "providerID"), "spec.providerID")
-	t.at("core/v1.NodeSpec").ordered("podCIDRs").unordered("taints").flag(schema.ServerSet, "podCIDR", "podCIDRs", "taints")
+	t.at("core/v1.NodeSpec").ordered("podCIDRs").unordered("taints").flag(schema.ServerSet, "podCIDR", "podCIDRs", "taints").
+		rewrite(foldFirst("podCIDR", "podCIDRs"))
 	t.at("core/v1.NodeStatus").ordered("addresses")
 }
 

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
@@ -21,7 +22,10 @@ func pod(t *Table) {
 		spec.within(list, "resources").rewrite(func(m value.Members) value.Members {
 			return dropImplied(m, "requests", "limits")
 		})
+		spec.within(list).field("volumeMounts").Type.Elem = tokenItem(t.at("core/v1.Container").field("volumeMounts"))
 	}
+	spec.field("volumes").Type.Elem = tokenItem(spec.field("volumes"))
+	kind.t.Resource.Complete = addLabelKeys
 
 	gated := func(e schema.Edit) bool { return e.Old.Get("spec", "schedulingGates").Len() > 0 }
 	kind.immutable("spec").
@@ -35,6 +39,13 @@ func pod(t *Table) {
 			to, has := e.To.Int()
 			return had && (!has || to > from)
 		}, "spec.activeDeadlineSeconds")
+}
+
+// tokenItem describes the items of a list to which admission adds the service account's token.
+func tokenItem(list *schema.Field) *schema.Field {
+	item := *list.Type.Elem
+	item.ServerSetIf = func(v value.Value) bool { return strings.HasPrefix(v.Get("name").Text(), "kube-api-access-") }
+	return &item
 }
 
 // dropHostPorts undoes the default by which a pod on the host's network has its container ports as host ports.

@@ -29,8 +29,11 @@ func volumes(t *Table) {
 
 	t.at("core/v1.PersistentVolumeClaimSpec").defaults(`{"volumeMode": "Filesystem"}`).unordered("accessModes")
 	t.at("core/v1.PersistentVolumeClaimStatus").defaults(`{"phase": "Pending"}`).unordered("accessModes")
+	t.at("apps/v1.StatefulSetSpec").within("volumeClaimTemplates") // what follows does not hold for a template
 	claim := t.at("core/v1.PersistentVolumeClaim")
-	claim.within("spec").flag(schema.ServerSet, "storageClassName", "volumeName", "dataSource", "dataSourceRef")
+	claim.within("spec").
+		flag(schema.ServerSet, "storageClassName", "volumeName", "dataSource", "dataSourceRef").
+		rewrite(foldDataSource)
 	claim.immutable("spec").
 		immutableWhen(replaces, "spec.storageClassName", "spec.volumeName").
 		immutableWhen(func(e schema.Edit) bool { return !isBound(e.Old) }, "spec.volumeAttributesClassName").
@@ -49,6 +52,25 @@ func volumes(t *Table) {
 	for _, source := range fieldNames(t.at("core/v1.PersistentVolumeSource")) {
 		persistent.immutable("spec." + source)
 	}
+}
+
+// foldDataSource keeps one of the two fields that the server copies into each other.
+func foldDataSource(m value.Members) value.Members {
+	target := func(ref value.Value) [3]string {
+		return [...]string{ref.Get("apiGroup").Text(), ref.Get("kind").Text(), ref.Get("name").Text()}
+	}
+	source, ref := m.Get("dataSource"), m.Get("dataSourceRef")
+	switch to := target(source); {
+	case source.Kind() != value.Object:
+		return m
+	case isSet(ref) && target(ref) != to:
+		return m // invalid, which must show
+	case isSet(ref):
+	case to[0] == "" && to[1] == "PersistentVolumeClaim", to[0] == "snapshot.storage.k8s.io" && to[1] == "VolumeSnapshot":
+		m = m.Set("dataSourceRef", source)
+	default: // the server drops any other source
+	}
+	return m.Delete("dataSource")
 }
 
 func fieldNames(e entry) []string { return slices.Sorted(maps.Keys(e.t.Fields)) }

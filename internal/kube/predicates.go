@@ -8,9 +8,9 @@ import (
 	"github.com/steady/steady/internal/value"
 )
 
-// is holds when a sibling is one of texts. "" stands for absent too.
-func is(name string, texts ...string) func(value.Members) bool {
-	return func(m value.Members) bool { return slices.Contains(texts, m.Get(name).Text()) }
+// is holds when a sibling is one of options. "" stands for absent too.
+func is(name string, options ...string) func(value.Members) bool {
+	return func(m value.Members) bool { return slices.Contains(options, m.Get(name).Text()) }
 }
 
 // has holds when a sibling is set.
@@ -41,6 +41,15 @@ func sameNumber(a, b value.Value) bool {
 	x, ok := a.Int()
 	y, also := b.Int()
 	return ok && also && x == y
+}
+
+// texts returns a list of strings.
+func texts(list value.Value) []string {
+	all := make([]string, list.Len())
+	for i := range all {
+		all[i] = list.Index(i).Text()
+	}
+	return all
 }
 
 // sameStrings compares two maps of strings.
@@ -96,4 +105,18 @@ func dropTemplateLabels(m value.Members) value.Members {
 		return m.Set("metadata", without(metadata, "labels"))
 	}
 	return m
+}
+
+// foldFirst replaces a field that repeats the first item of a list. Where they disagree, the field wins.
+func foldFirst(first, list string) func(value.Members) value.Members {
+	return func(m value.Members) value.Members {
+		single := m.Get(first)
+		if single.Text() == "" {
+			return m
+		}
+		if m.Get(list).Index(0).Text() != single.Text() {
+			m = m.Set(list, value.Value{}.WithItems([]value.Value{single}))
+		}
+		return m.Delete(first)
+	}
 }

@@ -1,5 +1,12 @@
 package kube
 
+import (
+	"slices"
+
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+)
+
 func storage(t *Table) {
 	t.at("storage/v1.StorageClass").
 		defaults(`{"reclaimPolicy": "Delete", "volumeBindingMode": "Immediate"}`).
@@ -16,9 +23,26 @@ func storage(t *Table) {
 			"preventPodSchedulingIfMissing": false}`).
 		unordered("tokenRequests")
 
+	t.at("storage/v1.CSINode").immutableWhen(altersDriver, "spec.drivers")
 	t.at("storage/v1.CSINodeDriver").unordered("topologyKeys")
 	t.at("storage/v1.CSIStorageCapacity").immutable("nodeTopology", "storageClassName")
 	t.at("storage/v1.VolumeAttachment").immutable("spec")
 	t.at("storage/v1.VolumeAttributesClass").immutable("driverName", "parameters")
 	t.at("storagemigration/v1.StorageVersionMigration").immutable("spec")
+}
+
+// altersDriver holds when a driver stays on a node, but not as it was. Drivers may come and go.
+func altersDriver(e schema.Edit) bool {
+	describe := func(driver value.Value) []string {
+		facts := []string{driver.Get("nodeID").Text(), driver.Get("allocatable").Kind().String(), driver.Get("allocatable", "count").Spelling()}
+		return append(facts, slices.Sorted(slices.Values(texts(driver.Get("topologyKeys"))))...)
+	}
+	old := map[string][]string{}
+	for _, driver := range e.Old.Get("spec", "drivers").Items() {
+		old[driver.Get("name").Text()] = describe(driver)
+	}
+	return slices.ContainsFunc(e.New.Get("spec", "drivers").Items(), func(driver value.Value) bool {
+		was, ok := old[driver.Get("name").Text()]
+		return ok && !slices.Equal(was, describe(driver))
+	})
 }

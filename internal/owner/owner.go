@@ -8,7 +8,6 @@ package owner
 import (
 	"slices"
 
-	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 )
@@ -104,7 +103,7 @@ func (p *Place) Owners() Owners {
 	case p.greedy:
 		// Scaling a count that nobody owns leaves it looking the same.
 		o.Mine = o.Mine || p.mayBeMine() && p.name != "replicas"
-	case len(p.entries) == 0 && p.Previous.Kind() == value.Null:
+	case p.Guessed():
 		o.Mine = p.mayBeMine()
 	case len(p.entries) == 0:
 		o.Mine = wrote || !p.Apply && p.previous.Defaulted() && p.holdsPrevious()
@@ -116,8 +115,11 @@ func (p *Place) Owners() Owners {
 	return o
 }
 
+// Guessed reports whether nothing records what the caller has written.
+func (p *Place) Guessed() bool { return len(p.entries) == 0 && p.Previous.Kind() == value.Null }
+
 // mayBeMine is the guess where nothing records an owner.
-func (p *Place) mayBeMine() bool { return !p.metadata && !p.live.Field.Has(schema.ServerSet) }
+func (p *Place) mayBeMine() bool { return !p.metadata && !p.live.Field.SetByServer(p.live.Value) }
 
 func (p *Place) holdsPrevious() bool { return p.view.Equal(p.previous, p.live) }
 

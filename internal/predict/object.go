@@ -128,6 +128,9 @@ func (p *predictor) isInert(d *draft, have view.Slot, live *view.Node) bool {
 	if live.Field != nil && live.Field.DefaultIf != nil {
 		return false // the default may be about to change
 	}
+	if live.Field.Has(schema.Telling) {
+		return false
+	}
 	if p.view.IsDefault(&d.live, have) {
 		return true
 	}

@@ -55,6 +55,14 @@ func Stored(x value.Value, t *schema.Type) value.Value {
 	return x.WithMembers(t.Resource.Convert(x.Members(nil)))
 }
 
+// Completed returns desired with what the server added to it when it created live, and reports whether it added anything.
+func Completed(desired, live value.Value, t *schema.Type) (value.Value, bool) {
+	if t == nil || t.Resource == nil || t.Resource.Complete == nil {
+		return desired, false
+	}
+	return t.Resource.Complete(desired, live)
+}
+
 type predictor struct {
 	Result
 	view  *view.View
@@ -126,7 +134,7 @@ func (p *predictor) release(live view.Node, at site, isItem bool, keys []string)
 		return stays
 	case isItem && !owners.TheirsItself:
 		return goes
-	case !owners.Theirs && (p.apply || at.owner == nil || !keepsUnowned(&live)):
+	case !owners.Theirs && (at.owner == nil || p.apply && !at.owner.Guessed() || !keepsUnowned(&live)):
 		return goes
 	}
 
@@ -174,7 +182,7 @@ func lostUnion(live *view.Node, rest value.Value) bool {
 // record notes whose value it is that live keeps.
 func (p *predictor) record(owners owner.Owners, live *view.Node, at site) {
 	if len(owners.Managers) == 0 || live.Kind() == value.Object || live.Kind() == value.List {
-		p.Unowned = p.Unowned || !live.Field.Has(schema.ServerSet) && (!at.owner.InMetadata() || owners.Theirs && len(owners.Managers) == 0)
+		p.Unowned = p.Unowned || !live.Field.SetByServer(live.Value) && (!at.owner.InMetadata() || owners.Theirs && len(owners.Managers) == 0)
 	}
 	if !at.owner.InMetadata() {
 		for _, manager := range owners.Managers {

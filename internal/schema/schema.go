@@ -92,6 +92,7 @@ const (
 	ReadOnly                        // compared, but an ordinary write leaves it alone
 	Allocated                       // the server fills it in, and keeps it when a write leaves it out
 	ServerSet                       // something other than the writer may fill it in
+	Telling                         // whether it is written decides another member's default, even if it has its own
 	Secret
 	Immutable // cannot change while it is set
 )
@@ -107,6 +108,13 @@ type Field struct {
 	DefaultIf func(siblings value.Members) value.Value
 	// ValidIf is false when the other members forbid this one.
 	ValidIf func(siblings value.Members) bool
+	// ServerSetIf knows, by its look, a list item that something other than the writer has added.
+	ServerSetIf func(value.Value) bool
+}
+
+// SetByServer reports whether something other than the writer may have put v in f.
+func (f *Field) SetByServer(v value.Value) bool {
+	return f.Has(ServerSet) || f != nil && f.ServerSetIf != nil && f.ServerSetIf(v)
 }
 
 // Has reports whether f has any of flags.
@@ -121,6 +129,9 @@ type Resource struct {
 	Locks            []Lock
 	// Convert is what the server makes of a written object's members before it stores them.
 	Convert func(value.Members) value.Members
+	// Complete gives desired what the server added to it on creation, and would
+	// now refuse it without. It reports whether there is any such thing.
+	Complete func(desired, live value.Value) (value.Value, bool)
 }
 
 // Lock says when the server refuses a change at or below a path.

@@ -1,0 +1,92 @@
+package conformance
+
+import (
+	"flag"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/json"
+	"sigs.k8s.io/yaml"
+
+	"github.com/steady/steady/internal/conformance/apiserver"
+	"github.com/steady/steady/internal/conformance/generate"
+	"github.com/steady/steady/normalize"
+)
+
+var gates = flag.String("gates", "", "feature gates for the server, such as AllAlpha=true; gated fields are then generated too")
+
+type object = apiserver.Object
+
+// startCluster starts a server that holds testdata/cluster.yaml and the Widget CRD.
+func startCluster(t *testing.T) *apiserver.Server {
+	t.Helper()
+	server := apiserver.Start(t, *gates)
+	for _, o := range append(readYAML[[]object](t, "testdata/cluster.yaml"), generate.WidgetCRD()) {
+		resource, err := server.Resource(view(o).GroupVersionKind())
+		require.NoError(t, err)
+		_, err = resource.Create(o, apiserver.Write{Manager: "admin"})
+		require.NoError(t, err)
+	}
+	return server
+}
+
+// served is a kind on a server.
+type served struct {
+	generate.Kind
+	*apiserver.Resource
+	model     *generate.Model
+	namespace string
+	crd       object // of a custom kind
+	rules     []normalize.Rule
+}
+
+func serve(t *testing.T, server *apiserver.Server, kind generate.Kind) *served {
+	t.Helper()
+	k := &served{Kind: kind, namespace: "work"}
+	eventually(t, func() (err error) { // a CRD takes a moment to be published
+		k.Resource, err = server.Resource(kind.GroupVersionKind)
+		return err
+	})
+	k.model = generate.NewModel(kind, k.Resource, *gates != "")
+	switch kind.Kind {
+	case "LimitRange", "ResourceQuota":
+		k.namespace = "limited"
+	case "Widget":
+		k.crd = generate.WidgetCRD()
+		k.rules = []normalize.Rule{normalize.MustCompile(normalize.CRD(k.crd))}
+	}
+	return k
+}
+
+// eventually waits for something that the server does in the background.
+func eventually(t *testing.T, try func() error) {
+	t.Helper()
+	err := try()
+	for deadline := time.Now().Add(time.Minute); err != nil && time.Now().Before(deadline); err = try() {
+		time.Sleep(10 * time.Millisecond)
+	}
+	require.NoError(t, err)
+}
+
+func view(o object) *unstructured.Unstructured { return &unstructured.Unstructured{Object: o} }
+
+func readYAML[T any](t *testing.T, file string) (decoded T) {
+	t.Helper()
+	text, err := os.ReadFile(file)
+	require.NoError(t, err)
+	data, err := yaml.YAMLToJSONStrict(text)
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(data, &decoded))
+	return decoded
+}
+
+// convert fills to with what from serializes.
+func convert(t *testing.T, from, to any) {
+	t.Helper()
+	data, err := json.Marshal(from)
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(data, to))
+}

@@ -1,0 +1,164 @@
+package conformance
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/applyconfigurations"
+
+	"github.com/steady/steady/internal/conformance/apiserver"
+)
+
+// The field managers.
+const (
+	us   = "controller"
+	them = "other"
+)
+
+// style is how a controller writes, and in which Go types it holds objects.
+type style struct {
+	apply bool
+	types string
+}
+
+var styles = []style{
+	{true, "typed"}, {false, "typed"}, {true, "unstructured"}, {false, "unstructured"}, {true, "configuration"},
+}
+
+func (s style) verb() string {
+	if s.apply {
+		return "apply"
+	}
+	return "update"
+}
+
+// controller keeps one object as it wants it, and has the server check each decision.
+type controller struct {
+	*served
+	style
+	t *testing.T
+
+	live      object
+	previous  object // what it wanted when it last wrote
+	untouched bool   // nothing has been written since it was created
+	shared    bool   // another manager has written the object
+}
+
+// holdLive returns an object as the controller would read it.
+func (c *controller) holdLive(o object) any {
+	if c.types == "unstructured" {
+		return view(runtime.DeepCopyJSON(o))
+	}
+	typed := c.New()
+	convert(c.t, o, typed)
+	return typed
+}
+
+// holdDesired returns an object as the controller would build it.
+func (c *controller) holdDesired(o object) any {
+	if configuration := applyconfigurations.ForKind(c.GroupVersionKind); configuration != nil && c.types == "configuration" {
+		convert(c.t, o, configuration)
+		return configuration
+	}
+	return c.holdLive(o)
+}
+
+// wire returns what a client sends for a Go value.
+func (c *controller) wire(held any) (o object) {
+	convert(c.t, held, &o)
+	return o
+}
+
+func (c *controller) writing(dryRun bool) apiserver.Write {
+	return apiserver.Write{Manager: us, Apply: c.apply, DryRun: dryRun}
+}
+
+// rehearse returns what creating desired would give. No object of its name may exist.
+func (c *controller) rehearse(desired object) (object, error) {
+	body := c.wire(c.holdDesired(desired))
+	if _, err := c.Types.ObjectToTyped(view(content(body))); err != nil {
+		return nil, err // a repeated key, which has no owner of its own
+	}
+	return c.Create(body, c.writing(true))
+}
+
+func (c *controller) create(desired object) {
+	var created object
+	eventually(c.t, func() (err error) { // admission may still know a predecessor
+		if created, err = c.Create(c.wire(c.holdDesired(desired)), c.writing(false)); !apierrors.IsForbidden(err) {
+			require.NoError(c.t, err)
+		}
+		return err
+	})
+	c.previous, c.untouched, c.shared = desired, true, false
+	c.observe(created)
+}
+
+func (c *controller) delete() {
+	require.NoError(c.t, c.Delete(c.live))
+	if c.Kind.Kind == "CustomResourceDefinition" {
+		eventually(c.t, func() error {
+			if _, err := c.Get(c.live); !apierrors.IsNotFound(err) {
+				return errors.Join(errors.New("the CRD is still there"), err)
+			}
+			return nil
+		})
+	}
+}
+
+// observe takes in the result of a write, and waits for the two kinds whose status the server then writes itself.
+func (c *controller) observe(stored object) {
+	c.live = stored
+	settled := map[string]func(object) bool{"CustomResourceDefinition": isEstablished, "APIService": knowsAvailability}[c.Kind.Kind]
+	if settled == nil {
+		return
+	}
+	eventually(c.t, func() (err error) {
+		if c.live, err = c.Get(stored); err == nil && !settled(c.live) {
+			return fmt.Errorf("the status stays %v", c.live["status"])
+		}
+		return err
+	})
+}
+
+func isEstablished(crd object) bool {
+	return condition(crd, "Established")["status"] == "True" &&
+		fmt.Sprint(field(crd, "status", "acceptedNames")) == fmt.Sprint(field(crd, "spec", "names"))
+}
+
+func knowsAvailability(service object) bool {
+	reason := condition(service, "Available")["reason"]
+	return reason != nil && (reason == "Local") == (field(service, "spec", "service") == nil)
+}
+
+func condition(o object, name string) object {
+	conditions, _ := field(o, "status", "conditions").([]any)
+	for _, c := range conditions {
+		if c.(object)["type"] == name {
+			return c.(object)
+		}
+	}
+	return nil
+}
+
+func field(o object, path ...string) any {
+	v, _, _ := unstructured.NestedFieldNoCopy(o, path...)
+	return v
+}
+
+// interfere writes as another manager, and reports whether the server accepted that.
+func (c *controller) interfere(o object, w apiserver.Write) bool {
+	w.Manager = them
+	stored, err := c.Update(o, w)
+	if err != nil {
+		return false
+	}
+	c.shared = c.shared || w.Subresource == ""
+	c.observe(stored)
+	return true
+}

@@ -1,0 +1,148 @@
+package conformance
+
+import (
+	"flag"
+	"hash/crc64"
+	"math/rand/v2"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/steady/steady/internal/conformance/apiserver"
+	"github.com/steady/steady/internal/conformance/generate"
+)
+
+var (
+	seed    = flag.Uint64("seed", 1, "seed of the generated objects")
+	objects = flag.Int("objects", 1000, "how many objects to generate, at least; each makes several cases")
+)
+
+// editsPerObject is how often the controller changes its mind about an object.
+const editsPerObject = 2
+
+func TestGenerated(t *testing.T) {
+	server, kinds, counts := startCluster(t), generate.Kinds(), newTally()
+	weights := 0
+	for _, kind := range kinds {
+		weights += kind.Weight
+	}
+	t.Cleanup(func() { t.Logf("seed %d\n%v", *seed, counts) })
+
+	// The kinds that run alone finish before any parallel one starts.
+	for _, kind := range kinds {
+		t.Run(kind.Kind+"."+kind.Version, func(t *testing.T) {
+			if !kind.Alone {
+				t.Parallel()
+			}
+			k, tried, accepted := serve(t, server, kind), 0, 0
+			counts.canReach(k.model.Reachable())
+			for serial := 1; serial <= (*objects*kind.Weight+weights-1)/weights; serial++ {
+				t.Run(strconv.Itoa(serial), func(t *testing.T) {
+					stream := crc64.Checksum([]byte(t.Name()), crc64.MakeTable(crc64.ISO))
+					random := rand.New(rand.NewPCG(*seed, stream))
+					c := &controller{served: k, style: styles[serial%len(styles)], t: t}
+					h := history{controller: c, random: random, generator: generate.New(k.model, random), counts: counts}
+					wishes := h.plan(serial)
+					if tried++; len(wishes) > 0 {
+						accepted++
+						h.play(wishes)
+					}
+				})
+			}
+			assert.GreaterOrEqual(t, 2*accepted, tried, "the server accepts too few of the generated objects")
+		})
+	}
+}
+
+// history is the life of one generated object.
+type history struct {
+	*controller
+	random    *rand.Rand
+	generator *generate.Generator
+	counts    *tally
+}
+
+// wish is what the controller wants at some time.
+type wish struct {
+	desired, fresh object
+	edit           string
+}
+
+// plan returns a valid object and some valid edits of it, or nothing if the server accepts none.
+func (h *history) plan(serial int) []wish {
+	var fresh object
+	requests := 0
+	check := func(o object) (err error) {
+		requests++
+		fresh, err = h.rehearse(o)
+		return err
+	}
+	first, err := h.generator.Repair(h.generator.Object(h.namespace, serial), 12, check)
+	h.counts.generated(err == nil, requests == 1)
+	if err != nil {
+		h.t.Logf("no valid object: %v", err)
+		return nil
+	}
+	wishes := []wish{{first, fresh, "create"}}
+	for tries := 0; len(wishes) <= editsPerObject && tries < 4*editsPerObject; tries++ {
+		last := wishes[len(wishes)-1]
+		edited, edit := h.generator.Edit(last.desired, last.fresh)
+		if edited, err = h.generator.Repair(edited, 2, check); err == nil && h.compare(edited, last.desired) != identical {
+			wishes = append(wishes, wish{edited, fresh, edit})
+		}
+	}
+	if len(wishes) > 1 && h.random.IntN(3) == 0 {
+		wishes = append(wishes, wish{first, wishes[0].fresh, "go back"})
+	}
+	return wishes
+}
+
+func (h *history) play(wishes []wish) {
+	h.create(wishes[0].desired)
+	defer h.delete()
+	h.progress()
+	alone := h.random.IntN(2) == 0
+	for _, w := range wishes {
+		h.t.Log("we:", w.edit)
+		h.count(w)
+		h.counts.reached(h.model.Fields(w.desired))
+		if !alone && h.meddle(w.desired) {
+			h.count(w)
+		}
+	}
+}
+
+func (h *history) count(w wish) {
+	v, _ := h.judge(w.desired, w.fresh)
+	h.counts.judged(v)
+}
+
+// meddle makes one edit as another manager, by update or by applying a part of what we want.
+func (h *history) meddle(desired object) bool {
+	for range 4 {
+		from, w := h.live, apiserver.Write{Apply: h.random.IntN(4) == 0}
+		if w.Apply {
+			from = h.generator.Part(desired)
+		}
+		edited, edit := h.generator.Edit(from, h.live)
+		if _, err := h.Types.ObjectToTyped(view(edited)); err == nil && h.interfere(edited, w) {
+			h.t.Logf("they, apply=%t: %s", w.Apply, edit)
+			return true
+		}
+	}
+	return false
+}
+
+// progress gives some objects the status that decides what may still change in them.
+func (h *history) progress() {
+	status := map[string]object{
+		"PersistentVolumeClaim": {"phase": "Bound", "capacity": object{"storage": "1Gi"}},
+		"Job":                   {"startTime": "2030-01-02T03:04:05Z"},
+	}[h.Kind.Kind]
+	if status != nil && h.random.IntN(2) == 0 {
+		o := view(h.live).DeepCopy().Object
+		o["status"] = status
+		assert.True(h.t, h.interfere(o, apiserver.Write{Subresource: "status"}), "the status was refused")
+	}
+}

@@ -1,0 +1,204 @@
+package conformance
+
+import (
+	"fmt"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/stretchr/testify/require"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/steady/steady/diff"
+	"github.com/steady/steady/internal/conformance/apiserver"
+)
+
+// verdict is what the server makes of a write.
+type verdict string
+
+const (
+	unchanged verdict = "unchanged"
+	changed   verdict = "changed"
+	reordered verdict = "only order or spelling" // whether that matters is the table's to say
+	ignored   verdict = "accepted, but ignored"
+	immutable verdict = "refused: immutable"
+	leftover  verdict = "refused: an unowned field is in the way"
+	clash     verdict = "refused: invalid beside another manager's fields"
+)
+
+// trial is one case: what a controller wants, and what Steady and the server say about writing it.
+type trial struct {
+	*controller
+	desired, fresh object
+
+	report    diff.Report
+	merged    object
+	after     object // the server's dry run
+	refusal   error  // or why there is none
+	collapsed bool   // see [controller.collapses]
+}
+
+// judge checks Steady against the server, then brings the object in line with desired.
+// Fresh is what creating desired would give.
+func (c *controller) judge(desired, fresh object) (verdict, diff.Report) {
+	tr := trial{controller: c, desired: desired, fresh: fresh}
+	merged, report, err := diff.Merge(c.holdDesired(desired), c.holdLive(c.live), c.writer(), c.rules...)
+	require.NoError(c.t, err)
+	tr.merged, tr.report = c.wire(merged), report
+	require.Equal(c.t, report.Changes, tr.drift(c.live, c.writer()).Changes, "Drift and Merge differ")
+
+	tr.after, tr.refusal = c.dryRun(desired, fresh)
+	tr.collapsed = c.apply && c.collapses(desired)
+	v := tr.verdict()
+	tr.checkReport(v)
+	tr.checkWithoutOwners()
+	tr.converge(v)
+	return v, report
+}
+
+func (c *controller) writer() diff.Writer { return diff.Writer{Manager: us, Apply: c.apply} }
+
+func (tr *trial) drift(live object, w diff.Writer) diff.Report {
+	report, err := diff.Drift(tr.holdDesired(tr.desired), tr.holdLive(live), w, tr.rules...)
+	require.NoError(tr.t, err)
+	return report
+}
+
+func (tr *trial) verdict() verdict {
+	switch {
+	case tr.refusal == nil && tr.isIgnored():
+		return ignored
+	case tr.refusal == nil:
+		return [...]verdict{identical: unchanged, respelled: reordered, different: changed}[tr.compare(tr.live, tr.after)]
+	case immutability.MatchString(tr.refusal.Error()):
+		return immutable
+	}
+	tr.expect(apierrors.IsInvalid(tr.refusal), "the dry run failed")
+	if tr.shared {
+		return clash
+	}
+	return leftover
+}
+
+// isIgnored knows the two edits that the server accepts without making them. They do need a new object.
+func (tr *trial) isIgnored() bool {
+	switch tr.Kind.Kind {
+	case "CertificateSigningRequest":
+		spec := func(o object) object { return object{"spec": o["spec"]} }
+		return tr.compare(spec(tr.fresh), spec(tr.after)) == different
+	case "Service":
+		return field(tr.after, "spec", "clusterIP") == "None" && field(tr.fresh, "spec", "clusterIP") != "None"
+	}
+	return false
+}
+
+func (tr *trial) checkReport(v verdict) {
+	drifts, locked := !tr.report.Empty(), tr.report.Immutable()
+	switch v {
+	case unchanged:
+		tr.expect(!drifts, "Drift reports a change that the server would not make")
+	case changed:
+		tr.expect(drifts || tr.collapsed, "Drift hides a change")
+		tr.expect(!locked, "the server accepts a change that Drift calls immutable")
+	case reordered:
+		equal, err := diff.Equal(content(tr.live), content(tr.after), tr.rules...)
+		require.NoError(tr.t, err)
+		tr.expect(drifts != equal, "Drift and Equal differ on whether an order matters")
+		tr.expect(!locked, "the server accepts an order that Drift calls immutable")
+	case ignored:
+		tr.expect(locked, "Drift does not call immutable what the server ignores")
+	case immutable:
+		tr.expect(locked || !drifts && tr.onlyRespells(), "the server refuses a change that Drift does not call immutable")
+	case leftover:
+		tr.expect(drifts || tr.collapsed, "Drift hides a change that the server refuses")
+		tr.expect(locked || tr.collapsed || len(tr.report.Notes) > 0, "no note says why the server refuses the write")
+	case clash:
+		tr.expect(drifts, "Drift hides a change that the server refuses")
+	}
+}
+
+// onlyRespells reports whether desired differs from what was written in order alone, which the server holds immutable too.
+func (tr *trial) onlyRespells() bool { return tr.compare(tr.desired, tr.previous) != different }
+
+// checkWithoutOwners asks again as a controller whose cache strips managedFields.
+func (tr *trial) checkWithoutOwners() {
+	if tr.shared {
+		return // nothing then tells the two writers apart
+	}
+	bare, w := view(runtime.DeepCopyJSON(tr.live)), tr.writer()
+	bare.SetManagedFields(nil)
+	if tr.untouched && cmp.Equal(tr.desired, tr.previous) {
+		report := tr.drift(bare.Object, w)
+		tr.expect(report.Empty() == tr.report.Empty(), "without managedFields or Previous, Drift says:\n%v", report)
+	}
+	w.Previous = tr.holdDesired(tr.previous)
+	for _, live := range []object{bare.Object, tr.live} {
+		report := tr.drift(live, w)
+		tr.expect(report.Empty() == tr.report.Empty() && report.Immutable() == tr.report.Immutable(),
+			"with Previous and %d managedFields, Drift says:\n%v", len(view(live).GetManagedFields()), report)
+	}
+}
+
+// converge does what a controller would, and checks that Merge's result is accepted and that the drift is then gone.
+func (tr *trial) converge(v verdict) {
+	if v == immutable || tr.report.Immutable() {
+		tr.recreate()
+		return
+	}
+	if tr.report.Empty() {
+		return
+	}
+	updated, err := tr.Update(tr.merged, apiserver.Write{Manager: us, DryRun: true})
+	if v == clash && apierrors.IsInvalid(err) {
+		tr.recreate()
+		return
+	}
+	tr.expect(err == nil, "the server refuses Merge's result: %v", err)
+	tr.expectAtRest(updated, "after updating with Merge's result")
+	if tr.refusal == nil && !tr.collapsed {
+		tr.expect(tr.compare(updated, tr.after) != different,
+			"Merge's result is not what the write leaves:\n%s", cmp.Diff(content(tr.after), content(updated)))
+	}
+
+	if tr.apply {
+		updated, err = tr.Update(tr.body(tr.desired), tr.writing(false))
+	}
+	if err == nil && tr.collapsed {
+		updated, err = tr.Update(tr.body(tr.desired), tr.writing(false))
+	}
+	if !tr.apply || err != nil {
+		tr.expect(!tr.apply || tr.collapsed || len(tr.report.Notes) > 0, "no note says why apply fails: %v", err)
+		updated, err = tr.Update(tr.merged, apiserver.Write{Manager: us})
+		tr.expect(err == nil, "updating: %v", err)
+		tr.shared = tr.shared || tr.apply // to apply, our own update is another manager's
+	}
+	tr.expectAtRest(updated, "after the write")
+	tr.previous, tr.untouched = tr.desired, false
+	tr.observe(updated)
+}
+
+func (tr *trial) recreate() {
+	tr.delete()
+	tr.create(tr.desired)
+	tr.expectAtRest(tr.live, "after creating it anew")
+}
+
+func (tr *trial) expectAtRest(live object, when string) {
+	report := tr.drift(live, tr.writer())
+	tr.expect(report.Empty(), "%s, Drift says:\n%v", when, report)
+}
+
+// expect ends the test with all that is needed to understand a disagreement.
+func (tr *trial) expect(holds bool, format string, args ...any) {
+	if holds {
+		return
+	}
+	server := fmt.Sprint(tr.refusal)
+	if tr.refusal == nil {
+		server = cmp.Diff(content(tr.live), content(tr.after))
+	}
+	desired, _ := json.Marshal(tr.wire(tr.holdDesired(tr.desired)))
+	live, _ := json.Marshal(tr.live)
+	tr.t.Fatalf("%s, %s: %s\nDrift: %v\nserver: %s\ndesired: %s\nlive: %s",
+		tr.verb(), tr.types, fmt.Sprintf(format, args...), tr.report, server, desired, live)
+}

@@ -1,0 +1,76 @@
+package kube
+
+import (
+	"slices"
+
+	"github.com/steady/steady/internal/value"
+)
+
+// When it creates a pod, the server turns each of matchLabelKeys and
+// mismatchLabelKeys into a requirement on the selector beside it.
+
+// termList is where a pod has a list of things with a label selector.
+type termList struct {
+	path []string
+	term []string // from an item to the selector's holder
+}
+
+func termLists() []termList {
+	lists := []termList{{path: []string{"spec", "topologySpreadConstraints"}}}
+	for _, affinity := range []string{"podAffinity", "podAntiAffinity"} {
+		lists = append(lists,
+			termList{path: []string{"spec", "affinity", affinity, "requiredDuringSchedulingIgnoredDuringExecution"}},
+			termList{[]string{"spec", "affinity", affinity, "preferredDuringSchedulingIgnoredDuringExecution"}, []string{"podAffinityTerm"}})
+	}
+	return lists
+}
+
+// addLabelKeys gives a desired pod those requirements, for the keys that live has them for.
+func addLabelKeys(desired, live value.Value) (completed value.Value, added bool) {
+	labels := desired.Get("metadata", "labels").Members(nil)
+	for _, list := range termLists() {
+		inLive := func(key string) bool {
+			return slices.ContainsFunc(live.Get(list.path...).Items(), func(item value.Value) bool {
+				term := item.Get(list.term...)
+				keys := append(texts(term.Get("matchLabelKeys")), texts(term.Get("mismatchLabelKeys"))...)
+				return slices.Contains(keys, key) && requires(term, key)
+			})
+		}
+		items, changed := desired.Get(list.path...).Items(), false
+		for i, item := range items {
+			term := item.Get(list.term...)
+			if more := labelRequirements(term, labels, inLive); len(more) > 0 {
+				all := append(term.Get("labelSelector", "matchExpressions").Items(), more...)
+				where := append(slices.Clip(list.term), "labelSelector", "matchExpressions")
+				items[i], changed = item.With(value.Value{}.WithItems(all), where...), true
+			}
+		}
+		if changed {
+			desired, added = desired.With(desired.Get(list.path...).WithItems(items), list.path...), true
+		}
+	}
+	return desired, added
+}
+
+// labelRequirements returns what a term's selector lacks.
+func labelRequirements(term value.Value, labels value.Members, wanted func(key string) bool) (requirements []value.Value) {
+	if !isSet(term.Get("labelSelector")) {
+		return nil
+	}
+	for _, keys := range [][2]string{{"matchLabelKeys", "In"}, {"mismatchLabelKeys", "NotIn"}} {
+		for _, item := range term.Get(keys[0]).Items() {
+			key := item.Text()
+			if _, ok := labels.Find(key); ok && !requires(term, key) && wanted(key) {
+				values := []any{labels.Get(key).Text()}
+				requirements = append(requirements, value.Of(map[string]any{"key": key, "operator": keys[1], "values": values}))
+			}
+		}
+	}
+	return requirements
+}
+
+func requires(term value.Value, key string) bool {
+	return slices.ContainsFunc(term.Get("labelSelector", "matchExpressions").Items(), func(requirement value.Value) bool {
+		return requirement.Get("key").Text() == key
+	})
+}
