@@ -7,6 +7,7 @@ replace github.com/steady/steady => ../..
 tool sigs.k8s.io/controller-tools/cmd/controller-gen
 
 require (
+	github.com/google/go-cmp v0.7.0
 	github.com/steady/steady v0.0.0
 	github.com/stretchr/testify v1.11.1
 	k8s.io/api v0.37.2

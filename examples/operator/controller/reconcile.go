@@ -40,9 +40,11 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 
 	var recheck time.Time
 	transitions, err := conditions.Reconcile(proxy, func(m *condition.Machine) (err error) {
-		recheck, err = r.work(ctx, proxy, m)
+		// Reconcile returns the transitions, and the error for a misspelt check.
+		report := func(conditionType, check string, result error) { _, _ = m.Report(conditionType, check, result) }
+		recheck, err = r.work(ctx, proxy, report)
 		if !apierrors.IsConflict(err) { // That says only that the cache is behind.
-			m.Report("Reconciling", "SyncFailed", err)
+			report("Reconciling", "SyncFailed", err)
 		}
 		return err
 	}, func() error { return r.Status().Update(ctx, proxy) })
@@ -57,10 +59,10 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 }
 
 // work brings the pool in line with proxy, and returns when to look again. What trying again would not mend is
-// reported to m and is no error.
-func (r *reconciler) work(ctx context.Context, proxy *v1alpha1.Proxy, m *condition.Machine) (recheck time.Time, err error) {
+// reported, and is no error.
+func (r *reconciler) work(ctx context.Context, proxy *v1alpha1.Proxy, report func(conditionType, check string, result error)) (time.Time, error) {
 	p, invalid := newPool(proxy)
-	m.Report("Stalled", "InvalidSpec", invalid)
+	report("Stalled", "InvalidSpec", invalid)
 	if invalid != nil {
 		return time.Time{}, nil
 	}
@@ -69,7 +71,7 @@ func (r *reconciler) work(ctx context.Context, proxy *v1alpha1.Proxy, m *conditi
 	}
 
 	winner := p.claim()
-	m.Report("Stalled", "PoolTaken", when(winner != proxy.Name, fmt.Sprintf("Proxy %s runs pool %s", winner, p.ref)))
+	report("Stalled", "PoolTaken", when(winner != proxy.Name, fmt.Sprintf("Proxy %s runs pool %s", winner, p.ref)))
 	if winner != proxy.Name {
 		return time.Time{}, nil
 	}
@@ -79,8 +81,8 @@ func (r *reconciler) work(ctx context.Context, proxy *v1alpha1.Proxy, m *conditi
 		return time.Time{}, err
 	}
 	proxy.Status.Partitions, proxy.Status.Passed = plan.Partitions, plan.Passed
-	m.Report("Stalled", "RolloutStuck", when(plan.Phase == rollout.PhaseStuck, plan.Summary()))
-	m.Report("Reconciling", "Progressing", when(plan.Phase == rollout.PhaseProgressing, plan.Summary()))
+	report("Stalled", "RolloutStuck", when(plan.Phase == rollout.PhaseStuck, plan.Summary()))
+	report("Reconciling", "Progressing", when(plan.Phase == rollout.PhaseProgressing, plan.Summary()))
 	return plan.Recheck, nil
 }
 

@@ -1,0 +1,75 @@
+// Package migrating holds the code of docs/migrating.md: common ways to write a controller, each beside its
+// replacement. It is not part of the operator.
+package migrating
+
+import (
+	"context"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/steady/steady/diff"
+)
+
+// Manager is the name under which the controller's writes appear in managedFields.
+const Manager = "manager"
+
+// WithDeepEqual writes on every pass, since live has the server's defaults and desired does not.
+func WithDeepEqual(ctx context.Context, c client.Client, desired, live *appsv1.Deployment) error {
+	if equality.Semantic.DeepEqual(desired.Spec, live.Spec) {
+		return nil
+	}
+	live.Spec = desired.Spec
+	return c.Update(ctx, live)
+}
+
+// WithDeepDerivative misses what desired no longer has.
+func WithDeepDerivative(ctx context.Context, c client.Client, desired, live *appsv1.Deployment) error {
+	if equality.Semantic.DeepDerivative(desired.Spec, live.Spec) {
+		return nil
+	}
+	live.Spec = desired.Spec
+	return c.Update(ctx, live)
+}
+
+// WithMerge writes exactly when the meaning of live would change.
+func WithMerge(ctx context.Context, c client.Client, desired, live *appsv1.Deployment) error {
+	merged, drift, err := diff.Merge(desired, live, diff.Writer{Manager: Manager})
+	if err != nil || drift.Empty() {
+		return err
+	}
+	log.FromContext(ctx).Info("Updating", "why", drift.Summary())
+	return c.Update(ctx, merged, client.FieldOwner(Manager))
+}
+
+// WithCreateOrUpdate writes on every pass, since its callback clears the server's defaults.
+func WithCreateOrUpdate(ctx context.Context, c client.Client, desired *appsv1.Deployment) error {
+	live := &appsv1.Deployment{ObjectMeta: desired.ObjectMeta}
+	_, err := controllerutil.CreateOrUpdate(ctx, c, live, func() error {
+		live.Spec = desired.Spec
+		return nil
+	})
+	return err
+}
+
+// CreateOrMerge creates desired, or merges it into the object of its name if that has drifted.
+func CreateOrMerge[T any, Object interface {
+	*T
+	client.Object
+}](ctx context.Context, c client.Client, desired Object) error {
+	live := Object(new(T))
+	if err := c.Get(ctx, client.ObjectKeyFromObject(desired), live); apierrors.IsNotFound(err) {
+		return c.Create(ctx, desired, client.FieldOwner(Manager))
+	} else if err != nil {
+		return err
+	}
+	merged, drift, err := diff.Merge(desired, live, diff.Writer{Manager: Manager})
+	if err != nil || drift.Empty() {
+		return err
+	}
+	return c.Update(ctx, merged, client.FieldOwner(Manager))
+}
