@@ -36,12 +36,6 @@ func assertGolden(t *testing.T, name, got string) {
 
 func logged(r diff.Report) string {
 	var out strings.Builder
-	untimed := func(_ []string, a slog.Attr) slog.Attr {
-		if a.Key == slog.TimeKey {
-			return slog.Attr{}
-		}
-		return a
-	}
 	slog.New(slog.NewJSONHandler(&out, &slog.HandlerOptions{ReplaceAttr: untimed})).Info("drift", "report", r)
 	return out.String()
 }
