@@ -162,6 +162,7 @@ func (v *View) sort(list *Node) (mark int) {
 		}
 		return a.index - b.index
 	})
+	v.rememberOrder(list, v.spans[mark:])
 	return mark
 }
 

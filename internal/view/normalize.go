@@ -9,7 +9,11 @@ import (
 )
 
 // Normalize returns n in canonical form, as far as its Go types can hold that, for [value.Build].
-func (v *View) Normalize(n Node) value.Value { return v.normalize(n, true) }
+func (v *View) Normalize(n Node) value.Value {
+	v.orders = map[value.Value]sorted{}
+	defer func() { v.orders = nil }()
+	return v.normalize(n, true)
+}
 
 // normalize keeps to n's Go type if typed is set, as it must outside an interface.
 func (v *View) normalize(n Node, typed bool) value.Value {
@@ -76,21 +80,54 @@ func (n *Node) holdsTyped(goSlot *value.Field) bool {
 }
 
 func (v *View) normalizeItems(n Node) []value.Value {
-	entries := v.Entries(&n)
-	if len(entries) > 1 && v.Unordered(&n) {
-		start := len(v.buf)
-		mark := v.sort(&n)
-		entries = entries[:0]
-		for _, s := range v.spans[mark:] {
-			entries = append(entries, Entry{Index: s.index})
+	items := make([]value.Value, 0, n.Value.Len())
+	for _, i := range v.order(&n) {
+		if item := v.Item(&n, i); !item.is(ignored) && v.err == nil {
+			items = append(items, v.normalize(item, n.holdsTyped(nil)))
 		}
-		v.buf, v.spans = v.buf[:start], v.spans[:mark]
-	}
-	items := make([]value.Value, len(entries))
-	for i, e := range entries {
-		items[i] = v.normalize(v.Item(&n, e.Index), n.holdsTyped(nil))
 	}
 	return items
+}
+
+// sorted is the outcome of sorting a list.
+type sorted struct {
+	list    Node
+	indexes []int
+}
+
+// order returns the positions of a list's items in canonical order.
+func (v *View) order(list *Node) []int {
+	if length := list.Value.Len(); length < 2 || !v.Unordered(list) {
+		indexes := make([]int, length)
+		for i := range indexes {
+			indexes[i] = i
+		}
+		return indexes
+	}
+	if known, ok := v.orders[list.Value]; ok && Alike(&known.list, list) {
+		return known.indexes
+	}
+	start := len(v.buf)
+	mark := v.sort(list)
+	indexes := indexesOf(v.spans[mark:])
+	v.buf, v.spans = v.buf[:start], v.spans[:mark]
+	return indexes
+}
+
+// rememberOrder keeps how a deep list sorted. Sorting a list sorts all within
+// it, so doing that again at every level would be quadratic.
+func (v *View) rememberOrder(list *Node, spans []span) {
+	if v.orders != nil && list.depth >= shortcutDepth {
+		v.orders[list.Value] = sorted{*list, indexesOf(spans)}
+	}
+}
+
+func indexesOf(spans []span) []int {
+	indexes := make([]int, len(spans))
+	for i, s := range spans {
+		indexes[i] = s.index
+	}
+	return indexes
 }
 
 func (v *View) normalizeScalar(n *Node) value.Value {

@@ -37,7 +37,8 @@ type View struct {
 	known   *kube.Table
 	err     error
 	texts   map[textKey]*Text
-	blind   bool // encode without regard to any order
+	orders  map[value.Value]sorted // while normalizing
+	blind   bool                   // encode without regard to any order
 
 	differences differences
 
