@@ -74,6 +74,8 @@ func TestErrors(t *testing.T) {
 		{"pem", "\n" + begin + "YQ==\n", 2, 1, "a block has no END line"},
 		{"pem", begin + begin + "YQ==\n" + end, 1, 1, "a block has no END line"},
 		{"pem", begin + "hunter2\n" + end, 1, 1, "a block is not base64, or its END line does not match"},
+		{"pem", begin + "YWJj\n\nYQ==\n" + end, 3, 1, "a blank line stands inside a block"},
+		{"pem", begin + "YWJj\n \n" + end, 3, 1, "a blank line stands inside a block"},
 		{"pem", begin + "YQ==\n-----END OTHER-----\n", 1, 1, "a block is not base64, or its END line does not match"},
 		{"pem", begin + end + "  " + begin + end, 3, 3, "a BEGIN or END line is out of place"},
 		{"pem", begin + end + "YQ==\n" + end, 4, 1, "a BEGIN or END line is out of place"},

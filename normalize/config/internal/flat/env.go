@@ -34,17 +34,25 @@ func Env(text string) (string, error) {
 	}
 	var parsed []*envEntry
 	defined := map[string]bool{}
+	swallower := "" // the line before, if it is a comment that ends in a backslash
 	for pos := 0; pos < len(text); {
 		e, end, err := readEnvEntry(text, pos)
 		if err != nil {
 			return "", err
 		}
-		if pos = end + 1; e == nil {
+		line, above := text[pos:end], swallower
+		if pos, swallower = end+1, ""; e == nil {
+			if strings.HasSuffix(line, `\`) {
+				swallower = strings.TrimLeft(line, blanks) + "\n"
+			}
 			continue
 		}
 		parsed = append(parsed, e)
 		for _, name := range e.names {
 			defined[name] = true
+		}
+		if above != "" { // systemd before version 254 takes the entry for more of the comment
+			e.text, e.names = above+e.text, nil
 		}
 	}
 

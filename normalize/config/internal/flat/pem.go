@@ -39,6 +39,9 @@ func PEM(text string) (string, error) {
 			return "", source.Error(body, start, "a block has no END line")
 		case strings.Contains(line, pemBegin) || strings.Contains(line, pemEnd):
 			return "", source.Error(body, offset+strings.Index(line, "-----"), "a BEGIN or END line is out of place")
+		case len(lines) > 1 && strings.TrimSpace(line) == "" && !strings.Contains(lines[1], ":"):
+			// Go reads on, but OpenSSL takes all above it for headers, and fails.
+			return "", source.Error(body, offset, "a blank line stands inside a block")
 		case lines != nil:
 			lines = append(lines, line)
 		}

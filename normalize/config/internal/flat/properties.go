@@ -15,8 +15,14 @@ const propertyBlanks = " \t\f"
 func Properties(text string) (string, error) {
 	var entries []*entry
 	s := propertyScanner{text: text}
-	for s.nextEntry() {
+	for {
+		if gap := s.gap(); holdsSeparator(gap) {
+			entries = append(entries, &entry{text: spellGap(gap)})
+		}
 		start := s.pos
+		if start == len(text) {
+			return render(entries), nil
+		}
 		if s.peek(); s.pos != start { // an empty key, a comment or nothing, by the version of Java
 			return "", source.Error(text, start, "a line holds nothing but a backslash")
 		}
@@ -42,17 +48,41 @@ func Properties(text string) (string, error) {
 			e.Group, e.Lane = movable, key
 		}
 		entries = append(entries, e)
+		s.pos = len(text) - len(cutLineEnd(text[s.pos:]))
 	}
-	return render(entries), nil
 }
+
+// holdsSeparator reports whether comments may hold the line at which Spring Boot starts a new document.
+func holdsSeparator(gap string) bool {
+	for line := range strings.FieldsFuncSeq(gap, func(r rune) bool { return r == '\r' || r == '\n' }) {
+		if line = strings.TrimRight(line, propertyBlanks); line == "#---" || line == "!---" {
+			return true
+		}
+	}
+	return false
+}
+
+// spellGap keeps the comments around a separator, since they decide whether it counts.
+func spellGap(gap string) string {
+	gap = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(gap)
+	lines := strings.Split(strings.TrimRight(gap, propertyBlanks+"\n"), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, propertyBlanks)
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+// cutLineEnd returns s without the line end at its start.
+func cutLineEnd(s string) string { return strings.TrimPrefix(strings.TrimPrefix(s, "\r"), "\n") }
 
 type propertyScanner struct {
 	text string
 	pos  int
 }
 
-// nextEntry passes over blank lines and comments, and reports whether any text is left.
-func (s *propertyScanner) nextEntry() bool {
+// gap passes over blank lines and comments, and returns them.
+func (s *propertyScanner) gap() string {
+	start := s.pos
 	for s.pos < len(s.text) {
 		rest := strings.TrimLeft(s.text[s.pos:], propertyBlanks+"\r\n")
 		s.pos = len(s.text) - len(rest)
@@ -61,11 +91,11 @@ func (s *propertyScanner) nextEntry() bool {
 		}
 		n := strings.IndexAny(rest, "\r\n")
 		if n < 0 {
-			return false
+			n = len(rest)
 		}
 		s.pos += n
 	}
-	return s.pos < len(s.text)
+	return s.text[start:s.pos]
 }
 
 // peek returns the next byte of the entry, passing over continuations. It fails at the entry's end.
@@ -75,8 +105,7 @@ func (s *propertyScanner) peek() (byte, bool) {
 		if c != '\\' || rest != "" && rest[0] != '\r' && rest[0] != '\n' {
 			return c, c != '\r' && c != '\n'
 		}
-		rest = strings.TrimPrefix(strings.TrimPrefix(rest, "\r"), "\n")
-		s.pos = len(s.text) - len(strings.TrimLeft(rest, propertyBlanks))
+		s.pos = len(s.text) - len(strings.TrimLeft(cutLineEnd(rest), propertyBlanks))
 	}
 	return 0, false
 }

@@ -49,14 +49,28 @@ func placeRealServers(statements []*statement) {
 			return
 		}
 	}
+	ownPorts := !slices.ContainsFunc(statements, overridesPort)
 	for _, s := range statements {
 		if !even || s.word(0) != "real_server" || !s.isBlock || s.holdsOpaque() {
 			continue
 		}
 		if address, err := netip.ParseAddr(s.word(1)); err == nil {
-			s.Group, s.Lane = kindEntry, address.String()+" "+strings.TrimLeft(s.word(2), "+0")
+			if s.Group, s.Lane = kindEntry, address.String(); ownPorts {
+				s.Lane += " " + strings.TrimLeft(s.word(2), "+0")
+			}
 		}
 	}
+}
+
+// overridesPort reports whether s may give a real server the virtual server's port, so that two on one address are one.
+func overridesPort(s *statement) bool {
+	switch s.word(0) {
+	case "lb_kind", "lvs_method":
+		return s.word(1) != "NAT"
+	case "real_server":
+		return strings.TrimLeft(s.word(2), "+0") == "" || slices.ContainsFunc(s.children, overridesPort)
+	}
+	return false
 }
 
 // placeDefinitions places the scripts and instances of the top level.

@@ -23,9 +23,9 @@ func Canonical(text string) (string, error) {
 	if err := source.RefuseBOM(text); err != nil {
 		return "", err
 	}
-	vars := &variables{captures: map[string]bool{}}
+	vars := &variables{captures: map[string]bool{}, mapReads: map[string]bool{}}
 	out, err := convert(text, vars)
-	if err == nil && vars.misjudged() {
+	if err == nil && vars.finish() {
 		out, err = convert(text, vars)
 	}
 	return string(out), err

@@ -65,6 +65,12 @@ func (p *parser) directive(in scope, depth int) error {
 			d.args, line = args, d.name+" "+args
 		}
 	}
+	if in == scopeMap {
+		p.vars.noteMap(d.name, d.args)
+	} else if d.Group == kindMap {
+		input, _ := cutWord(d.args)
+		p.vars.noteMap("", input)
+	}
 	p.indent(depth)
 	p.out = append(p.out, line...)
 	if p.pos++; p.text[p.pos-1] == ';' {

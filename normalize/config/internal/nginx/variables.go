@@ -7,10 +7,11 @@ import (
 )
 
 // variables knows which variables of a file have a value that depends on when they are read.
-// It learns as the file is read, so its answers may turn out wrong; see misjudged.
+// It learns as the file is read, so its answers may turn out wrong; see finish.
 type variables struct {
 	captures map[string]bool // by name, in lower case: true if a regular expression sets it, false if taken for unset
-	relayed  bool            // some variable may be computed from a response header
+	mapReads map[string]bool // what maps read, other than the captures of the key that matched
+	relayed  bool            // some variable may be computed from a response header, or from a capture
 	stale    bool            // a name that was taken for no capture is one
 }
 
@@ -42,8 +43,23 @@ func (v *variables) noteCaptures(line string) {
 	}
 }
 
-// misjudged reports whether an earlier answer may be wrong, so that the file must be read again.
-func (v *variables) misjudged() bool { return v.stale || v.relayed }
+// noteMap learns from the source of a map, or from the value for one of its keys.
+func (v *variables) noteMap(key, value string) {
+	capturing := strings.HasPrefix(key, "~") && strings.Contains(key, "(")
+	for name := range source.Variables(value) {
+		if own := capturing && (name[0] <= '9' || strings.Contains(key, "<"+name+">")); !own {
+			v.mapReads[strings.ToLower(name)] = true
+		}
+	}
+}
+
+// finish ends a reading. It reports whether an earlier answer may be wrong, so that the file must be read again.
+func (v *variables) finish() (misjudged bool) {
+	for name := range v.mapReads {
+		v.relayed = v.relayed || v.captures[name] || name[0] <= '9'
+	}
+	return v.stale || v.relayed
+}
 
 func (v *variables) isCapture(name string) bool {
 	name = strings.ToLower(name)
