@@ -47,6 +47,8 @@ type decider struct {
 	proofs  int      // members that are done, in all partitions
 	failing int      // partitions met so far that maxUnavailablePartitions could pass over
 	trouble string   // the first that needs attention even if nobody waits
+
+	ignoreCloses bool // offline: Ignore would close for good one of those that could be passed over
 }
 
 func newDecider(s *Strategy, state *State, now time.Time) (*decider, error) {
@@ -122,6 +124,7 @@ func (d *decider) advance(p *partition) {
 	})
 
 	if d.couldPassOver(p) {
+		d.ignoreCloses = d.ignoreCloses || p.closedByIgnore()
 		if d.failing++; d.failing <= d.passOver.of(len(d.partitions)) {
 			return
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/steady/steady/internal/printable"
 )
 
 // Explain says in a line where a target stands. If it waits, that is who holds it, under which setting, and the least
@@ -93,7 +95,7 @@ func (p Plan) Summary() string {
 	if p.cause == "" {
 		return text + "."
 	}
-	return clip(text+"; "+p.cause, maxSummary)
+	return printable.Cut(text+"; "+p.cause, maxSummary)
 }
 
 // String returns a table with a row for each partition, without a final newline.

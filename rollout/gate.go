@@ -15,7 +15,7 @@ func (d *decider) gateBlocks(p *partition, h holds) []*Block {
 		blocks = append(blocks, d.tolerateBlock(p))
 	}
 	if p.count(offline) > 0 {
-		blocks = append(blocks, p.offlineBlock())
+		blocks = append(blocks, d.offlineBlock(p))
 	}
 	if p.count(waiting) > 0 {
 		blocks = append(blocks, h.approval...)
@@ -42,6 +42,12 @@ func (d *decider) gateBlocks(p *partition, h holds) []*Block {
 // canProve reports whether a member has proved the revision or is in line to. If not, no leniency opens the gate.
 func (p *partition) canProve() bool { return p.count(waiting|underway|1<<done) > 0 }
 
+// closedByIgnore reports whether excusing every offline member would leave p with nobody to prove the revision, and
+// no failure for which to pass over it.
+func (p *partition) closedByIgnore() bool {
+	return !p.recorded && !p.canProve() && !slices.ContainsFunc(p.find(failures), func(m *member) bool { return !m.offline })
+}
+
 // closed completes a gate's block from what the partition has, and what to do about it.
 func (p *partition) closed(b *Block, has, fix, advice string) *Block {
 	b.Fix = fix
@@ -56,6 +62,7 @@ const (
 	wouldExcuse  = "%s would excuse that"
 	toGoOn       = "For now, %s"
 	repairAction = "repair the failed targets, or roll out another revision"
+	returnAction = "bring the offline targets back"
 )
 
 func (p *partition) namesBlock() *Block {
@@ -81,19 +88,21 @@ func (d *decider) tolerateBlock(p *partition) *Block {
 	return p.closed(b, has, repairAction, toOpen)
 }
 
-func (p *partition) offlineBlock() *Block {
+func (d *decider) offlineBlock(p *partition) *Block {
 	by := p.find(offline)
 	b := p.block("offline", by)
 	has := fmt.Sprintf("%d offline and not excused: %s", b.Used, list(by))
 	if !p.canProve() {
-		return p.closed(b, has, "bring the offline targets back", toOpen)
+		return p.closed(b, has, returnAction, toOpen)
 	}
 	b.Until = p.released(by, len(by))
-	least := IgnoreOffline
-	if p.tally[absent] == len(by) {
-		least = SkipOffline
+	switch {
+	case p.tally[absent] == len(by):
+		return p.closed(b, has, "offline: "+string(SkipOffline), wouldExcuse)
+	case d.ignoreCloses:
+		return p.closed(b, has, returnAction, toOpen)
 	}
-	return p.closed(b, has, "offline: "+string(least), wouldExcuse)
+	return p.closed(b, has, "offline: "+string(IgnoreOffline), wouldExcuse)
 }
 
 func (p *partition) unfinishedBlock() *Block {

@@ -70,6 +70,7 @@ type member struct {
 	standing      standing
 	next          standing // what an assignment would make of it
 	exempt        bool
+	offline       bool
 	assigned      bool // by this plan
 }
 
@@ -91,7 +92,7 @@ type judge struct {
 }
 
 func (j *judge) member(t *Target, r *rule) (m member, err error) {
-	m = member{name: t.Name, message: t.Message, rule: r, exempt: t.Exempt}
+	m = member{name: t.Name, message: t.Message, rule: r, exempt: t.Exempt, offline: t.Offline}
 	soak, deadline := r.soak.length, j.deadline.length
 	if t.Exempt {
 		soak, deadline = 0, 0

@@ -6,6 +6,9 @@ import (
 	"slices"
 )
 
+// maxSharedPrefix bounds the depth of sortFrom, whatever the length of the names.
+const maxSharedPrefix = 256
+
 // A sortKey holds eight bytes of a target's name. Comparing these, and not the names, keeps the sort of a large
 // fleet within the processor's cache.
 type sortKey struct {
@@ -33,7 +36,7 @@ func sortFrom(keys []sortKey, offset int) {
 		}
 		keys[i].chunk = binary.BigEndian.Uint64(chunk[:])
 	}
-	if exhausted { // the names differ in trailing NUL bytes at most
+	if exhausted || offset > maxSharedPrefix { // if exhausted, the names differ in trailing NUL bytes at most
 		slices.SortFunc(keys, func(a, b sortKey) int { return cmp.Compare(a.target.Name, b.target.Name) })
 		return
 	}

@@ -51,7 +51,7 @@ func (s *Strategy) compile() (*policy, error) {
 		return nil, err
 	}
 	if p.offline != SkipOffline && p.offline != CountOffline && p.offline != IgnoreOffline {
-		return nil, fmt.Errorf("offline: %q is not Skip, Count or Ignore", s.Offline)
+		return nil, fmt.Errorf("offline: %.80q is not Skip, Count or Ignore", s.Offline)
 	}
 
 	seen := make(map[string]bool, len(s.Partitions))
@@ -62,7 +62,7 @@ func (s *Strategy) compile() (*policy, error) {
 		case name == restName:
 			return nil, fmt.Errorf("partitions[%d].name: %q is reserved for the targets that match no partition", i, name)
 		case seen[name]:
-			return nil, fmt.Errorf("partitions[%d].name: %q is repeated", i, name)
+			return nil, fmt.Errorf("partitions[%d].name: %.80q is repeated", i, name)
 		}
 		seen[partition.Name] = true
 

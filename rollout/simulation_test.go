@@ -48,7 +48,13 @@ func simulate(t *testing.T, worlds uint64, run func(*trial)) {
 	for seed := range worlds {
 		run(&trial{world: newWorld(seed), t: t, seed: seed})
 	}
+	for _, seed := range rareWorlds {
+		run(&trial{world: newWorld(seed), t: t, seed: seed})
+	}
 }
+
+// In these, one block's Fix could undo another's.
+var rareWorlds = []uint64{21_359, 137_841}
 
 func TestLawsHoldAndAGoodRevisionArrives(t *testing.T) {
 	simulate(t, 2000, func(x *trial) {

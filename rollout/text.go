@@ -2,47 +2,22 @@ package rollout
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
+
+	"github.com/steady/steady/internal/printable"
 )
 
 // These keep an explanation short, whatever the targets report and however many are responsible.
 const (
-	maxName    = 253 // the longest that Kubernetes allows
 	maxMessage = 200
 	maxListed  = 3
 	maxSummary = 256
 )
 
-func showName(s string) string    { return show(s, maxName) }
-func showMessage(s string) string { return show(strings.TrimSpace(s), maxMessage) }
+func showName(s string) string    { return printable.Name(s) }
+func showMessage(s string) string { return printable.Line(strings.TrimSpace(s), maxMessage) }
 func showTime(t time.Time) string { return t.UTC().Format(time.RFC3339) }
-
-// show makes untrusted text safe for one line of a log or terminal, in at most limit bytes.
-func show(s string, limit int) string {
-	var out strings.Builder
-	for s != "" && out.Len() <= limit {
-		r, size := utf8.DecodeRuneInString(s)
-		char := s[:size]
-		if !strconv.IsPrint(r) || r == utf8.RuneError {
-			char = strings.Trim(strconv.Quote(char), `"`)
-		}
-		out.WriteString(char)
-		s = s[size:]
-	}
-	return clip(out.String(), limit)
-}
-
-// clip cuts s to at most limit bytes, between characters.
-func clip(s string, limit int) string {
-	const mark = "..."
-	if len(s) <= limit {
-		return s
-	}
-	return strings.ToValidUTF8(s[:limit-len(mark)], "") + mark
-}
 
 // prefixed returns prefix+s, or nothing if s is empty.
 func prefixed(prefix, s string) string {

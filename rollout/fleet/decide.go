@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/steady/steady/internal/printable"
 )
 
 // Result is what one pass of Fleet's controller does. It may be read concurrently.
@@ -74,7 +76,7 @@ func newPass(spec strategySpec, revision string, targets []Target) (p *pass, err
 	store := make([]cluster, len(targets))
 	for i, t := range sorted {
 		if i > 0 && t.Name == store[i-1].name {
-			return nil, fmt.Errorf("targets[%s].Name: is repeated", show(t.Name))
+			return nil, fmt.Errorf("targets[%s].Name: is repeated", printable.Name(t.Name))
 		}
 		store[i] = newCluster(t)
 		p.clusters[i] = &store[i]

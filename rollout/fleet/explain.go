@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/steady/steady/internal/printable"
 )
 
 // Explain says in a line what the pass did about a target and why. If it waits, that is who holds it, the limit in
@@ -17,14 +19,14 @@ func (r Result) Explain(target string) string {
 		})
 		if found {
 			c := p.clusters[i]
-			return fmt.Sprintf("%s (%s) %s%s", show(c.name), c.state(p.revision), p.explain(c), p.quirks(c))
+			return fmt.Sprintf("%s (%s) %s%s", printable.Name(c.name), c.state(p.revision), p.explain(c), p.quirks(c))
 		}
 	}
-	return show(target) + " is not a target of this rollout."
+	return printable.Name(target) + " is not a target of this rollout."
 }
 
 func (p *pass) explain(c *cluster) string {
-	revision := "revision " + show(p.revision)
+	revision := "revision " + printable.Name(p.revision)
 	switch {
 	case c.outcome == tookSlot:
 		return "is assigned " + revision + " now."
@@ -110,7 +112,7 @@ func (p *partition) title() string {
 	case p.name == "":
 		return p.path
 	}
-	return "partition " + show(p.name)
+	return "partition " + printable.Name(p.name)
 }
 
 // list names the first few clusters with their states, after a colon.
@@ -119,7 +121,7 @@ func (p *pass) list(clusters []*cluster) string {
 	var text strings.Builder
 	separator := ": "
 	for _, c := range clusters[:min(len(clusters), most)] {
-		fmt.Fprintf(&text, "%s%s (%s%s)", separator, show(c.name), c.state(p.revision), p.beyondReach(c))
+		fmt.Fprintf(&text, "%s%s (%s%s)", separator, printable.Name(c.name), c.state(p.revision), p.beyondReach(c))
 		separator = ", "
 	}
 	if len(clusters) > most {
@@ -140,14 +142,4 @@ func (p *pass) beyondReach(c *cluster) string {
 		return ", behind a closed gate"
 	}
 	return ""
-}
-
-// show makes a name safe for one line of a log or terminal.
-func show(name string) string {
-	const most = 253 // the longest that Kubernetes allows
-	quoted := strconv.Quote(name[:min(len(name), most)])
-	if len(name) > most {
-		return quoted[1:len(quoted)-1] + "..."
-	}
-	return quoted[1 : len(quoted)-1]
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/steady/steady/internal/printable"
 )
 
 // A limit is an integer or a string. Fleet tells them apart: 0 halts, "0%" is 1, and "0" is an error.
@@ -74,7 +76,7 @@ func (s setting) resolve(items int) (bound, error) {
 func (b bound) String() string {
 	written := strconv.Itoa(int(b.count))
 	if b.isText {
-		written = show(b.text)
+		written = printable.Name(b.text)
 	}
 	if strings.HasSuffix(b.text, "%") {
 		written += fmt.Sprintf(" of %d", b.items)

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/steady/steady/internal/printable"
 )
 
 const (
@@ -96,7 +98,7 @@ func (n node) appendFields(fields []field, depth int) []field {
 			break
 		}
 		key := n.reading.at(n.path, entry[0])
-		value := n.reading.at(n.path+"."+show(key.Value), entry[1])
+		value := n.reading.at(n.path+"."+printable.Name(key.Value), entry[1])
 		if key.ShortTag() != "!!merge" {
 			own = append(own, field{key, value})
 			continue
@@ -129,7 +131,7 @@ func (n node) text() string {
 		return ""
 	}
 	if !n.keepsSpelling() {
-		n.fail(fmt.Sprintf("%s is not a string in YAML 1.1, which Fleet reads; put it in quotes", show(n.Value)))
+		n.fail(fmt.Sprintf("%s is not a string in YAML 1.1, which Fleet reads; put it in quotes", printable.Name(n.Value)))
 	}
 	return n.Value
 }

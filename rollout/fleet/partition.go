@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/steady/steady/internal/printable"
 	"github.com/steady/steady/selector"
 )
 
@@ -29,7 +30,7 @@ func (s *strategySpec) divide(targets []*Target, clusters []*cluster) ([]*partit
 	byName := s.indexNames(targets)
 	partitions := make([]*partition, len(s.Partitions))
 	for i, spec := range s.Partitions {
-		path := "partitions[" + cmp.Or(show(spec.Name), fmt.Sprint(i)) + "]"
+		path := "partitions[" + cmp.Or(printable.Name(spec.Name), fmt.Sprint(i)) + "]"
 		matches, err := spec.matcher(path)
 		if err != nil {
 			return nil, err

@@ -93,6 +93,13 @@
   update: c
 - {name: a second is not, strategy: *rings, targets: "a:done b:failed c:failed d", phase: Stuck}
 - {name: nor one without proof elsewhere, strategy: *rings, targets: "a:failed b c d", phase: Stuck}
+- name: Ignore is not advised where it would close an earlier gate
+  strategy: &twoRings
+    maxUnavailablePartitions: 1
+    partitions: [{name: one, names: [a]}, {name: two, names: [b, c]}]
+  targets: a:failed,offline b:done c:updating,offline d
+  phase: Stuck
+- {name: but it is where it would not, strategy: *twoRings, targets: "a:failed b:done c:updating,offline d", phase: Stuck}
 
 - name: a repair passes gates and limits
   strategy: *manual

@@ -1,0 +1,42 @@
+// Package printable makes untrusted text safe for one line of a log or terminal.
+package printable
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// MaxName is the length of the longest name that Kubernetes allows.
+const MaxName = 253
+
+// mark ends text that was cut.
+const mark = "..."
+
+// Name is [Line] for the name of something.
+func Name(s string) string { return Line(s, MaxName) }
+
+// Line escapes what is not printable, invalid UTF-8 included, as Go does, and then applies [Cut].
+// It reads no more of s than it shows.
+func Line(s string, limit int) string {
+	limit = max(limit, len(mark))
+	var out strings.Builder
+	for s != "" && out.Len() <= limit {
+		r, size := utf8.DecodeRuneInString(s)
+		char := s[:size]
+		if !strconv.IsPrint(r) || r == utf8.RuneError {
+			char = strings.Trim(strconv.Quote(char), `"`)
+		}
+		out.WriteString(char)
+		s = s[size:]
+	}
+	return Cut(out.String(), limit)
+}
+
+// Cut shortens s, between characters, to at most limit bytes that end in "...". A limit below 3 counts as 3.
+func Cut(s string, limit int) string {
+	if limit = max(limit, len(mark)); len(s) <= limit {
+		return s
+	}
+	return strings.ToValidUTF8(s[:limit-len(mark)], "") + mark
+}
