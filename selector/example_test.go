@@ -17,6 +17,20 @@ func ExampleIdentity() {
 	// map[app.kubernetes.io/component:agent app.kubernetes.io/instance:prod app.kubernetes.io/name:shipper]
 }
 
+func ExampleIdentity_Name() {
+	// Joined by hyphens alone, these two would collide.
+	fmt.Println(selector.Identity{Instance: "prod-fluent", App: "bit", Component: "agent"}.Name())
+	fmt.Println(selector.Identity{Instance: "prod", App: "fluent-bit", Component: "agent"}.Name())
+	// Output:
+	// prod-fluent-bit-agent
+	// prod-fluent-bit-agent--2njp5rxpfid7
+}
+
+func ExampleIdentity_Selector() {
+	fmt.Println(selector.Identity{App: "shipper", Instance: "1.2.3+b4"}.Selector())
+	// Output: map[app.kubernetes.io/component: app.kubernetes.io/instance:1.2.3-b4--ir655342rwky app.kubernetes.io/name:shipper]
+}
+
 func ExampleIdentity_Labels() {
 	id := selector.Identity{App: "shipper", Instance: "prod", Component: "agent"}
 	labels := id.Labels(selector.Labels{"team": "ops", "app.kubernetes.io/name": "mine"})
@@ -90,6 +104,24 @@ func ExampleFrom() {
 func ExampleEverything() {
 	fmt.Println(selector.Everything().Matches(nil), selector.Selector{}.Matches(nil))
 	// Output: true false
+}
+
+func ExampleSelector_Matches() {
+	s, _ := selector.Parse("app=shop,tier!=api")
+	fmt.Println(s.Matches(selector.Labels{"app": "shop"}))
+	fmt.Println(s.Matches(selector.Labels{"app": "shop", "tier": "api"}))
+	// Output:
+	// true
+	// false
+}
+
+func ExampleSelector_String() {
+	s, _ := selector.Parse("tier in (web, api), app == shop")
+	fmt.Println(s)
+	fmt.Println(selector.Selector{})
+	// Output:
+	// app=shop,tier in (api,web)
+	// nothing,!nothing
 }
 
 func ExampleSelector_Overlaps() {

@@ -5,13 +5,19 @@ import (
 	"strings"
 )
 
+// maxText bounds what Parse allocates, which it does before it knows that the text is valid.
+const maxText = 8 << 20
+
 // Parse reads the syntax of kubectl's --selector flag: requirements joined by commas, each one of
 //
 //	key   !key   key=value   key==value   key!=value   key in (a,b)   key notin (a,b)   key>1   key<1
 //
 // Blank text is [Everything]. Parse accepts what Kubernetes accepts, except for text with a NUL byte, which
-// Kubernetes silently cuts short. An error gives the column, counted in bytes from 1.
+// Kubernetes silently cuts short, and text of more than 8 MiB. An error gives the column, counted in bytes from 1.
 func Parse(s string) (Selector, error) {
+	if len(s) > maxText {
+		return Selector{}, fmt.Errorf("selector: the text has %d bytes, over the limit of %d", len(s), maxText)
+	}
 	p := parser{text: s}
 	if p.skipSpace(); p.done() {
 		return Everything(), nil

@@ -46,6 +46,13 @@ func TestString(t *testing.T) {
 	assert.Equal(t, "nothing,!nothing", selector.Selector{}.String())
 }
 
+func TestParseLimit(t *testing.T) {
+	longest := "a" + strings.Repeat(" ", 8<<20-1)
+	assert.Equal(t, "a", parse(t, longest).String())
+	_, err := selector.Parse(longest + " ")
+	assert.EqualError(t, err, "selector: the text has 8388609 bytes, over the limit of 8388608")
+}
+
 func TestAllocations(t *testing.T) {
 	var s selector.Selector
 	assert.EqualValues(t, 2, testing.AllocsPerRun(10, func() { s, _ = selector.Parse(typical) }))
