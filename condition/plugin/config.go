@@ -178,6 +178,9 @@ func (c *config) addCheck(o *object, conditionType, reason string) int {
 		return temporary
 	}
 	d := &c.conditions[i]
+	if reason == d.Reason {
+		o.failf(o.key("reason"), "%.80q is also the reason when %s is healthy; give the rule one that names the problem", reason, d.Type)
+	}
 	vet(o, "reason", condition.Definition{Type: d.Type, Reason: d.Reason, UnknownReason: d.Reason, Checks: []string{reason}})
 	if !slices.Contains(d.Checks, reason) {
 		d.Checks = append(d.Checks, reason)

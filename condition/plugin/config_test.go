@@ -96,7 +96,7 @@ func TestLoadRefuses(t *testing.T) {
 		{`stimmt"}`, `stimmt"}, null`, `conditions[1]: want an object, got null`},
 		{`"permanent"`, `"Permanent"`, `rules[0].type: want "permanent" or "temporary", got "Permanent"`},
 		{`"condition": "DiskProblem"`, `"condition": "Disk"`, `rules[0].condition: a permanent rule must name a type listed under conditions, got "Disk"`},
-		{`"DiskFull"`, `"DiskFine"`, `rules[0].reason: the failure reason "DiskFine" is also the reason when DiskProblem is healthy`},
+		{`"DiskFull"`, `"DiskFine"`, `rules[0].reason: "DiskFine" is also the reason when DiskProblem is healthy; give the rule one that names the problem`},
 		{`"DiskFull"`, `"disk full"`, `rules[0].reason: "disk full" is not a valid reason`},
 		{`"SlowIO"`, `""`, `rules[1].reason: missing or empty`},
 		{`"path": "/opt`, `"script": "/opt`, `rules[0].path: missing or empty`},
