@@ -66,6 +66,8 @@ func drift(desired, live any, w Writer, rules []normalize.Rule, keep func(value.
 		}
 		if r.Empty() {
 			predicted = value.Of(live)
+		} else if w.Apply && !r.Immutable() && locksAnOrder(&write.desired) {
+			r.noteLockedOrder(desired, live, w, rules)
 		}
 		return keep(predicted)
 	})

@@ -69,3 +69,21 @@ func (l lock) refusesParts(v *view.View, whole view.Node, removed bool) (refused
 	}
 	return false, hasParts
 }
+
+// locksAnOrder reports whether an object has a list of several items where its kind may allow no change.
+func locksAnOrder(root *view.Node) bool {
+	if root.Type == nil || root.Type.Resource == nil {
+		return false
+	}
+	return slices.ContainsFunc(root.Type.Resource.Locks, func(l schema.Lock) bool {
+		return hasOrder(root.Value.Get(l.Path...), maxDepth)
+	})
+}
+
+func hasOrder(x value.Value, depth int) bool {
+	if x = x.Resolve(); depth == 0 || x.Len() > 1 {
+		return depth > 0
+	}
+	return x.Len() == 1 && hasOrder(x.Index(0), depth-1) ||
+		slices.ContainsFunc(x.Members(nil), func(m value.Member) bool { return hasOrder(m.Value, depth-1) })
+}

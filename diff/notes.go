@@ -11,6 +11,7 @@ import (
 	"github.com/steady/steady/internal/predict"
 	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/view"
+	"github.com/steady/steady/normalize"
 )
 
 func (r *Report) note(place path.Place, format string, args ...any) {
@@ -61,6 +62,23 @@ func (r *Report) noteEvicted(places []path.Place) {
 
 func (r *Report) noteCompleted() {
 	r.note("spec", "the server added to this on creation, and refuses an apply that lacks those additions: update with Merge's result")
+}
+
+// noteLockedOrder notes an order that means nothing, and that the server still refuses to change.
+func (r *Report) noteLockedOrder(desired, live any, w Writer, rules []normalize.Rule) {
+	// The same values have just been read without error, and a note is no reason to fail.
+	_ = withView(append(slices.Clip(rules), normalize.Ordered("**")), view.Predicting, func(v *view.View) error {
+		write, err := newWrite(v, desired, live, w)
+		if err != nil {
+			return err
+		}
+		strict, _ := write.report()
+		if i := slices.IndexFunc(strict.Changes, func(c Change) bool { return c.Immutable }); i >= 0 {
+			const text = "differs only in order, but the server refuses an apply that reorders it: keep live's order, or update with Merge's result"
+			r.Notes = append(r.Notes, Note{strict.Changes[i].Path, text})
+		}
+		return nil
+	})
 }
 
 // noteStale takes the changes from what apply leaves to what creating desired would give.

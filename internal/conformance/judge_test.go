@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/stretchr/testify/require"
@@ -11,19 +12,21 @@ import (
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/internal/conformance/apiserver"
+	"github.com/steady/steady/normalize"
 )
 
 // verdict is what the server makes of a write.
 type verdict string
 
 const (
-	unchanged verdict = "unchanged"
-	changed   verdict = "changed"
-	reordered verdict = "only order or spelling" // whether that matters is the table's to say
-	ignored   verdict = "accepted, but ignored"
-	immutable verdict = "refused: immutable"
-	leftover  verdict = "refused: an unowned field is in the way"
-	clash     verdict = "refused: invalid beside another manager's fields"
+	unchanged   verdict = "unchanged"
+	changed     verdict = "changed"
+	reordered   verdict = "only order or spelling" // whether that matters is the table's to say
+	ignored     verdict = "accepted, but ignored"
+	immutable   verdict = "refused: immutable"
+	lockedOrder verdict = "refused: immutable order"
+	leftover    verdict = "refused: an unowned field is in the way"
+	clash       verdict = "refused: invalid beside another manager's fields"
 )
 
 // trial is one case: what a controller wants, and what Steady and the server say about writing it.
@@ -71,6 +74,9 @@ func (tr *trial) verdict() verdict {
 	case tr.refusal == nil:
 		return [...]verdict{identical: unchanged, respelled: reordered, different: changed}[tr.compare(tr.live, tr.after)]
 	case immutability.MatchString(tr.refusal.Error()):
+		if !tr.report.Immutable() && tr.refusedForOrder() {
+			return lockedOrder
+		}
 		return immutable
 	}
 	tr.expect(apierrors.IsInvalid(tr.refusal), "the dry run failed")
@@ -108,7 +114,7 @@ func (tr *trial) checkReport(v verdict) {
 	case ignored:
 		tr.expect(locked, "Drift does not call immutable what the server ignores")
 	case immutable:
-		tr.expect(locked || !drifts && tr.onlyRespells(), "the server refuses a change that Drift does not call immutable")
+		tr.expect(locked, "the server refuses a change that Drift does not call immutable")
 	case leftover:
 		tr.expect(drifts || tr.collapsed, "Drift hides a change that the server refuses")
 		tr.expect(locked || tr.collapsed || len(tr.report.Notes) > 0, "no note says why the server refuses the write")
@@ -117,8 +123,13 @@ func (tr *trial) checkReport(v verdict) {
 	}
 }
 
-// onlyRespells reports whether desired differs from what was written in order alone, which the server holds immutable too.
-func (tr *trial) onlyRespells() bool { return tr.compare(tr.desired, tr.previous) != different }
+// refusedForOrder reports whether Drift agrees with a refusal once it is told that every order matters.
+func (tr *trial) refusedForOrder() bool {
+	rules := append(slices.Clip(tr.rules), normalize.Ordered("**"))
+	strict, err := diff.Drift(tr.holdDesired(tr.desired), tr.holdLive(tr.live), tr.writer(), rules...)
+	require.NoError(tr.t, err)
+	return strict.Immutable()
+}
 
 // checkWithoutOwners asks again as a controller whose cache strips managedFields.
 func (tr *trial) checkWithoutOwners() {

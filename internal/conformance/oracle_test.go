@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -24,18 +25,36 @@ import (
 // dryRun returns what the server would store if the controller wrote desired.
 func (c *controller) dryRun(desired, fresh object) (object, error) {
 	stored, err := c.Update(c.body(desired), c.writing(true))
-	if err == nil || c.Kind.Kind != "Pod" {
-		return stored, err
-	}
-	// On creation the server adds a pod's matchLabelKeys to its selectors, and then
-	// refuses the selectors as they were written. So ask with the ones that it made.
-	completed := runtime.DeepCopyJSON(desired)
-	for _, name := range []string{"affinity", "topologySpreadConstraints"} {
-		if made := field(fresh, "spec", name); strings.Contains(fmt.Sprint(made), "atchLabelKeys") {
-			completed["spec"].(object)[name] = made
+	if err != nil {
+		if completed := c.completed(desired, fresh); !reflect.DeepEqual(completed, desired) {
+			return c.Update(c.body(completed), c.writing(true))
 		}
 	}
-	return c.Update(c.body(completed), c.writing(true))
+	return stored, err
+}
+
+// completed returns desired with what the server adds on creation and then refuses to do without:
+// a pod's matchLabelKeys in its selectors, and a Service's second address family or single stack.
+func (c *controller) completed(desired, fresh object) object {
+	desired = runtime.DeepCopyJSON(desired)
+	spec, _ := desired["spec"].(object)
+	switch c.Kind.Kind {
+	case "Pod":
+		for _, name := range []string{"affinity", "topologySpreadConstraints"} {
+			if made := field(fresh, "spec", name); strings.Contains(fmt.Sprint(made), "atchLabelKeys") {
+				spec[name] = made
+			}
+		}
+	case "Service":
+		for _, name := range []string{"ipFamilies", "clusterIPs"} {
+			want, _ := spec[name].([]any)
+			have, _ := field(c.live, "spec", name).([]any)
+			if made, _ := field(fresh, "spec", name).([]any); len(want) == 1 && len(have) == 2 && want[0] == have[0] {
+				spec[name], spec["ipFamilyPolicy"] = have[:len(made)], field(fresh, "spec", "ipFamilyPolicy")
+			}
+		}
+	}
+	return desired
 }
 
 // body returns what to send in order to write desired.
@@ -45,7 +64,14 @@ func (c *controller) body(desired object) object {
 		return body
 	}
 	_, whole := c.overlay(c.model.WithoutNulls(body))
+	if c.Kind.Kind == "Job" && !slices.ContainsFunc(slices.Collect(maps.Keys(view(whole).GetLabels())), isOwnLabel) {
+		view(whole).SetLabels(nil) // they came with the default, which copies the template's
+	}
 	return whole
+}
+
+func isOwnLabel(key string) bool {
+	return !strings.HasSuffix(key, "controller-uid") && !strings.HasSuffix(key, "job-name")
 }
 
 // collapses reports whether applying desired meets a flaw of server-side apply: an

@@ -22,7 +22,8 @@ func core(t *Table) {
 	secret.field("data").Alias = "stringData"
 	secret.t.Resource.Convert = foldStringData
 
-	t.at("core/v1.ServiceAccount").flag(schema.ServerSet, "secrets", "imagePullSecrets").unordered("imagePullSecrets")
+	t.at("core/v1.ServiceAccount").flag(schema.ServerSet, "secrets", "imagePullSecrets").unordered("imagePullSecrets").
+		within("secrets").flag(schema.Bookkeeping, "apiVersion", "fieldPath", "kind", "namespace", "resourceVersion", "uid") // only the name is kept
 
 	t.at("core/v1.Namespace").within("metadata", "labels").flag(schema.Bookkeeping, "kubernetes.io/metadata.name")
 	t.at("core/v1.NamespaceSpec").defaults(`{"finalizers": ["kubernetes"]}`).flag(schema.ReadOnly, "finalizers").unordered("finalizers")

@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"slices"
+
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 )
@@ -39,7 +41,9 @@ func services(t *Table) {
 			return hasAddress(e) && e.Old.Get("spec", list).Index(0).Text() != e.New.Get("spec", list).Index(0).Text()
 		}
 	}
-	t.at("core/v1.Service").
+	service := t.at("core/v1.Service")
+	service.t.Resource.Complete, service.t.Resource.Lapsed = addSecondFamily, lapsedPorts
+	service.
 		immutableWhen(hasAddress, "spec.clusterIP").
 		immutableWhen(primaryChanges("clusterIPs"), "spec.clusterIPs").
 		immutableWhen(func(e schema.Edit) bool {
@@ -62,4 +66,42 @@ func dropUnusedServiceFields(m value.Members) value.Members {
 		m = m.Delete("internalTrafficPolicy")
 	}
 	return m
+}
+
+// lapsedPorts names the ports that the server keeps only while a Service needs them, before and after.
+func lapsedPorts(from, to value.Value) []string {
+	needsNodePorts := func(service value.Value) bool {
+		kind, allocate := service.Get("spec", "type").Text(), service.Get("spec", "allocateLoadBalancerNodePorts")
+		return kind == "NodePort" || kind == "LoadBalancer" && (!isSet(allocate) || allocate.Bool())
+	}
+	hasNodePort := func(port value.Value) bool { return !port.Get("nodePort").IsZero() }
+	if (!needsNodePorts(from) || !needsNodePorts(to)) && slices.ContainsFunc(from.Get("spec", "ports").Items(), hasNodePort) {
+		return []string{"nodePort"}
+	}
+	return nil
+}
+
+// addSecondFamily completes a Service that names one address or family, where live has two.
+// If it asks for both stacks the server has added the second, and otherwise it means a single stack.
+func addSecondFamily(desired, live value.Value) (completed value.Value, added bool) {
+	spec := desired.Get("spec")
+	policy := spec.Get("ipFamilyPolicy").Text()
+	if policy == "" && isHeadless(spec) && len(spec.Get("selector").Members(nil)) == 0 {
+		policy = "RequireDualStack"
+	}
+	for _, name := range []string{"ipFamilies", "clusterIPs"} {
+		want, have := spec.Get(name), live.Get("spec", name)
+		switch {
+		case want.Len() != 1 || have.Len() != 2 || want.Index(0).Text() != have.Index(0).Text() || policy == "SingleStack":
+		case policy == "":
+			desired, added = desired.With(value.Of("SingleStack"), "spec", "ipFamilyPolicy"), true
+		default:
+			desired, added = desired.With(have, "spec", name), true
+		}
+	}
+	return desired, added
+}
+
+func isHeadless(spec value.Value) bool {
+	return spec.Get("clusterIP").Text() == "None" || spec.Get("clusterIPs").Index(0).Text() == "None"
 }

@@ -40,6 +40,7 @@ type Place struct {
 	resolved bool
 	claims   []claim
 	previous view.Node    // what Previous has here, or means by having nothing
+	implied  bool         // that is a default, or part of one
 	members  *view.Object // of previous, once a member has been asked about
 	items    *itemLookup  // of a list, once an item has been asked about
 }
@@ -99,14 +100,14 @@ func (p *Place) Owners() Owners {
 			o.Managers = append(o.Managers, c.manager)
 		}
 	}
-	switch wrote := p.previous.Written.Kind() != value.Null; {
+	switch wrote := p.previous.Written.Kind() != value.Null && !p.implied; {
 	case p.greedy:
 		// Scaling a count that nobody owns leaves it looking the same.
 		o.Mine = o.Mine || p.mayBeMine() && p.name != "replicas"
 	case p.Guessed():
 		o.Mine = p.mayBeMine()
 	case len(p.entries) == 0:
-		o.Mine = wrote || !p.Apply && p.previous.Defaulted() && p.holdsPrevious()
+		o.Mine = wrote || !p.Apply && p.implied && p.holdsPrevious()
 	case wrote && !p.Apply && o.Theirs && p.holdsPrevious():
 		o = Owners{Mine: true}
 	case wrote && !p.Apply:
@@ -150,6 +151,7 @@ func (p *Place) resolve() {
 		return
 	}
 	p.parent.resolve()
+	p.implied = p.parent.implied
 	if p.isItem {
 		p.resolveItem()
 		return
@@ -162,5 +164,6 @@ func (p *Place) resolve() {
 			in.members = &view.Object{Node: in.previous, Members: in.previous.Value.Members(nil)}
 		}
 		p.previous = p.view.Child(in.members, in.members.Slot(p.name))
+		p.implied = p.implied || p.previous.Defaulted()
 	}
 }

@@ -56,7 +56,7 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 	live := p.view.Child(&d.live, have)
 	result, changed := have.Value, false
 	switch claims := p.claims(want, &live); {
-	case live.Ignored() || live.Field.Has(schema.ReadOnly) || isUnwritable(&d.live, want) || isAllocated(want, &live):
+	case live.Ignored() || live.Field.Has(schema.ReadOnly) || isUnwritable(&d.live, want) || p.isAllocated(want, &live):
 	case claims && want.Value.Kind() == value.Null:
 		result, changed = value.Value{}, true
 		if live.Field.Has(schema.NullIsZero | schema.KeepNull) {
@@ -118,8 +118,8 @@ func isUnwritable(live *view.Object, want view.Slot) bool {
 }
 
 // isAllocated reports whether the server keeps a value that it chose. It never chooses None.
-func isAllocated(want view.Slot, live *view.Node) bool {
-	return live.Field.Has(schema.Allocated) && want.Value.IsZero() &&
+func (p *predictor) isAllocated(want view.Slot, live *view.Node) bool {
+	return live.Field.Has(schema.Allocated) && want.Value.IsZero() && !slices.Contains(p.lapsed, want.Name) &&
 		live.Value.Text() != "None" && live.Value.Index(0).Text() != "None"
 }
 

@@ -41,10 +41,22 @@ func Write(v *view.View, desired value.Value, live view.Node, root *owner.Place,
 	at := site{owner: root}
 	if live.Kind() == value.Object && desired.Kind() == value.Object {
 		p.Object, p.Changed = p.object(desired, live, at)
+		// What the server keeps can depend on the result, such as a Service's new type.
+		if lapsed := lapsedFields(&live, p.Object); len(lapsed) > 0 {
+			p = predictor{view: v, apply: apply, lapsed: lapsed}
+			p.Object, p.Changed = p.object(desired, live, at)
+		}
 	} else if p.Object, p.Changed = p.merge(desired, live, at); p.Changed {
 		p.Changed = !v.Equal(live, live.Holding(p.Object))
 	}
 	return p.Result
+}
+
+func lapsedFields(live *view.Node, after value.Value) []string {
+	if t := live.Type; t != nil && t.Resource != nil && t.Resource.Lapsed != nil {
+		return t.Resource.Lapsed(live.Value, after)
+	}
+	return nil
 }
 
 // Stored returns an object as the server would store it, which for a Secret is not as it is written.
@@ -65,8 +77,9 @@ func Completed(desired, live value.Value, t *schema.Type) (value.Value, bool) {
 
 type predictor struct {
 	Result
-	view  *view.View
-	apply bool
+	view   *view.View
+	apply  bool
+	lapsed []string // see [schema.Resource]
 }
 
 // site is where a value stands in live.

@@ -132,6 +132,8 @@ type Resource struct {
 	// Complete gives desired what the server added to it on creation, and would
 	// now refuse it without. It reports whether there is any such thing.
 	Complete func(desired, live value.Value) (value.Value, bool)
+	// Lapsed names the Allocated fields that the server does not keep in a write from one object to another.
+	Lapsed func(from, to value.Value) []string
 }
 
 // Lock says when the server refuses a change at or below a path.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"strings"
 	"time"
 )
 
@@ -32,7 +33,8 @@ func (v Value) marshal() Value {
 	if err != nil {
 		return invalid(&MarshalError{v.t.goType, err})
 	}
-	if text, ok := out.(string); ok && v.t.instant {
+	// A time in UTC keeps its spelling: Kubernetes' MicroTime reads back no other.
+	if text, ok := out.(string); ok && v.t.instant && !strings.HasSuffix(text, "Z") {
 		out = InUTC(text)
 	}
 	return Of(out)

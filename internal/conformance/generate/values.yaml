@@ -222,7 +222,7 @@ values:
   endPort: [9000, 9001]
   NetworkPolicyPeer.ipBlock: [{cidr: 192.0.2.0/24}, {cidr: 192.0.2.0/24, except: [192.0.2.16/28, 192.0.2.0/28]}]
   cidrs: [[10.1.0.0/24], [10.2.0.0/24], [10.1.0.0/24, "fd01::/112"]]
-  podCIDR: [10.3.0.0/24, 10.4.0.0/24]
+  podCIDR: [10.3.0.0/24]
   podCIDRs: [[10.3.0.0/24], [10.3.0.0/24, "fd03::/64"]]
   HTTPIngressPath.path: [/, /a]
   IngressClassSpec.controller: [example.com/a, example.com/b]
