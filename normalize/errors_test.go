@@ -52,7 +52,7 @@ func TestUnreadableValuesAreErrorsEverywhere(t *testing.T) {
 		"raw JSON":        {raw(`{"a":`), nil, "at v: marshaling"},
 		"failing":         {failing{}, nil, "at v: marshaling normalize_test.failing: no way"},
 		"panicking":       {panicking{}, nil, "at v: marshaling normalize_test.panicking: panic: boom"},
-		"unexported":      {private{}, nil, "at v: normalize_test.private has the unexported field b: pass normalize.IgnoreUnexported()"},
+		"unexported":      {private{b: 1}, nil, "at v: normalize_test.private has the unexported field b: pass normalize.IgnoreUnexported()"},
 		"only unexported": {&sync.Mutex{}, rules{normalize.IgnoreUnexported()}, "sync.Mutex has only unexported fields"},
 		"bad tag": {struct {
 			A int `steady:"unsorted"`

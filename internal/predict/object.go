@@ -16,6 +16,7 @@ type draft struct {
 	changed []string // the members that are not live's own
 	kept    []kept   // the members that only live has, and that stay
 	claimed []string // the members of a union that desired sets
+	waiting []string // the members that only live has, and whose meaning depends on the others
 	at      site
 }
 
@@ -42,6 +43,7 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 			p.member(&d, w, h)
 		}
 	}
+	p.releaseWaiting(&d)
 	p.evict(&d)
 	p.restore(&d)
 	p.recordKept(&d)
@@ -67,11 +69,11 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 		result, changed = p.merge(want.Value, live, d.site(want.Name, live))
 	case d.live.Depth() == 0 && want.Name == "metadata":
 		result, changed = p.merge(value.EmptyObject(), live, d.site(want.Name, live))
-	case have.Present && !p.isInert(d, have, &live):
-		f := p.release(live, d.site(have.Name, live), false, nil)
-		if result, changed = f.value, f.changed; !changed {
-			d.kept = append(d.kept, kept{have.Name, f.owners})
-		}
+	case !have.Present || p.isInert(d, have, &live):
+	case dependsOnSiblings(d.live.Type, live.Field):
+		d.waiting = append(d.waiting, have.Name)
+	default:
+		result, changed = p.releaseMember(d, have.Name, live)
 	}
 	switch {
 	case !changed && have.Present:
@@ -81,6 +83,36 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 	}
 	if changed {
 		d.changed = append(d.changed, want.Name)
+	}
+}
+
+func (p *predictor) releaseMember(d *draft, name string, live view.Node) (rest value.Value, changed bool) {
+	f := p.release(live, d.site(name, live), false, nil)
+	if !f.changed {
+		d.kept = append(d.kept, kept{name, f.owners})
+	}
+	return f.value, f.changed
+}
+
+func dependsOnSiblings(object *schema.Type, f *schema.Field) bool {
+	return f != nil && object != nil && object.Elem == nil && !f.Has(schema.Telling) && (f.DefaultIf != nil || object.Rewrite != nil)
+}
+
+// releaseWaiting decides the fate of the waiting members. The new object usually
+// means the same without them, and then managedFields need not be read.
+func (p *predictor) releaseWaiting(d *draft) {
+	if len(d.waiting) == 0 || p.view.Equal(d.holding(d.members), d.holding(overlay(d.members, nil, d.waiting))) {
+		return
+	}
+	for _, name := range d.waiting {
+		rest, changed := p.releaseMember(d, name, p.view.Child(&d.live, d.live.Slot(name)))
+		if !changed {
+			continue
+		}
+		d.members, d.changed = d.members.Delete(name), append(d.changed, name)
+		if rest.Kind() != value.Null {
+			d.members = d.members.Set(name, rest)
+		}
 	}
 }
 

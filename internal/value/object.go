@@ -104,6 +104,14 @@ func (v Value) appendEntries(buf Members) Members {
 	if n == 0 {
 		return buf
 	}
+	if labels, ok := v.rv.Interface().(map[string]string); ok {
+		texts := make([]string, 0, n)
+		for name, text := range labels {
+			texts = append(texts, text)
+			buf = append(buf, Member{Name: name, Value: Value{reflect.ValueOf(&texts[len(texts)-1]).Elem(), v.t.elem}})
+		}
+		return buf
+	}
 	key, values := reflect.New(v.t.goType.Key()).Elem(), reflect.MakeSlice(v.t.values, n, n)
 	for i, iter := 0, v.rv.MapRange(); i < n && iter.Next(); i++ {
 		key.SetIterKey(iter)
@@ -162,7 +170,12 @@ func (v Value) member(name string) Value {
 			}
 		}
 		return Value{}
+	default:
+		return v.entry(name)
 	}
+}
+
+func (v Value) entry(name string) Value {
 	keyType := v.t.goType.Key()
 	if keyType.Kind() != reflect.String {
 		return v.Members(nil).Get(name)

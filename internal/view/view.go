@@ -68,7 +68,7 @@ func (v *View) Close() {
 	pool.Put(v)
 }
 
-// Recover, when deferred, turns a panic in a method of the caller's types, such as IsZero, into an error.
+// Recover turns a panic in a method of the caller's types, such as IsZero, into an error. It must be deferred.
 func Recover(prefix string, err *error) {
 	if r := recover(); r != nil {
 		*err = fmt.Errorf("%s: panic while reading a value: %v", prefix, r)
