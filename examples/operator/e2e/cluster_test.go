@@ -106,10 +106,13 @@ func get[T any, P pointer[T]](c *cluster, name string) P {
 	return object
 }
 
+// untilItWins outlasts any run of the operator's own writes to an object.
+var untilItWins = wait.Backoff{Duration: 10 * time.Millisecond, Steps: 1000}
+
 // change updates an object as another writer.
 func change[T any, P pointer[T]](c *cluster, name string, edit func(P)) (object P) {
 	c.t.Helper()
-	require.NoError(c.t, retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+	require.NoError(c.t, retry.RetryOnConflict(untilItWins, func() error {
 		object = get[T, P](c, name)
 		edit(object)
 		return c.client.Update(c.t.Context(), object)
@@ -119,7 +122,7 @@ func change[T any, P pointer[T]](c *cluster, name string, edit func(P)) (object 
 
 func changeStatus[T any, P pointer[T]](c *cluster, name string, edit func(P)) {
 	c.t.Helper()
-	require.NoError(c.t, retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+	require.NoError(c.t, retry.RetryOnConflict(untilItWins, func() error {
 		object := get[T, P](c, name)
 		edit(object)
 		return c.client.Status().Update(c.t.Context(), object)

@@ -55,7 +55,7 @@ func (c *cluster) launch() *operator {
 		},
 	})
 	require.NoError(c.t, err)
-	require.NoError(c.t, controller.AddTo(o.manager))
+	require.NoError(c.t, controller.AddTo(eventTap{o.manager, &c.log}))
 
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error)

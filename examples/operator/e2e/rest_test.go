@@ -26,6 +26,7 @@ func TestNothingIsWrittenAtRest(t *testing.T) {
 		assert.Contains(t, file, fmt.Sprintf("server 192.0.2.%d:8080;", i+1))
 	}
 	assert.Contains(t, file, "server [2001:db8::1]:8080;")
+	c.awaitEvent(corev1.EventTypeNormal, "Created", "Service "+front)
 	c.requireRest()
 
 	// After a restart.

@@ -6,7 +6,10 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/recorder"
 )
 
 // leaseNamespace holds the leader's lease and the events about it, which are the only writes that are not counted.
@@ -25,21 +28,26 @@ type writeLog struct {
 	writes []write
 }
 
-// tap returns a copy of config whose writes are recorded.
+func (l *writeLog) add(w write) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.writes = append(l.writes, w)
+}
+
+// tap returns a copy of config whose writes are recorded, but for events: see eventTap.
 func (l *writeLog) tap(config *rest.Config) *rest.Config {
 	config = rest.CopyConfig(config)
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 		return roundTripper(func(r *http.Request) (*http.Response, error) {
 			response, err := next.RoundTrip(r)
 			_, path, _ := strings.Cut(r.URL.Path, "/namespaces/")
-			if namespace, resource, _ := strings.Cut(path, "/"); r.Method != http.MethodGet && namespace != leaseNamespace {
+			namespace, resource, _ := strings.Cut(path, "/")
+			if r.Method != http.MethodGet && namespace != leaseNamespace && !strings.HasPrefix(resource, "events") {
 				w := write{Method: r.Method, Resource: resource}
 				if err == nil {
 					w.Code = response.StatusCode
 				}
-				l.mu.Lock()
-				defer l.mu.Unlock()
-				l.writes = append(l.writes, w)
+				l.add(w)
 			}
 			return response, err
 		})
@@ -59,6 +67,27 @@ func (l *writeLog) take() []write {
 type roundTripper func(*http.Request) (*http.Response, error)
 
 func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+// An eventTap is a manager whose events count as writes from the moment that they are recorded. They are sent later, in
+// the background, so the request for one could be taken for a write at rest.
+type eventTap struct {
+	ctrl.Manager
+	log *writeLog
+}
+
+func (m eventTap) GetEventRecorder(name string) recorder.EventRecorder {
+	return tappedRecorder{m.Manager.GetEventRecorder(name), m.log}
+}
+
+type tappedRecorder struct {
+	recorder.EventRecorder
+	log *writeLog
+}
+
+func (r tappedRecorder) Eventf(regarding, related runtime.Object, kind, reason, action, note string, args ...any) {
+	r.log.add(write{Method: http.MethodPost, Resource: "events/" + reason})
+	r.EventRecorder.Eventf(regarding, related, kind, reason, action, note, args...)
+}
 
 // toChildren returns, sorted, the writes to anything but Proxies and events. It leaves out those that a stale cache
 // caused and the server refused.
