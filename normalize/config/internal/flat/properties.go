@@ -42,6 +42,7 @@ func Properties(text string) (string, error) {
 		e := &entry{text: key + "=" + value + "\n"}
 		switch {
 		case strings.HasPrefix(key, source.BOM): // pinned: some readers drop the mark, if it comes first
+		case strings.EqualFold(key, "include"), strings.EqualFold(key, "includeOptional"): // pinned: Commons Configuration pastes a file here
 		case strings.Contains(key, `\u`) || strings.ContainsFunc(key, func(r rune) bool { return r >= utf8.RuneSelf }):
 			e.Group, e.Lane = movable, "\xff" // which of these are one key depends on the reader's encoding
 		default:

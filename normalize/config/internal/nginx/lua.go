@@ -6,6 +6,12 @@ import (
 	"github.com/steady/steady/normalize/config/internal/source"
 )
 
+// holdsCode reports whether a directive's block is a program, as that of content_by_lua_block is.
+// Modules for other languages follow that naming, and their quotes and comments are not nginx's either.
+func holdsCode(name string) bool {
+	return strings.HasSuffix(name, "_block") && strings.Contains(name, "_by_")
+}
+
 // lua reads the body of a Lua block, whose opening brace is at open, up to and with its closing brace.
 // As in the Lua module, braces in strings, long brackets and comments do not count.
 func (s *scanner) lua(open int) (string, error) {

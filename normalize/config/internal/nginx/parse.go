@@ -92,7 +92,7 @@ func (p *parser) block(d *directive, in scope, depth int) error {
 	if depth == source.MaxDepth {
 		return p.errorAt(open, source.TooDeep)
 	}
-	if strings.HasSuffix(d.name, "_by_lua_block") {
+	if holdsCode(d.name) {
 		body, err := p.lua(open)
 		p.out = append(append(append(p.out, " {"...), body...), '\n')
 		return err

@@ -13,6 +13,7 @@ func placeDirectives(directives []*directive, vars *variables) {
 		access   string // the name of the latest allow or deny
 		runs     int32  // how often that has changed
 		unsteady bool   // a header depends on those before it
+		returns  bool   // there is a return, which in a stream server is a handler like proxy_pass
 		servers  []*directive
 	)
 	for _, d := range directives {
@@ -28,6 +29,8 @@ func placeDirectives(directives []*directive, vars *variables) {
 				access, runs = d.name, runs+1
 			}
 			d.Run, d.Lane = runs, d.args
+		case kindScript:
+			returns = returns || d.name == "return"
 		case kindMap:
 			d.Place = placeMap(d.args, vars)
 		case kindUpstream:
@@ -43,11 +46,12 @@ func placeDirectives(directives []*directive, vars *variables) {
 		default: // the kind says it all
 		}
 	}
-	if unsteady {
-		for _, d := range directives {
-			if d.Group == kindHeader {
-				d.Lane = d.name
-			}
+	for _, d := range directives {
+		switch {
+		case unsteady && d.Group == kindHeader:
+			d.Lane = d.name
+		case returns && d.Group == kindHandler:
+			d.Group = kindScript
 		}
 	}
 	placeServers(servers)
