@@ -34,21 +34,21 @@ func (c driftCase) rules() []normalize.Rule {
 	return []normalize.Rule{normalize.CRD(c.CRD)}
 }
 
-func driftCases(t testing.TB) []driftCase {
-	t.Helper()
+func driftCases(tb testing.TB) []driftCase {
+	tb.Helper()
 	files, err := filepath.Glob("testdata/*.jsonl")
-	require.NoError(t, err)
+	require.NoError(tb, err)
 	var cases []driftCase
 	for _, file := range files {
 		data, err := os.ReadFile(file)
-		require.NoError(t, err)
+		require.NoError(tb, err)
 		for line := range bytes.Lines(data) {
 			var c driftCase
-			require.NoError(t, json.Unmarshal(line, &c))
+			require.NoError(tb, json.Unmarshal(line, &c))
 			cases = append(cases, c)
 		}
 	}
-	require.GreaterOrEqual(t, len(cases), 400)
+	require.GreaterOrEqual(tb, len(cases), 400)
 	return cases
 }
 
@@ -92,16 +92,16 @@ func TestPathsCanBePasted(t *testing.T) {
 	}
 }
 
-func marshal(t testing.TB, x any) string {
-	t.Helper()
+func marshal(tb testing.TB, x any) string {
+	tb.Helper()
 	data, err := json.Marshal(x)
-	require.NoError(t, err)
+	require.NoError(tb, err)
 	return string(data)
 }
 
-func decode(t testing.TB, text string) object {
-	t.Helper()
+func decode(tb testing.TB, text string) object {
+	tb.Helper()
 	var o object
-	require.NoError(t, json.Unmarshal([]byte(text), &o))
+	require.NoError(tb, json.Unmarshal([]byte(text), &o))
 	return o
 }

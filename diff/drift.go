@@ -141,6 +141,7 @@ func (w *write) report() (r Report, predicted value.Value) {
 
 	if w.writer.Apply {
 		r.noteEvicted(result.Evicted)
+		r.noteEmptied(result.Emptied)
 		if w.completed && !r.Empty() {
 			r.noteCompleted()
 		}

@@ -60,6 +60,12 @@ func (r *Report) noteEvicted(places []path.Place) {
 	}
 }
 
+func (r *Report) noteEmptied(places []path.Place) {
+	for _, place := range places {
+		r.note(place, "apply turns this into null by removing all its parts, which the server may refuse: update with Merge's result once")
+	}
+}
+
 func (r *Report) noteCompleted() {
 	r.note("spec", "the server added to this on creation, and refuses an apply that lacks those additions: update with Merge's result")
 }

@@ -84,6 +84,9 @@ func (c *controller) rehearse(desired object) (object, error) {
 	if _, err := c.Types.ObjectToTyped(view(content(body))); err != nil {
 		return nil, err // a repeated key, which has no owner of its own
 	}
+	if err := c.Check(body); err != nil {
+		return nil, err
+	}
 	return c.Create(body, c.writing(true))
 }
 

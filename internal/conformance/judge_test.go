@@ -45,10 +45,11 @@ type trial struct {
 // Fresh is what creating desired would give.
 func (c *controller) judge(desired, fresh object) (verdict, diff.Report) {
 	tr := trial{controller: c, desired: desired, fresh: fresh}
-	merged, report, err := diff.Merge(c.holdDesired(desired), c.holdLive(c.live), c.writer(), c.rules...)
+	w := c.writer(c.live, c.previous)
+	merged, report, err := diff.Merge(c.holdDesired(desired), c.holdLive(c.live), w, c.rules...)
 	require.NoError(c.t, err)
 	tr.merged, tr.report = c.wire(merged), report
-	require.Equal(c.t, report.Changes, tr.drift(c.live, c.writer()).Changes, "Drift and Merge differ")
+	require.Equal(c.t, report.Changes, tr.drift(c.live, w).Changes, "Drift and Merge differ")
 
 	tr.after, tr.refusal = c.dryRun(desired, fresh)
 	tr.collapsed = c.apply && c.collapses(desired)
@@ -59,7 +60,14 @@ func (c *controller) judge(desired, fresh object) (verdict, diff.Report) {
 	return v, report
 }
 
-func (c *controller) writer() diff.Writer { return diff.Writer{Manager: us, Apply: c.apply} }
+// writer gives Previous only where nothing else tells our fields from others'.
+func (c *controller) writer(live, previous object) diff.Writer {
+	w := diff.Writer{Manager: us, Apply: c.apply}
+	if isUntracked(live) && c.shared {
+		w.Previous = c.holdDesired(previous)
+	}
+	return w
+}
 
 func (tr *trial) drift(live object, w diff.Writer) diff.Report {
 	report, err := diff.Drift(tr.holdDesired(tr.desired), tr.holdLive(live), w, tr.rules...)
@@ -126,7 +134,7 @@ func (tr *trial) checkReport(v verdict) {
 // refusedForOrder reports whether Drift agrees with a refusal once it is told that every order matters.
 func (tr *trial) refusedForOrder() bool {
 	rules := append(slices.Clip(tr.rules), normalize.Ordered("**"))
-	strict, err := diff.Drift(tr.holdDesired(tr.desired), tr.holdLive(tr.live), tr.writer(), rules...)
+	strict, err := diff.Drift(tr.holdDesired(tr.desired), tr.holdLive(tr.live), tr.writer(tr.live, tr.previous), rules...)
 	require.NoError(tr.t, err)
 	return strict.Immutable()
 }
@@ -136,7 +144,7 @@ func (tr *trial) checkWithoutOwners() {
 	if tr.shared {
 		return // nothing then tells the two writers apart
 	}
-	bare, w := view(runtime.DeepCopyJSON(tr.live)), tr.writer()
+	bare, w := view(runtime.DeepCopyJSON(tr.live)), diff.Writer{Manager: us, Apply: tr.apply}
 	bare.SetManagedFields(nil)
 	if tr.untouched && cmp.Equal(tr.desired, tr.previous) {
 		report := tr.drift(bare.Object, w)
@@ -195,7 +203,7 @@ func (tr *trial) recreate() {
 }
 
 func (tr *trial) expectAtRest(live object, when string) {
-	report := tr.drift(live, tr.writer())
+	report := tr.drift(live, tr.writer(live, tr.desired))
 	tr.expect(report.Empty(), "%s, Drift says:\n%v", when, report)
 }
 

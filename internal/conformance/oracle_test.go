@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 	"sigs.k8s.io/structured-merge-diff/v6/merge"
 	"sigs.k8s.io/structured-merge-diff/v6/typed"
+	"sigs.k8s.io/structured-merge-diff/v6/value"
 )
 
 // Nothing in this file uses Steady.
@@ -34,7 +35,7 @@ func (c *controller) dryRun(desired, fresh object) (object, error) {
 }
 
 // completed returns desired with what the server adds on creation and then refuses to do without:
-// a pod's matchLabelKeys in its selectors, and a Service's second address family or single stack.
+// a pod's matchLabelKeys in its selectors, a Job's uid in its selector, and a Service's second address family or single stack.
 func (c *controller) completed(desired, fresh object) object {
 	desired = runtime.DeepCopyJSON(desired)
 	spec, _ := desired["spec"].(object)
@@ -44,6 +45,14 @@ func (c *controller) completed(desired, fresh object) object {
 			if made := field(fresh, "spec", name); strings.Contains(fmt.Sprint(made), "atchLabelKeys") {
 				spec[name] = made
 			}
+		}
+	case "Job":
+		const uid = "batch.kubernetes.io/controller-uid"
+		made := field(c.live, "spec", "selector", "matchLabels", uid)
+		if selector, ok := spec["selector"].(object); ok && made != nil && spec["manualSelector"] != true {
+			labels, _ := selector["matchLabels"].(object)
+			selector["matchLabels"] = object{uid: made}
+			maps.Copy(selector["matchLabels"].(object), labels)
 		}
 	case "Service":
 		for _, name := range []string{"ipFamilies", "clusterIPs"} {
@@ -64,8 +73,15 @@ func (c *controller) body(desired object) object {
 		return body
 	}
 	_, whole := c.overlay(c.model.WithoutNulls(body))
-	if c.Kind.Kind == "Job" && !slices.ContainsFunc(slices.Collect(maps.Keys(view(whole).GetLabels())), isOwnLabel) {
-		view(whole).SetLabels(nil) // they came with the default, which copies the template's
+	if labels := view(whole).GetLabels(); c.Kind.Kind == "Job" && len(labels) > 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(labels)), isOwnLabel) {
+		// The generated labels came with the default, which copies the template's, and must not now prevent it.
+		template, _ := field(whole, "spec", "template", "metadata", "labels").(object)
+		for key, v := range template {
+			if isOwnLabel(key) {
+				labels[key], _ = v.(string)
+			}
+		}
+		view(whole).SetLabels(labels)
 	}
 	return whole
 }
@@ -87,25 +103,17 @@ func (c *controller) overlay(desired object) (applied, whole object) {
 	delete(desired, "status")
 	want, err := c.Types.ObjectToTyped(view(desired))
 	require.NoError(c.t, err)
-	have, err := c.Types.ObjectToTyped(view(c.live), typed.AllowDuplicates)
-	require.NoError(c.t, err)
-	all, err := have.ToFieldSet()
+	live := runtime.DeepCopyJSON(c.live)
+	mine, theirs := c.owners()
+	if !c.apply {
+		// An update carries along what admission or allocation has added, which is nobody's.
+		theirs = theirs.Union(c.fieldSet(live).Leaves().Difference(mine))
+		mine.Difference(theirs).Iterate(func(path fieldpath.Path) { dropEmptyList(live, path) })
+	}
+	have, err := c.Types.ObjectToTyped(view(live), typed.AllowDuplicates)
 	require.NoError(c.t, err)
 
 	const version = "only"
-	mine, theirs := fieldpath.NewSet(), fieldpath.NewSet()
-	for _, entry := range view(c.live).GetManagedFields() {
-		set := fieldpath.NewSet()
-		require.NoError(c.t, set.FromJSON(bytes.NewReader(entry.FieldsV1.GetRawBytes())))
-		if entry.Manager == us && (!c.apply || entry.Operation == metav1.ManagedFieldsOperationApply) {
-			mine = mine.Union(set)
-		} else {
-			theirs = theirs.Union(set)
-		}
-	}
-	if !c.apply { // an update carries along what admission or allocation has added, which is nobody's
-		theirs = theirs.Union(all.Leaves().Difference(mine))
-	}
 	owners := fieldpath.ManagedFields{
 		us:   fieldpath.NewVersionedSet(mine, version, true),
 		them: fieldpath.NewVersionedSet(theirs, version, false),
@@ -116,6 +124,55 @@ func (c *controller) overlay(desired object) (applied, whole object) {
 	restored, err := merged.Merge(want)
 	require.NoError(c.t, err)
 	return c.wire(merged.AsValue().Unstructured()), c.wire(restored.AsValue().Unstructured())
+}
+
+// owners reads live's managedFields. Where the server keeps none, ours is what we wrote last.
+func (c *controller) owners() (mine, theirs *fieldpath.Set) {
+	mine, theirs = fieldpath.NewSet(), fieldpath.NewSet()
+	if isUntracked(c.live) && !c.apply {
+		return c.fieldSet(c.model.WithoutNulls(c.wire(c.holdDesired(c.previous)))), theirs
+	}
+	for _, entry := range view(c.live).GetManagedFields() {
+		set := fieldpath.NewSet()
+		require.NoError(c.t, set.FromJSON(bytes.NewReader(entry.FieldsV1.GetRawBytes())))
+		if entry.Manager == us && (!c.apply || entry.Operation == metav1.ManagedFieldsOperationApply) {
+			mine = mine.Union(set)
+		} else {
+			theirs = theirs.Union(set)
+		}
+	}
+	return mine, theirs
+}
+
+// isUntracked holds for an object that once had nothing but a name: no update gives it managedFields.
+func isUntracked(o object) bool { return len(view(o).GetManagedFields()) == 0 }
+
+func (c *controller) fieldSet(o object) *fieldpath.Set {
+	parsed, err := c.Types.ObjectToTyped(view(o), typed.AllowDuplicates)
+	require.NoError(c.t, err)
+	set, err := parsed.ToFieldSet()
+	require.NoError(c.t, err)
+	return set
+}
+
+// dropEmptyList removes an empty list at path. The merge library cannot see one, but an update can leave it out.
+func dropEmptyList(v any, path fieldpath.Path) {
+	switch v := v.(type) {
+	case object:
+		if name := path[0].FieldName; name != nil && len(path) > 1 {
+			dropEmptyList(v[*name], path[1:])
+		} else if name != nil && reflect.DeepEqual(v[*name], []any{}) {
+			delete(v, *name)
+		}
+	case []any:
+		for _, item := range v {
+			members, _ := item.(object)
+			differs := func(key value.Field) bool { return !value.Equals(key.Value, value.NewValueInterface(members[key.Name])) }
+			if keys := path[0].Key; keys != nil && len(path) > 1 && !slices.ContainsFunc(*keys, differs) {
+				dropEmptyList(item, path[1:])
+			}
+		}
+	}
 }
 
 type oneVersion struct{}

@@ -24,6 +24,7 @@ func batch(t *Table) {
 		defaultWhen("parallelism", `1`, has("completions")).
 		flag(schema.ServerSet, "selector").
 		within("template", "metadata", "labels").flag(schema.ServerSet, generatedJobLabels()...)
+	job.t.Resource.Complete = addJobSelector
 
 	started := func(e schema.Edit) bool {
 		return !e.Old.Get("spec", "suspend").Bool() || isSet(e.Old.Get("status", "startTime"))
@@ -73,4 +74,18 @@ func dropGenerated(m value.Members) value.Members {
 		spec = without(spec, "selector")
 	}
 	return m.Set("spec", spec).Set("metadata", metadata)
+}
+
+// addJobSelector gives a selector that is not manual the label that the server added to it.
+func addJobSelector(desired, live value.Value) (completed value.Value, added bool) {
+	if desired.Get("spec", "selector").Kind() != value.Object || desired.Get("spec", "manualSelector").Bool() || live.Get("spec", "manualSelector").Bool() {
+		return desired, false
+	}
+	for _, label := range generatedJobLabels() {
+		path := []string{"spec", "selector", "matchLabels", label}
+		if isSet(live.Get(path...)) && !isSet(desired.Get(path...)) {
+			desired, added = desired.With(live.Get(path...), path...), true
+		}
+	}
+	return desired, added
 }

@@ -17,6 +17,7 @@ func pod(t *Table) {
 			"serviceAccountName", "serviceAccount", "imagePullSecrets").
 		flag(schema.ReadOnly, "ephemeralContainers").
 		rewrite(dropHostPorts).
+		rewrite(dropPodRequests).
 		rewrite(dropAdmittedTolerations)
 	for _, list := range []string{"containers", "initContainers"} {
 		spec.within(list, "resources").rewrite(func(m value.Members) value.Members {

@@ -27,11 +27,11 @@ func (t *Table) at(name string) entry {
 // field returns a field of a struct, or gives one key of a map a field of its own.
 func (e entry) field(name string) *schema.Field {
 	f := e.t.Field(name)
-	switch {
-	case f == nil:
+	switch f {
+	case nil:
 		e.table.problem("%s has no field %s", e.name, name)
 		return &schema.Field{Type: &schema.Type{}}
-	case f == e.t.Elem:
+	case e.t.Elem:
 		own := *f
 		f = &own
 		e.t.Fields[name] = f

@@ -80,6 +80,9 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 		d.members = append(d.members, have.Member)
 	case changed && result.Kind() != value.Null:
 		d.members = append(d.members, value.Member{Name: want.Name, Value: result})
+		if p.apply && p.custom && isEmpty(result) && !isEmpty(have.Value) {
+			p.recordEmptied(&live, d.site(want.Name, live))
+		}
 	}
 	if changed {
 		d.changed = append(d.changed, want.Name)
@@ -249,5 +252,12 @@ func (p *predictor) recordKept(d *draft) {
 			live := p.view.Child(&next, slot)
 			p.record(k.owners, &live, d.site(k.name, live))
 		}
+	}
+}
+
+// recordEmptied records a list or object that loses all its parts, if apply removes them one by one.
+func (p *predictor) recordEmptied(live *view.Node, at site) {
+	if !at.owner.InMetadata() && at.owner.Shape().Granular && !live.Field.Has(schema.KeepNull) {
+		p.Emptied = append(p.Emptied, at.place)
 	}
 }

@@ -27,6 +27,7 @@ type Result struct {
 	Unowned   bool         // live keeps something that desired lacks and no other manager claims
 	Additions []Addition   // what live keeps of other managers', outside metadata
 	Evicted   []path.Place // what has to go, although it is not the caller's, for the object to be valid
+	Emptied   []path.Place // what apply would leave null in a custom resource, where that is refused
 }
 
 // Addition is a value that another manager has added.
@@ -37,13 +38,13 @@ type Addition struct {
 
 // Write predicts writing desired over live, which must come from [view.View.SharedRoot].
 func Write(v *view.View, desired value.Value, live view.Node, root *owner.Place, apply bool) Result {
-	p := predictor{view: v, apply: apply}
+	p := predictor{view: v, apply: apply, custom: live.Type != nil && live.Type.Resource != nil && live.Type.Resource.Custom}
 	at := site{owner: root}
 	if live.Kind() == value.Object && desired.Kind() == value.Object {
 		p.Object, p.Changed = p.object(desired, live, at)
 		// What the server keeps can depend on the result, such as a Service's new type.
 		if lapsed := lapsedFields(&live, p.Object); len(lapsed) > 0 {
-			p = predictor{view: v, apply: apply, lapsed: lapsed}
+			p.Result, p.lapsed = Result{}, lapsed
 			p.Object, p.Changed = p.object(desired, live, at)
 		}
 	} else if p.Object, p.Changed = p.merge(desired, live, at); p.Changed {
@@ -79,6 +80,7 @@ type predictor struct {
 	Result
 	view   *view.View
 	apply  bool
+	custom bool
 	lapsed []string // see [schema.Resource]
 }
 
@@ -163,11 +165,13 @@ func (p *predictor) release(live view.Node, at site, isItem bool, keys []string)
 	default:
 		return goes
 	}
-	if empty := rest.Len() == 0 && len(rest.Members(nil)) == 0; empty && !owners.TheirsItself || changed && lostUnion(&live, rest) {
+	if isEmpty(rest) && !owners.TheirsItself || changed && lostUnion(&live, rest) {
 		return goes
 	}
 	return fate{value: rest, changed: changed}
 }
+
+func isEmpty(x value.Value) bool { return x.Len() == 0 && len(x.Members(nil)) == 0 }
 
 // keepsUnowned reports whether an update that no longer sets a value still carries what nobody owns in it.
 func keepsUnowned(live *view.Node) bool {

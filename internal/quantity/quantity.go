@@ -52,6 +52,20 @@ func Parse(text string, unit int64) (value.Decimal, bool) {
 	return roundUp(d, unit), true
 }
 
+// Millis reads a quantity of a ResourceList in thousandths, if that fits an int64.
+func Millis(v value.Value) (int64, bool) {
+	d, ok := Of(v, Milli)
+	if !ok || d.Digits == "" {
+		return 0, ok
+	}
+	d.Exp -= Milli
+	n, ok := whole(d)
+	if d.Negative {
+		return -int64(n), ok
+	}
+	return int64(n), ok
+}
+
 func cutSuffix(text string) (number string, tens int64, twos uint) {
 	last := len(text) - 1
 	if i := strings.IndexByte(decimalSuffixes, text[last]); i >= 0 {

@@ -85,6 +85,18 @@ func TestOfReadsStringsAndNumbers(t *testing.T) {
 	}
 }
 
+func TestMillis(t *testing.T) {
+	for text, want := range map[string]int64{"0": 0, "100u": 1, "-1.5": -1500, "1Ki": 1024000, "9223372036854775807m": 1<<63 - 1} {
+		got, ok := quantity.Millis(value.Of(text))
+		require.True(t, ok, text)
+		assert.Equal(t, want, got, text)
+	}
+	for _, text := range []string{"", "9223372036854775808m", "1E", "1e999999999"} {
+		_, ok := quantity.Millis(value.Of(text))
+		assert.False(t, ok, text)
+	}
+}
+
 var grammar = regexp.MustCompile(`^([+-]?(?:\d+\.?\d*|\.\d+))(?:([numkMGTPE])|([KMGTPE])i|[eE]([+-]?\d+))?$`)
 
 // slowNanos is the obvious way to read a quantity. It gives up on a large exponent.

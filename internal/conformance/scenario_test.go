@@ -1,0 +1,142 @@
+package conformance
+
+import (
+	"bytes"
+	"flag"
+	"maps"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/steady/steady/internal/conformance/apiserver"
+	"github.com/steady/steady/internal/conformance/generate"
+)
+
+var update = flag.Bool("update", false, "record the scenarios anew in "+recordFile)
+
+const recordFile = "../../diff/testdata/server.jsonl"
+
+// scenario is a small case that once showed a disagreement. testdata/scenarios.yaml explains the fields.
+type scenario struct {
+	Name    string `json:"name"`
+	Kind    string `json:"kind"`
+	Only    string `json:"only"`
+	Create  object `json:"create"`
+	Status  object `json:"status"`
+	Updated object `json:"theyUpdate"`
+	Applied object `json:"theyApply"`
+	Want    object `json:"want"`
+}
+
+// record is a line of recordFile, which the root module replays without a server.
+type record struct {
+	Name      string  `json:"name"`
+	Verdict   verdict `json:"verdict"`
+	Drift     bool    `json:"drift"`
+	Immutable bool    `json:"immutable"`
+	WantNote  bool    `json:"wantNote,omitempty"`
+	Manager   string  `json:"manager"`
+	Write     string  `json:"write"`
+	Previous  object  `json:"previous"`
+	Desired   object  `json:"desired"`
+	Live      object  `json:"live"`
+	CRD       object  `json:"crd,omitempty"`
+}
+
+func TestScenarios(t *testing.T) {
+	server, kinds := startCluster(t), generate.Kinds()
+	var records []record
+	for _, s := range readYAML[[]scenario](t, "testdata/scenarios.yaml") {
+		i := slices.IndexFunc(kinds, func(k generate.Kind) bool { return k.Kind == s.Kind })
+		require.GreaterOrEqual(t, i, 0, "%s: unknown kind", s.Name)
+		k := serve(t, server, kinds[i])
+		for _, how := range []style{{true, "unstructured"}, {false, "unstructured"}} {
+			if s.Only == "" || s.Only == how.verb() {
+				t.Run(s.Name+"/"+how.verb(), func(t *testing.T) {
+					records = append(records, s.play(&controller{served: k, style: how, t: t}))
+				})
+			}
+		}
+	}
+	if *update && !t.Failed() {
+		writeRecords(t, records)
+	}
+	recorded := readRecords(t)
+	for _, r := range records {
+		require.Equal(t, r.Verdict, recorded[r.Name].Verdict, "%s: record the scenarios with -update", r.Name)
+	}
+}
+
+func (s scenario) play(c *controller) record {
+	identity := object{"apiVersion": c.GroupVersion().String(), "kind": s.Kind, "metadata": object{"name": "web"}}
+	if c.Namespaced {
+		view(identity).SetNamespace(c.namespace)
+	}
+	previous := patched(identity, s.Create)
+	desired := patched(previous, s.Want)
+	fresh, err := c.rehearse(desired)
+	require.NoError(c.t, err)
+
+	c.create(previous)
+	defer c.delete()
+	if s.Status != nil {
+		require.True(c.t, c.interfere(patched(c.live, object{"status": s.Status}), apiserver.Write{Subresource: "status"}))
+	}
+	if s.Updated != nil {
+		require.True(c.t, c.interfere(patched(c.live, s.Updated), apiserver.Write{}))
+	}
+	if s.Applied != nil {
+		require.True(c.t, c.interfere(patched(identity, s.Applied), apiserver.Write{Apply: true}))
+	}
+	r := record{Name: s.Name + "/" + c.verb(), Manager: us, Write: c.verb(), Previous: previous, Desired: desired, Live: c.live, CRD: c.crd}
+	v, report := c.judge(desired, fresh)
+	r.Verdict, r.Drift, r.Immutable = v, !report.Empty(), report.Immutable()
+	r.WantNote = r.Drift && c.apply && len(report.Notes) > 0
+	return r
+}
+
+// patched returns a copy of o with a JSON merge patch applied.
+func patched(o, patch object) object {
+	out := object{}
+	maps.Copy(out, runtime.DeepCopyJSON(o))
+	for name, v := range patch {
+		switch v := v.(type) {
+		case nil:
+			delete(out, name)
+		case object:
+			below, _ := out[name].(object)
+			out[name] = patched(below, v)
+		default:
+			out[name] = runtime.DeepCopyJSONValue(v)
+		}
+	}
+	return out
+}
+
+func writeRecords(t *testing.T, records []record) {
+	t.Helper()
+	var text []byte
+	for _, r := range records {
+		line, err := json.Marshal(r)
+		require.NoError(t, err)
+		text = append(append(text, line...), '\n')
+	}
+	require.NoError(t, os.WriteFile(recordFile, text, 0o644))
+}
+
+func readRecords(t *testing.T) map[string]record {
+	t.Helper()
+	text, err := os.ReadFile(recordFile)
+	require.NoError(t, err)
+	records := map[string]record{}
+	for line := range bytes.Lines(text) {
+		var r record
+		require.NoError(t, json.Unmarshal(line, &r))
+		records[r.Name] = r
+	}
+	return records
+}

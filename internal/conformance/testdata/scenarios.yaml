@@ -1,0 +1,69 @@
+# Small cases of what generated objects have shown. Each runs under apply and under update, unless "only" names one.
+# The controller creates an object; another manager may write its status, update it or apply to it; and the
+# controller then wants it patched. "status", "theyUpdate" and "want" are JSON merge patches.
+# The server gives the verdict, and -update records it in diff/testdata/server.jsonl.
+
+- name: pod-requests-default-to-its-containers
+  kind: Pod
+  create: &limitedPod
+    spec:
+      resources: {limits: {cpu: "8", memory: 1Gi}}
+      initContainers:
+        - {name: proxy, image: web, restartPolicy: Always, resources: {requests: {cpu: 500m}}}
+        - {name: setup, image: web, resources: {requests: {cpu: 1200m}}}
+      containers: [{name: web, image: web, resources: {limits: {cpu: "1"}}}]
+- name: pod-request-of-its-own-is-dropped
+  kind: Pod
+  only: update
+  create: {spec: {resources: {limits: {cpu: "8"}, requests: {cpu: "2"}}, containers: [{name: web, image: web}]}}
+  want: {spec: {resources: {requests: null}}}
+- name: pod-with-default-requests-gets-another-image
+  kind: Pod
+  create: *limitedPod
+  want: {spec: {containers: [{name: web, image: "web:latest", resources: {limits: {cpu: "1"}}}]}}
+- name: pod-selectors-gain-label-keys
+  kind: Pod
+  create:
+    metadata: {labels: {a: b}}
+    spec:
+      containers: [{name: web, image: web}]
+      topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {}, matchLabelKeys: [a]}]
+  want: {metadata: {annotations: {a: b}}}
+
+- name: job-selector-gains-the-uid
+  kind: Job
+  create: {spec: {selector: {}, template: &jobPod {spec: {restartPolicy: Never, containers: [{name: web, image: web}]}}}}
+  want: {spec: {activeDeadlineSeconds: 60}}
+- name: job-loses-a-generated-label
+  kind: Job
+  create: {spec: {template: *jobPod}}
+  theyUpdate: {metadata: {labels: {controller-uid: null}}}
+
+- name: service-gains-a-second-family
+  kind: Service
+  create: {spec: {ipFamilyPolicy: PreferDualStack, ipFamilies: [IPv4], ports: [{port: 80}]}}
+  want: {spec: {selector: {app: web}}}
+- name: service-stops-allocating-node-ports
+  kind: Service
+  create: {spec: {type: LoadBalancer, ports: [{port: 80}]}}
+  want: {spec: {allocateLoadBalancerNodePorts: false}}
+
+- name: service-account-secrets-keep-only-names
+  kind: ServiceAccount
+  create: {secrets: [{name: a, kind: Secret, namespace: work}]}
+- name: claim-reorders-access-modes
+  kind: PersistentVolumeClaim
+  create: {spec: {accessModes: [ReadWriteOnce, ReadOnlyMany], resources: {requests: {storage: 1Gi}}}}
+  want: {metadata: {labels: {a: b}}, spec: {accessModes: [ReadOnlyMany, ReadWriteOnce]}}
+
+- name: custom-map-is-emptied-by-apply
+  kind: Widget
+  only: apply
+  create: {spec: {tags: {a: b}, paused: true}}
+  theyApply: {spec: {tags: {}}}
+  want: {spec: {tags: null}}
+- name: custom-empty-list-reverts-to-its-default
+  kind: Widget
+  only: update
+  create: {spec: {methods: []}}
+  want: {spec: {methods: null}}
