@@ -21,21 +21,28 @@ func keepPodOrder(name string, list *Type) {
 	}
 }
 
+// few is how many texts are compared pair by pair, without allocating.
+const few = 32
+
 // EnvDependsOnOrder holds when a value refers to an earlier variable, or a name repeats.
 func EnvDependsOnOrder(env value.Value) bool {
+	var buf [few]string
+	names := slices.Grow(buf[:0], env.Len())
 	for i := range env.Len() {
-		if strings.Contains(env.Index(i).Get("value").Text(), "$(") {
+		variable := env.Index(i)
+		if strings.Contains(variable.Get("value").Text(), "$(") {
 			return true
 		}
+		names = append(names, variable.Get("name").Text())
 	}
-	return Repeats("name")(env)
+	return HasRepeat(names)
 }
 
 // Repeats holds when two items have the same text in a field, so that the later may override the earlier.
 func Repeats(field string) func(list value.Value) bool {
 	return func(list value.Value) bool {
-		var buf [32]string
-		texts := buf[:0]
+		var buf [few]string
+		texts := slices.Grow(buf[:0], list.Len())
 		for i := range list.Len() {
 			texts = append(texts, list.Index(i).Get(field).Text())
 		}
@@ -45,7 +52,7 @@ func Repeats(field string) func(list value.Value) bool {
 
 // HasRepeat reports whether a text occurs twice.
 func HasRepeat(texts []string) bool {
-	if len(texts) <= 32 {
+	if len(texts) <= few {
 		for i, text := range texts {
 			if slices.Contains(texts[:i], text) {
 				return true

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode"
 )
 
@@ -17,15 +18,19 @@ type Field struct {
 	Owner *Type // the struct that declares it
 	Tag   Tag
 
+	Serial uint32 // consecutive among fields, which spreads them over a cache
+
 	omitEmpty, omitZero bool
 	zeroMethod          bool // omitzero asks the type's IsZero
 	quoted              bool
 	named               bool // by its tag, which wins a tie
 
-	// Most fields are direct, and a string or else omitted when empty. They are read without a call.
-	simple   reflect.Kind // String, Pointer, or Slice for slices and maps
+	// Most fields are a plain scalar or else omitted when empty, and behind no pointer. They are read without a call.
+	simple   reflect.Kind // String, Bool, Int, Pointer, or Slice for slices and maps
 	position int
 }
+
+var serials atomic.Uint32
 
 // Tag is what a field's `steady` tag says.
 type Tag struct {
@@ -46,10 +51,19 @@ func (t *Type) Fields() []Field { return t.fields }
 
 // Field returns the struct's field with that JSON name, or nil.
 func (t *Type) Field(name string) *Field {
+	const few = 8 // up to which a scan is quicker than a map
 	if t == nil {
 		return nil
 	}
-	return t.byName[name]
+	if len(t.fields) > few {
+		return t.byName[name]
+	}
+	for i := range t.fields {
+		if t.fields[i].Name == name {
+			return &t.fields[i]
+		}
+	}
+	return nil
 }
 
 // HasTags reports whether a field of the struct has a steady tag.
@@ -188,7 +202,7 @@ func (p planner) candidates(t *Type) []Field {
 				queue = append(queue, embedded{indirect(sf.Type), f.Index, Tag{Ignore: tag.Ignore, Secret: tag.Secret}})
 			default:
 				f.Type, f.Owner = p.plan(sf.Type), p.plan(in.goType)
-				f.simple, f.position = f.simpleKind(), i
+				f.simple, f.position, f.Serial = f.simpleKind(t), i, serials.Add(1)
 				found = append(found, f)
 			}
 		}
@@ -196,11 +210,14 @@ func (p planner) candidates(t *Type) []Field {
 	return found
 }
 
-func (f *Field) simpleKind() reflect.Kind {
+func (f *Field) simpleKind(in *Type) reflect.Kind {
+	near := len(f.Index) == 1 || len(f.Index) == 2 && in.slots[f.Index[0]].t.goType.Kind() == reflect.Struct
 	switch kind := f.Type.goKind; {
-	case len(f.Index) > 1 || f.quoted || f.omitZero:
-	case f.Type.class == stringClass, f.omitEmpty && kind == reflect.Pointer:
+	case !near || f.quoted || f.omitZero:
+	case f.Type.class == stringClass, f.Type.class == boolClass, f.omitEmpty && kind == reflect.Pointer:
 		return kind
+	case f.Type.class == intClass:
+		return reflect.Int
 	case f.omitEmpty && (kind == reflect.Slice || kind == reflect.Map):
 		return reflect.Slice
 	}

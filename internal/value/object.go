@@ -59,6 +59,14 @@ func (m Members) Delete(name string) Members {
 	return m
 }
 
+// add appends a member. Filling it in place is measurably quicker than copying a literal.
+func (m Members) add(name string, v Value, f *Field) Members {
+	m = append(m, Member{})
+	last := &m[len(m)-1]
+	last.Name, last.Value, last.Field = name, v, f
+	return m
+}
+
 // Members appends the members of an object to buf. Those that JSON omits are left out.
 func (v Value) Members(buf Members) Members {
 	if v = v.Resolve(); v.Kind() != Object {
@@ -69,32 +77,53 @@ func (v Value) Members(buf Members) Members {
 	case builtClass:
 		return append(buf, v.built().members...)
 	case structClass:
-		for i := range v.t.fields {
-			f := &v.t.fields[i]
-			if f.simple == reflect.Invalid {
-				if rv, ok := f.in(v.rv); ok {
-					buf = append(buf, Member{f.Name, f.read(rv), f})
-				}
-				continue
-			}
-			switch rv := v.rv.Field(f.position); {
-			case f.simple == reflect.String:
-				if rv.String() != "" || !f.omitEmpty {
-					buf = append(buf, Member{f.Name, Value{rv, f.Type}, f})
-				}
-			case !rv.IsNil() && (f.simple == reflect.Pointer || rv.Len() > 0):
-				buf = append(buf, Member{f.Name, at(rv, f.Type, 0), f})
-			}
-		}
-		return buf
+		return v.appendFields(buf)
 	case treeClass, unstructuredClass:
 		for name, x := range v.tree() {
-			buf = append(buf, Member{Name: name, Value: Of(x)})
+			buf = buf.add(name, Of(x), nil)
 		}
 	default:
 		buf = v.appendEntries(buf)
 	}
 	slices.SortFunc(buf[start:], func(a, b Member) int { return strings.Compare(a.Name, b.Name) })
+	return buf
+}
+
+func (v Value) appendFields(buf Members) Members {
+	var embedded reflect.Value // the struct that the latest promoted field is in
+	embeddedAt := -1
+	for i := range v.t.fields {
+		f := &v.t.fields[i]
+		if f.simple == reflect.Invalid {
+			if rv, ok := f.in(v.rv); ok {
+				buf = buf.add(f.Name, f.read(rv), f)
+			}
+			continue
+		}
+		in := v.rv
+		if len(f.Index) > 1 {
+			if embeddedAt != f.Index[0] {
+				embedded, embeddedAt = v.rv.Field(f.Index[0]), f.Index[0]
+			}
+			in = embedded
+		}
+		switch rv := in.Field(f.position); {
+		case f.simple == reflect.String:
+			if rv.String() != "" || !f.omitEmpty {
+				buf = buf.add(f.Name, Value{rv, f.Type}, f)
+			}
+		case f.simple == reflect.Int:
+			if rv.Int() != 0 || !f.omitEmpty {
+				buf = buf.add(f.Name, Value{rv, f.Type}, f)
+			}
+		case f.simple == reflect.Bool:
+			if rv.Bool() || !f.omitEmpty {
+				buf = buf.add(f.Name, Value{rv, f.Type}, f)
+			}
+		case !rv.IsNil() && (f.simple == reflect.Pointer || rv.Len() > 0):
+			buf = buf.add(f.Name, at(rv, f.Type, 0), f)
+		}
+	}
 	return buf
 }
 
@@ -108,7 +137,7 @@ func (v Value) appendEntries(buf Members) Members {
 		texts := make([]string, 0, n)
 		for name, text := range labels {
 			texts = append(texts, text)
-			buf = append(buf, Member{Name: name, Value: Value{reflect.ValueOf(&texts[len(texts)-1]).Elem(), v.t.elem}})
+			buf = buf.add(name, Value{reflect.ValueOf(&texts[len(texts)-1]).Elem(), v.t.elem}, nil)
 		}
 		return buf
 	}
@@ -149,29 +178,28 @@ func keyName(key reflect.Value) (string, error) {
 // Get follows member names from v. It returns null where one is missing.
 func (v Value) Get(names ...string) Value {
 	for _, name := range names {
-		v = v.member(name)
+		v, _ = v.Member(name)
 	}
 	return v
 }
 
-func (v Value) member(name string) Value {
+// Member returns the member called name, or null, and the Go field of that name, or nil.
+func (v Value) Member(name string) (Value, *Field) {
 	if v = v.Resolve(); v.Kind() != Object {
-		return Value{}
+		return Value{}, nil
 	}
 	switch v.t.class {
 	case treeClass, unstructuredClass:
-		return Of(v.tree()[name])
+		return Of(v.tree()[name]), nil
 	case builtClass:
-		return v.built().members.Get(name)
+		return v.built().members.Get(name), nil
 	case structClass:
-		if f := v.t.byName[name]; f != nil {
-			if rv, ok := f.in(v.rv); ok {
-				return f.read(rv)
-			}
+		if f := v.t.Field(name); f != nil {
+			return f.of(v.rv), f
 		}
-		return Value{}
+		return Value{}, nil
 	default:
-		return v.entry(name)
+		return v.entry(name), nil
 	}
 }
 
@@ -192,6 +220,18 @@ func (v Value) tree() map[string]any {
 	}
 	tree, _ := v.rv.Interface().(map[string]any)
 	return tree
+}
+
+// of returns the field within the struct rv, or null if JSON omits it.
+func (f *Field) of(rv reflect.Value) Value {
+	if f.simple == reflect.String && len(f.Index) == 1 {
+		if rv = rv.Field(f.position); rv.String() != "" || !f.omitEmpty {
+			return Value{rv, f.Type}
+		}
+	} else if rv, ok := f.in(rv); ok {
+		return f.read(rv)
+	}
+	return Value{}
 }
 
 // in returns the field within the struct rv, unless JSON omits it.

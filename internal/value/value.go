@@ -152,6 +152,9 @@ func (v Value) Bool() bool {
 
 // Text returns the string that v is. Bytes read as base64.
 func (v Value) Text() string {
+	if v.t != nil && v.t.class == stringClass {
+		return v.rv.String()
+	}
 	switch v = v.Resolve(); {
 	case v.Kind() != String:
 		return ""
@@ -183,6 +186,7 @@ func (v Value) Len() int {
 // Index returns an item of a list, or null if there is none at i.
 func (v Value) Index(i int) Value {
 	switch v = v.Resolve(); {
+	case v.t != nil && v.t.class == sliceClass && 0 <= i && i < v.rv.Len():
 	case i < 0 || i >= v.Len():
 		return Value{}
 	case v.t.class == builtClass:

@@ -31,9 +31,9 @@ func (v *View) encode(n *Node) {
 	case v.err != nil || kind == value.Null:
 		v.buf = append(v.buf, "null"...)
 	case kind == value.Object:
-		v.encodeObject(*n)
+		v.encodeObject(n)
 	case kind == value.List:
-		v.encodeList(*n)
+		v.encodeList(n)
 	case n.format() != nil:
 		v.encodeText(*n)
 	default:
@@ -41,8 +41,10 @@ func (v *View) encode(n *Node) {
 	}
 }
 
-func (v *View) encodeObject(n Node) {
-	o := v.Open(n)
+func (v *View) encodeObject(n *Node) {
+	var o Object
+	o.Node = *n
+	v.open(&o)
 	v.buf = append(v.buf, '{')
 	first := len(v.buf)
 	for i := range o.Members {
@@ -50,7 +52,7 @@ func (v *View) encodeObject(n Node) {
 		if start > first {
 			v.buf = append(v.buf, ',')
 		}
-		if !v.encodeMember(&o, &Slot{o.Members[i], true}) {
+		if !v.encodeMember(&o, &o.Members[i]) {
 			v.buf = v.buf[:start]
 		}
 	}
@@ -59,17 +61,17 @@ func (v *View) encodeObject(n Node) {
 }
 
 // encodeMember reports whether the member means more than its absence would.
-func (v *View) encodeMember(o *Object, s *Slot) bool {
-	if text, ok := o.plainString(&s.Member); ok {
-		v.buf = append(appendString(v.buf, s.Name), ':')
+func (v *View) encodeMember(o *Object, m *value.Member) bool {
+	if text, ok := v.plainString(&o.Node, m); ok {
+		v.encodeName(m)
 		v.encodeString(text)
 		return true
 	}
-	child := v.written(o, s)
-	if child.Absent() {
+	var child Node
+	if v.written(&child, o, m, true); child.Absent() {
 		return false
 	}
-	v.buf = append(appendString(v.buf, s.Name), ':')
+	v.encodeName(m)
 	start := len(v.buf)
 	v.encode(&child)
 	end := len(v.buf)
@@ -88,32 +90,41 @@ func (v *View) encodeMember(o *Object, s *Slot) bool {
 	return differs
 }
 
+func (v *View) encodeName(m *value.Member) {
+	if m.Field == nil {
+		v.buf = append(appendString(v.buf, m.Name), ':')
+		return
+	}
+	// No name of a Go field needs an escape.
+	v.buf = append(append(append(v.buf, '"'), m.Name...), '"', ':')
+}
+
 // plainString returns a member of n that its schema declares a string with no
 // default, and that nothing else governs. Most are, and they need no node.
-func (n *Node) plainString(m *value.Member) (string, bool) {
+func (v *View) plainString(n *Node, m *value.Member) (string, bool) {
 	text := m.Value.PlainText()
 	if text == "" || n.rules != nil || n.goType.HasTags() {
 		return "", false
 	}
-	f := n.Type.Field(m.Name)
+	f := v.lookups.field(n.Type, m.Name, m.Field)
 	return text, f != nil && f.Type != nil && f.Type.Kind == schema.String &&
 		!f.Has(schema.Bookkeeping) && f.DefaultIf == nil && f.Default.Kind() == value.Null
 }
 
 // encodeItem reports whether the item counts.
 func (v *View) encodeItem(list *Node, i int) bool {
-	item := v.Item(list, i)
-	if item.is(ignored) {
+	var item Node
+	if v.item(&item, list, i, list.Value.Index(i)); item.is(ignored) {
 		return false
 	}
 	v.encode(&item)
 	return true
 }
 
-func (v *View) encodeList(n Node) {
+func (v *View) encodeList(n *Node) {
 	start := len(v.buf)
-	if length := n.Value.Len(); length > 1 && v.Unordered(&n) {
-		mark := v.sort(&n)
+	if length := n.Value.Len(); length > 1 && v.Unordered(n) {
+		mark := v.sort(n)
 		unsorted := len(v.buf)
 		for _, s := range v.spans[mark:] {
 			v.buf = append(append(v.buf, ','), v.buf[s.item:s.end]...)
@@ -121,7 +132,7 @@ func (v *View) encodeList(n Node) {
 		v.buf, v.spans = append(v.buf[:start], v.buf[unsorted:]...), v.spans[:mark]
 	} else {
 		for i := range length {
-			if v.buf = append(v.buf, ','); !v.encodeItem(&n, i) {
+			if v.buf = append(v.buf, ','); !v.encodeItem(n, i) {
 				v.buf = v.buf[:len(v.buf)-1]
 			}
 		}
@@ -167,8 +178,8 @@ func (v *View) sort(list *Node) (mark int) {
 }
 
 func (v *View) pushItem(list *Node, i int, keys []string) {
-	item := v.Item(list, i)
-	if item.is(ignored) {
+	var item Node
+	if v.item(&item, list, i, list.Value.Index(i)); item.is(ignored) {
 		return
 	}
 	s := span{index: i, keys: len(v.buf)}
@@ -189,7 +200,9 @@ func (v *View) encodeKeys(item *Node, keys []string) {
 
 func (v *View) encodeKey(item *Node, field string) {
 	if item.Type != nil && item.Type.Rewrite == nil {
-		if text, ok := item.plainString(&value.Member{Name: field, Value: item.Value.Get(field)}); ok {
+		m := value.Member{Name: field}
+		m.Value, m.Field = item.Value.Member(field)
+		if text, ok := v.plainString(item, &m); ok {
 			v.encodeString(text)
 			v.buf = append(v.buf, 0)
 			return

@@ -13,13 +13,20 @@ func (v *View) Item(list *Node, i int) Node { return v.ItemHolding(list, i, list
 
 // ItemHolding returns the node that x would be as item i of a list.
 func (v *View) ItemHolding(list *Node, i int, x value.Value) Node {
-	n := Node{Written: x, goType: list.goType.Elem(), depth: list.depth + 1, traits: list.traits & inherited}
+	var n Node
+	v.item(&n, list, i, x)
+	return n
+}
+
+// item makes the zero node n the one that x would be as item i of a list.
+func (v *View) item(n, list *Node, i int, x value.Value) {
+	n.Written, n.goType, n.depth, n.traits = x, list.goType.Elem(), list.depth+1, list.traits&inherited
 	if list.Type != nil && list.Type.Kind == schema.List {
 		n.Field = list.Type.Elem
 		n.Type = n.Field.Type
 	}
 	if list.rules.Waiting() {
-		unruled, settled := n, false
+		unruled, settled := *n, false
 		n.rules = list.rules.Item(i, func(field string) (string, bool) {
 			if !settled {
 				v.settle(&unruled, true)
@@ -29,8 +36,7 @@ func (v *View) ItemHolding(list *Node, i int, x value.Value) Node {
 			return keyText(&key)
 		})
 	}
-	v.settle(&n, true)
-	return n
+	v.settle(n, true)
 }
 
 // BlankItem returns an absent item of the list n, which has only its secrets for [Node.MaskedLike].

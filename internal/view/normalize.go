@@ -50,7 +50,8 @@ func (v *View) normalizeMembers(n Node) value.Members {
 	defer v.Release(&o)
 	members := make(value.Members, 0, len(o.Members))
 	for _, m := range o.Members {
-		child := v.written(&o, &Slot{m, true})
+		var child Node
+		v.written(&child, &o, &m, true)
 		needed := !child.Absent() && !v.isImplied(&o, &child, m)
 		// Leaving out a field that JSON always writes would make it say zero.
 		alwaysWritten := child.goSlot != nil && !child.Absent() && !child.Field.Has(schema.OmitZero) && !child.goSlot.CanVanish()

@@ -23,8 +23,14 @@ type Object struct {
 // Open returns n's members after its schema's Rewrite. They are valid until
 // [View.Release], which releases all that were opened since, too.
 func (v *View) Open(n Node) Object {
-	o := v.OpenWritten(n)
-	if t := n.Type; t != nil && (t.Rewrite != nil || t.Resource != nil) {
+	o := Object{Node: n}
+	v.open(&o)
+	return o
+}
+
+func (v *View) open(o *Object) {
+	v.openWritten(o)
+	if t := o.Type; t != nil && (t.Rewrite != nil || t.Resource != nil) {
 		own := v.members[o.mark:]
 		if t.Rewrite != nil {
 			own = t.Rewrite(own)
@@ -36,14 +42,19 @@ func (v *View) Open(n Node) Object {
 		v.members = append(v.members[:o.mark], own...)
 		o.Members = slices.Clip(v.members[o.mark:])
 	}
-	return o
 }
 
 // OpenWritten is like [View.Open], but returns the members as they are written.
 func (v *View) OpenWritten(n Node) Object {
-	mark := len(v.members)
-	v.members = n.Value.Members(v.members)
-	return Object{n, slices.Clip(v.members[mark:]), mark}
+	o := Object{Node: n}
+	v.openWritten(&o)
+	return o
+}
+
+func (v *View) openWritten(o *Object) {
+	o.mark = len(v.members)
+	v.members = o.Value.Members(v.members)
+	o.Members = slices.Clip(v.members[o.mark:])
 }
 
 func fill(m value.Members, name string, text *string) value.Members {
@@ -91,16 +102,17 @@ func (z *Zip) Next() (a, b Slot, ok bool) {
 
 // Child returns the node for one of o's members.
 func (v *View) Child(o *Object, s Slot) Node {
-	n := v.written(o, &s)
+	var n Node
+	v.written(&n, o, &s.Member, s.Present)
 	if n.Absent() && !n.is(ignored) {
 		n.fill(v.defaultOf(o, &n))
 	}
 	return n
 }
 
-// written returns the node for a member, without its default.
-func (v *View) written(o *Object, s *Slot) Node {
-	n := Node{Written: s.Value, depth: o.depth + 1, traits: o.traits & inherited}
+// written makes the zero node n the one for a member, without its default.
+func (v *View) written(n *Node, o *Object, s *value.Member, present bool) {
+	n.Written, n.depth, n.traits = s.Value, o.depth+1, o.traits&inherited
 	if n.goSlot = s.Field; s.Field == nil || o.goType != o.Value.Type() {
 		n.goSlot = o.goType.Field(s.Name)
 	}
@@ -134,8 +146,7 @@ func (v *View) written(o *Object, s *Slot) Node {
 	if o.rules != nil {
 		n.rules = o.rules.Member(s.Name, alias)
 	}
-	v.settle(&n, s.Present)
-	return n
+	v.settle(n, present)
 }
 
 func (v *View) field(o *Object, name string, goSlot *value.Field) *schema.Field {
@@ -147,7 +158,7 @@ func (v *View) field(o *Object, name string, goSlot *value.Field) *schema.Field 
 	case (t == nil || t.Fields == nil && t.Elem == nil) && goSlot != nil && kube.IsGoType(goSlot.Owner):
 		t = v.table().Go(goSlot.Owner) // promoted into the caller's own struct
 	}
-	return t.Field(name)
+	return v.lookups.field(t, name, goSlot)
 }
 
 // defaultOf returns what the absence of o's child n means, or null.

@@ -93,6 +93,14 @@ func (v *View) encodeString(s string) {
 
 func appendBool(dst []byte, b bool) []byte { return strconv.AppendBool(dst, b) }
 
+// unescaped marks the ASCII characters that stand for themselves in a JSON string.
+var unescaped = func() (marks [256]bool) {
+	for c := ' '; c < utf8.RuneSelf; c++ {
+		marks[c] = c != '"' && c != '\\'
+	}
+	return marks
+}()
+
 // appendString appends a JSON string with the fewest escapes. A byte that is not
 // UTF-8 becomes half a surrogate pair, \udc80 to \udcff, which no text contains.
 func appendString(dst []byte, s string) []byte {
@@ -101,7 +109,7 @@ func appendString(dst []byte, s string) []byte {
 	start := 0
 	for i := 0; i < len(s); i++ {
 		c := s[i]
-		if c-' ' < utf8.RuneSelf-' ' && c != '"' && c != '\\' {
+		if unescaped[c] {
 			continue
 		}
 		if c >= utf8.RuneSelf {

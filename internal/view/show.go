@@ -24,7 +24,8 @@ func (v *View) Show(n Node) any {
 		defer v.Release(&o)
 		shown := make(map[string]any, len(o.Members))
 		for _, m := range o.Members {
-			if child := v.written(&o, &Slot{m, true}); !child.Absent() {
+			var child Node
+			if v.written(&child, &o, &m, true); !child.Absent() {
 				shown[m.Name] = v.Show(child)
 			}
 		}

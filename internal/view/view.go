@@ -41,6 +41,7 @@ type View struct {
 	blind   bool                   // encode without regard to any order
 
 	differences differences
+	lookups     *lookups
 
 	// Stacks, so that a walk allocates nothing once they have grown.
 	members value.Members
@@ -48,7 +49,7 @@ type View struct {
 	spans   []span
 }
 
-var pool = sync.Pool{New: func() any { return new(View) }}
+var pool = sync.Pool{New: func() any { return &View{lookups: new(lookups)} }}
 
 // New returns a view, which the caller closes.
 func New(rules rule.Rule, purpose Purpose) *View {
@@ -64,7 +65,7 @@ func (v *View) Close() {
 		return
 	}
 	clear(v.members[:cap(v.members)])
-	*v = View{members: v.members[:0], buf: v.buf[:0], spans: v.spans[:0]}
+	*v = View{lookups: v.lookups, members: v.members[:0], buf: v.buf[:0], spans: v.spans[:0]}
 	pool.Put(v)
 }
 
