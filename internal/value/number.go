@@ -29,6 +29,9 @@ func (v Value) smallInt() (int64, bool) {
 		// Above 2^24, JSON's shortest digits for a float32 may be another integer.
 		f := v.rv.Float()
 		return int64(f), f == math.Trunc(f) && math.Abs(f) <= 1<<24
+	case numberClass:
+		n, err := strconv.ParseInt(v.rv.String(), 10, 64)
+		return n, err == nil
 	default:
 		return 0, false
 	}

@@ -79,7 +79,9 @@ func (v Value) Members(buf Members) Members {
 	case structClass:
 		return v.appendFields(buf)
 	case treeClass, unstructuredClass:
-		for name, x := range v.tree() {
+		tree := v.tree()
+		buf = slices.Grow(buf, len(tree))
+		for name, x := range tree {
 			buf = buf.add(name, Of(x), nil)
 		}
 	default:
@@ -133,6 +135,7 @@ func (v Value) appendEntries(buf Members) Members {
 	if n == 0 {
 		return buf
 	}
+	buf = slices.Grow(buf, n)
 	if labels, ok := v.rv.Interface().(map[string]string); ok {
 		texts := make([]string, 0, n)
 		for name, text := range labels {

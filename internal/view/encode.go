@@ -49,6 +49,9 @@ func (v *View) encodeObject(n *Node) {
 	first := len(v.buf)
 	for i := range o.Members {
 		start := len(v.buf)
+		if cap(v.buf)-start < start/16 {
+			v.buf = slices.Grow(v.buf, start) // append grows a large buffer by a quarter, and so copies it five times over
+		}
 		if start > first {
 			v.buf = append(v.buf, ',')
 		}
@@ -155,8 +158,9 @@ type span struct{ index, keys, item, end int }
 // whole value. It returns the mark that pops them.
 func (v *View) sort(list *Node) (mark int) {
 	mark = len(v.spans)
-	keys := list.Keys()
-	for i := range list.Value.Len() {
+	keys, n := list.Keys(), list.Value.Len()
+	v.spans = slices.Grow(v.spans, n)
+	for i := range n {
 		v.pushItem(list, i, keys)
 	}
 	buf := v.buf
