@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/steady/steady/rollout/internal/byname"
 )
 
 // Decide works out which targets to hand the revision now, and what holds each of the others.
@@ -76,15 +78,12 @@ func newDecider(s *Strategy, state *State, now time.Time) (*decider, error) {
 
 // enroll makes a member of each target, in order of name.
 func (d *decider) enroll(targets []Target) error {
-	if i := slices.IndexFunc(targets, func(t Target) bool { return t.Name == "" }); i >= 0 {
-		return fmt.Errorf("targets[%d].Name: is empty", i)
+	sorted, err := byname.Sort(targets, func(t *Target) string { return t.Name })
+	if err != nil {
+		return err
 	}
 	d.plan.members = make([]member, len(targets))
-	for i, key := range sortByName(targets) {
-		t := key.target
-		if i > 0 && t.Name == d.plan.members[i-1].name {
-			return fmt.Errorf("targets[%s].Name: is repeated", showName(t.Name))
-		}
+	for i, t := range sorted {
 		for _, named := range d.byName[t.Name] {
 			d.partitions[named].nameFound = true
 		}

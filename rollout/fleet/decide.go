@@ -3,10 +3,8 @@ package fleet
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
-	"github.com/steady/steady/internal/printable"
+	"github.com/steady/steady/rollout/internal/byname"
 )
 
 // Result is what one pass of Fleet's controller does. It may be read concurrently.
@@ -63,21 +61,14 @@ func newPass(spec strategySpec, revision string, targets []Target) (p *pass, err
 	if revision == "" {
 		return nil, errors.New("revision: is empty")
 	}
-	sorted := make([]*Target, len(targets))
-	for i := range targets {
-		if targets[i].Name == "" {
-			return nil, fmt.Errorf("targets[%d].Name: is empty", i)
-		}
-		sorted[i] = &targets[i]
+	sorted, err := byname.Sort(targets, func(t *Target) string { return t.Name })
+	if err != nil {
+		return nil, err
 	}
-	slices.SortFunc(sorted, func(a, b *Target) int { return strings.Compare(a.Name, b.Name) })
 
 	p = &pass{spec: spec, revision: revision, clusters: make([]*cluster, len(targets))}
 	store := make([]cluster, len(targets))
 	for i, t := range sorted {
-		if i > 0 && t.Name == store[i-1].name {
-			return nil, fmt.Errorf("targets[%s].Name: is repeated", printable.Name(t.Name))
-		}
 		store[i] = newCluster(t)
 		p.clusters[i] = &store[i]
 	}
@@ -154,16 +145,19 @@ func (p *pass) result() Result {
 		}
 	}
 	for _, part := range p.partitions {
-		names := make([]string, len(part.members))
+		names, behind := make([]string, len(part.members)), 0
 		for i, c := range part.members {
 			names[i] = c.name
+			if c.behind(p.revision) {
+				behind++
+			}
 		}
 		r.Partitions = append(r.Partitions, Partition{
 			Name:           part.name,
 			Targets:        names,
 			MaxUnavailable: part.budget.max,
 			Unavailable:    part.before,
-			Behind:         len(part.membersBehind(p.revision)),
+			Behind:         behind,
 		})
 	}
 	return r
