@@ -54,7 +54,8 @@ func INI(text string) (any, error) { return canonical("ini", flat.INI, text) }
 // Properties returns the canonical text of a Java properties file.
 //
 // It sorts keys, joins continued lines, and gives separators and escapes one spelling. Repeated keys keep their
-// order. A character beyond ASCII differs from its \u escape, since Java reads a stream as ISO 8859-1.
+// order, and nothing moves past an include. A character beyond ASCII differs from its \u escape, since Java reads a
+// stream as ISO 8859-1.
 func Properties(text string) (any, error) { return canonical("properties", flat.Properties, text) }
 
 // Env returns the canonical text of a .env file.

@@ -18,6 +18,7 @@
 // # Limits
 //
 // A text and its canonical text may each have 128 MiB and 4,000,000 lines; a JSON or YAML text may have 8 MiB.
-// Blocks and collections may nest 200 deep. YAML aliases may add 16 MiB in all, where a value counts as its length
-// and 16 bytes more, and %TAG lines may have 256 bytes in all. Past a limit the result is an error.
+// Blocks and collections may nest 200 deep. A YAML text may have 1,000,000 keys and items, counted by their
+// punctuation. Its aliases may add 16 MiB in all, where a value counts as its length and 16 bytes more, and its %TAG
+// lines may have 256 bytes in all. Past a limit the result is an error.
 package config

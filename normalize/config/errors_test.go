@@ -127,6 +127,15 @@ func TestCanonicalSizeLimit(t *testing.T) {
 	}
 }
 
+func TestYAMLEntryLimit(t *testing.T) {
+	for _, entry := range []string{"a,", "[", "{", "- a\n", "a:\n", "? a\n", "---\n", "-\u2028"} {
+		_, err := formats["yaml"](strings.Repeat(entry, 1_000_001))
+		require.ErrorContains(t, err, "keys and items pass the limit of 1000000", "%q", entry)
+	}
+	word := strings.Repeat("a-b:c?", 400_000) + "d"
+	assert.Equal(t, []any{word}, read(t, "yaml", "- "+word), "punctuation inside a word starts nothing")
+}
+
 func TestAliasLimit(t *testing.T) {
 	doubling := "- &a0 x\n"
 	for i := range 60 {

@@ -23,6 +23,9 @@ func Properties(text string) (string, error) {
 		if start == len(text) {
 			return render(entries), nil
 		}
+		if len(entries) >= source.MaxLines { // lines that end in a carriage return have not been counted
+			return "", source.Error(text, start, source.TooLong)
+		}
 		if s.peek(); s.pos != start { // an empty key, a comment or nothing, by the version of Java
 			return "", source.Error(text, start, "a line holds nothing but a backslash")
 		}

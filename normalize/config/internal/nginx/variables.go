@@ -46,8 +46,16 @@ func (v *variables) noteCaptures(line string) {
 // noteMap learns from the source of a map, or from the value for one of its keys.
 func (v *variables) noteMap(key, value string) {
 	capturing := strings.HasPrefix(key, "~") && strings.Contains(key, "(")
+	groups := map[string]bool{}
+	if capturing {
+		for _, part := range strings.Split(key, "<")[1:] {
+			if name, _, closed := strings.Cut(part, ">"); closed {
+				groups[name] = true
+			}
+		}
+	}
 	for name := range source.Variables(value) {
-		if own := capturing && (name[0] <= '9' || strings.Contains(key, "<"+name+">")); !own {
+		if own := groups[name] || capturing && name[0] <= '9'; !own {
 			v.mapReads[strings.ToLower(name)] = true
 		}
 	}

@@ -17,7 +17,7 @@ import (
 
 // parseYAML returns the root node of each document.
 func parseYAML(text string) (roots []*yaml.Node, err error) {
-	if err := cmp.Or(checkCharacters(text), checkTagDirectives(text)); err != nil {
+	if err := cmp.Or(checkCharacters(text), checkEntries(text), checkTagDirectives(text)); err != nil {
 		return nil, err
 	}
 	decoder := yaml.NewDecoder(strings.NewReader(text))
@@ -47,6 +47,28 @@ func checkCharacters(text string) error {
 			return source.Error(text, i, "a control character is not allowed")
 		case r == 0xfeff: // the library then loses count of its input, and may skip other characters
 			return source.Error(text, i, "a byte order mark is allowed only at the start")
+		}
+	}
+	return nil
+}
+
+// maxEntries limits the keys and items of a text. Two bytes can make one, on which the library spends a kilobyte.
+const maxEntries = 1_000_000
+
+// checkEntries counts the punctuation that may start an entry, wherever it stands, since the library cannot be stopped.
+func checkEntries(text string) error {
+	entries := 0
+	for i := range len(text) {
+		switch text[i] {
+		case ',', '[', '{':
+			entries++
+		case '-', ':', '?':
+			if i+1 == len(text) || text[i+1] <= ' ' || text[i+1] >= utf8.RuneSelf {
+				entries++
+			}
+		}
+		if entries > maxEntries {
+			return source.Error(text, i, fmt.Sprintf("keys and items pass the limit of %d", maxEntries))
 		}
 	}
 	return nil
