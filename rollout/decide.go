@@ -78,24 +78,27 @@ func newDecider(s *Strategy, state *State, now time.Time) (*decider, error) {
 
 // enroll makes a member of each target, in order of name.
 func (d *decider) enroll(targets []Target) error {
-	sorted, err := byname.Sort(targets, func(t *Target) string { return t.Name })
+	ranks, err := byname.Rank(targets, func(t *Target) string { return t.Name })
 	if err != nil {
 		return err
 	}
-	d.plan.members = make([]member, len(targets))
-	for i, t := range sorted {
+	members := make([]member, len(targets))
+	faulty := len(targets) // the first by name, so that the error does not depend on the order either
+	for i, rank := range ranks {
+		t := &targets[i]
 		for _, named := range d.byName[t.Name] {
 			d.partitions[named].nameFound = true
 		}
-		p := d.partitions[d.place(t)]
-		m, err := d.member(t, p.rule)
-		if err != nil {
-			return err
+		var fault error
+		if members[rank], fault = d.member(t, &d.rules[d.place(t)]); fault != nil && rank < faulty {
+			faulty, err = rank, fault
 		}
-		d.plan.members[i] = m
-		p.add(&d.plan.members[i])
 	}
-	return nil
+	for i := range members {
+		d.partitions[members[i].rule.index].add(&members[i])
+	}
+	d.plan.members = members
+	return err
 }
 
 // advance starts what may start in p, tells its other members what holds them, and judges its gate.

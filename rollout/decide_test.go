@@ -63,6 +63,7 @@ func TestInvalidStates(t *testing.T) {
 		{"v2", targets(t, "a b a"), noon, "targets[a].Name: is repeated"},
 		{"v2", targets(t, "a:updating"), time.Time{}, "now: is zero, but deadlineSeconds needs it"},
 		{"v2", targets(t, "a:new,updating"), noon, "targets[a].AssignedAt: is zero, but deadlineSeconds needs it"},
+		{"v2", targets(t, "b:new,updating a:new,updating c:new,updating"), noon, "targets[a].AssignedAt: is zero, but deadlineSeconds needs it"},
 		{
 			"v2", []rollout.Target{{Name: "a", Assigned: "v2", Applied: "v2", Ready: true, AssignedAt: noon}}, noon,
 			"targets[a].ReadyAt: is zero, but partitions[p].soakSeconds needs it",

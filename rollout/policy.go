@@ -27,6 +27,7 @@ type policy struct {
 
 // A rule is a Partition that has been checked and given its defaults.
 type rule struct {
+	index    int // in policy.rules
 	name     string
 	path     string // "partitions[name]"; empty for the rest, which has no settings
 	names    []string
@@ -70,6 +71,7 @@ func (s *Strategy) compile() (*policy, error) {
 		if err != nil {
 			return nil, err
 		}
+		r.index = i
 		p.rules = append(p.rules, r)
 		for _, name := range r.names {
 			p.byName[name] = append(p.byName[name], i)
@@ -78,7 +80,7 @@ func (s *Strategy) compile() (*policy, error) {
 			p.unnamed = append(p.unnamed, i)
 		}
 	}
-	p.rules = append(p.rules, rule{name: restName, pace: pace})
+	p.rules = append(p.rules, rule{index: len(p.rules), name: restName, pace: pace})
 	return p, nil
 }
 

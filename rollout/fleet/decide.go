@@ -61,15 +61,17 @@ func newPass(spec strategySpec, revision string, targets []Target) (p *pass, err
 	if revision == "" {
 		return nil, errors.New("revision: is empty")
 	}
-	sorted, err := byname.Sort(targets, func(t *Target) string { return t.Name })
+	ranks, err := byname.Rank(targets, func(t *Target) string { return t.Name })
 	if err != nil {
 		return nil, err
 	}
 
 	p = &pass{spec: spec, revision: revision, clusters: make([]*cluster, len(targets))}
-	store := make([]cluster, len(targets))
-	for i, t := range sorted {
-		store[i] = newCluster(t)
+	sorted, store := make([]*Target, len(targets)), make([]cluster, len(targets))
+	for i, rank := range ranks {
+		sorted[rank], store[rank] = &targets[i], newCluster(&targets[i])
+	}
+	for i := range store {
 		p.clusters[i] = &store[i]
 	}
 

@@ -10,8 +10,10 @@ import (
 	"github.com/steady/steady/internal/printable"
 )
 
-// Sort returns pointers to the targets, sorted by name. An empty or repeated name is an error.
-func Sort[T any](targets []T, name func(*T) string) ([]*T, error) {
+// Rank returns the position of each target in order of name. An empty or repeated name is an error.
+//
+// With ranks, a caller can read a large fleet in the order in which it lies in memory, and spare the cache.
+func Rank[T any](targets []T, name func(*T) string) ([]int, error) {
 	s := sorter{names: make([]string, len(targets)), spare: make([]key, len(targets))}
 	keys := make([]key, len(targets))
 	for i := range targets {
@@ -23,11 +25,11 @@ func Sort[T any](targets []T, name func(*T) string) ([]*T, error) {
 	if err := s.sort(keys, 0); err != nil {
 		return nil, err
 	}
-	sorted := make([]*T, len(keys))
-	for i, k := range keys {
-		sorted[i] = &targets[k.index]
+	ranks := make([]int, len(keys))
+	for rank, k := range keys {
+		ranks[k.index] = rank
 	}
-	return sorted, nil
+	return ranks, nil
 }
 
 // maxSharedPrefix bounds the depth of the sort, whatever the length of the names.

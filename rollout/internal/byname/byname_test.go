@@ -15,7 +15,7 @@ import (
 
 func itself(s *string) string { return *s }
 
-func TestSortAgreesWithAPlainSort(t *testing.T) {
+func TestRankAgreesWithAPlainSort(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	pieces := []string{"a", "\x00", "\xff", "1234567", strings.Repeat("z", 300)}
 	outcomes := map[bool]int{}
@@ -35,20 +35,24 @@ func TestSortAgreesWithAPlainSort(t *testing.T) {
 		distinct := len(want) == len(names)
 		outcomes[distinct]++
 
-		sorted, err := byname.Sort(names, itself)
+		ranks, err := byname.Rank(names, itself)
 		if !distinct {
 			require.ErrorContains(t, err, "is repeated", "%q", names)
 			continue
 		}
 		require.NoError(t, err)
-		require.True(t, slices.EqualFunc(want, sorted, func(a string, b *string) bool { return a == *b }), "%q", names)
+		sorted := make([]string, len(names))
+		for i, rank := range ranks {
+			sorted[rank] = names[i]
+		}
+		require.True(t, slices.Equal(want, sorted), "%q", names)
 	}
 	assert.Greater(t, min(outcomes[true], outcomes[false]), 50)
 }
 
 func TestErrors(t *testing.T) {
-	_, err := byname.Sort([]string{"a", ""}, itself)
+	_, err := byname.Rank([]string{"a", ""}, itself)
 	assert.EqualError(t, err, "targets[1].Name: is empty")
-	_, err = byname.Sort([]string{"b", "b", "a\n", "a\n"}, itself)
+	_, err = byname.Rank([]string{"b", "b", "a\n", "a\n"}, itself)
 	assert.EqualError(t, err, `targets[a\n].Name: is repeated`)
 }
