@@ -16,8 +16,9 @@ const (
 type edit struct{ a0, a1, b0, b1 int }
 
 type matcher struct {
-	a, b  []string
-	edits []edit
+	a, b     []string
+	edits    []edit
+	anchored bool // some stretch was split at its unique lines
 }
 
 // match returns the edits that turn a into b, in order and in near-linear time.
@@ -30,6 +31,11 @@ func match(a, b []string) []edit {
 	y, inB := shared(b[s.b0:s.b1], x)
 	m := matcher{a: x, b: y}
 	m.stretch(edit{0, len(x), 0, len(y)}, splits)
+	if m.anchored && m.cost() > window { // a unique line that moved far pulls all the others out of step
+		unanchored := matcher{a: x, b: y}
+		unanchored.slide(edit{0, len(x), 0, len(y)})
+		m.prefer(unanchored)
+	}
 
 	start, i, j := s, 0, 0
 	for _, e := range append(m.edits, edit{len(x), len(x), len(y), len(y)}) {
@@ -41,7 +47,36 @@ func match(a, b []string) []edit {
 		i, j = e.a1, e.b1
 	}
 	whole.add(s)
+	if len(a) == len(b) { // among dense edits a window may follow a chance match, and never find its way back
+		whole.prefer(inPlace(a, b))
+	}
 	return whole.edits
+}
+
+// inPlace compares texts of one length line by line.
+func inPlace(a, b []string) matcher {
+	m := matcher{a: a, b: b}
+	for i := range a {
+		if a[i] != b[i] {
+			m.add(edit{i, i + 1, i, i + 1})
+		}
+	}
+	return m
+}
+
+// cost returns how many lines the edits remove and add.
+func (m *matcher) cost() (lines int) {
+	for _, e := range m.edits {
+		lines += e.a1 - e.a0 + e.b1 - e.b0
+	}
+	return lines
+}
+
+// prefer takes the edits of another match of the same texts, if they are shorter.
+func (m *matcher) prefer(other matcher) {
+	if other.cost() < m.cost() {
+		m.edits = other.edits
+	}
 }
 
 // shared returns those of lines that others has too, and their positions.
@@ -88,6 +123,7 @@ func (m *matcher) stretch(s edit, splitsLeft int) {
 		m.slide(s)
 		return
 	}
+	m.anchored = true
 	for _, at := range anchors {
 		m.stretch(edit{s.a0, at[0], s.b0, at[1]}, splitsLeft-1)
 		s.a0, s.b0 = at[0]+1, at[1]+1

@@ -111,12 +111,23 @@ func TestEditsAreFew(t *testing.T) {
 		"scattered among repetitive lines": {repetitive, replaced(repetitive, 0, 100), 200},
 		"far apart among repetitive lines": {repetitive, replaced(repetitive, 5, 4000), 6},
 		"one line moved far":               {unique, append(slices.Clone(unique[1:]), unique[0]), 2},
+		"it moved past repetitive lines":   {append(unique[99:100:100], repetitive...), append(slices.Clone(repetitive), unique[99]), 2},
 		"a block longer than the window":   {repetitive, slices.Insert(replaced(repetitive, 9000, 9000), 100, block...), len(block) + 2},
 		"that block removed":               {slices.Insert(replaced(repetitive, 9000, 9000), 100, block...), repetitive, len(block) + 2},
 		"nothing in common":                {unique, replaced(unique, 0, 1), 20_000},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, c.want, changed(t, c.a, c.b, match(c.a, c.b))) })
 	}
+}
+
+func TestDenseEditsAmongFewKindsOfLine(t *testing.T) {
+	random, kinds := rand.New(rand.NewPCG(1, 2)), numbered(100, 100)
+	a, b := make([]string, 10_000), make([]string, 10_000)
+	for i := range a {
+		kind := random.IntN(len(kinds))
+		a[i], b[i] = kinds[kind], kinds[(kind+i%2*random.IntN(len(kinds)))%len(kinds)]
+	}
+	assert.LessOrEqual(t, changed(t, a, b, match(a, b)), len(a), "half of the lines are removed, and as many added")
 }
 
 func BenchmarkOneEdit(b *testing.B) {
