@@ -22,7 +22,7 @@ type (
 // recorder is a test that only keeps its failures.
 type recorder struct{ strings.Builder }
 
-func (r *recorder) Errorf(format string, args ...any) { fmt.Fprintf(r, format, args...) }
+func (r *recorder) Errorf(format string, args ...any) { fmt.Fprintf(&r.Builder, format, args...) }
 
 // verdict is what an assertion should do: pass in silence, or else fail with all of says and none of hides.
 type verdict struct{ says, hides []string }

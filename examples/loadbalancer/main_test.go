@@ -29,7 +29,7 @@ func TestRenderIsStable(t *testing.T) {
 // failures stands in for a test that is meant to fail.
 type failures struct{ strings.Builder }
 
-func (f *failures) Errorf(format string, args ...any) { fmt.Fprintf(f, format, args...) }
+func (f *failures) Errorf(format string, args ...any) { fmt.Fprintf(&f.Builder, format, args...) }
 
 func TestStableNamesTheFault(t *testing.T) {
 	var failed failures
