@@ -67,7 +67,7 @@ func (r *Report) noteEmptied(places []path.Place) {
 }
 
 func (r *Report) noteCompleted() {
-	r.note("spec", "the server added to this on creation, and refuses an apply that lacks those additions: update with Merge's result")
+	r.note("", "the server added to this object on creation, and refuses an apply that lacks those additions: update with Merge's result")
 }
 
 // noteLockedOrder notes an order that means nothing, and that the server still refuses to change.

@@ -3,6 +3,7 @@ package conformance
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -80,12 +81,12 @@ func (c *controller) writing(dryRun bool) apiserver.Write {
 
 // rehearse returns what creating desired would give. No object of its name may exist.
 func (c *controller) rehearse(desired object) (object, error) {
+	if err := c.Check(desired); err != nil {
+		return nil, err
+	}
 	body := c.wire(c.holdDesired(desired))
 	if _, err := c.Types.ObjectToTyped(view(content(body))); err != nil {
 		return nil, err // a repeated key, which has no owner of its own
-	}
-	if err := c.Check(body); err != nil {
-		return nil, err
 	}
 	return c.Create(body, c.writing(true))
 }
@@ -130,13 +131,17 @@ func (c *controller) observe(stored object) {
 }
 
 func isEstablished(crd object) bool {
-	return condition(crd, "Established")["status"] == "True" &&
+	established := condition(crd, "Established")
+	return (established["status"] == "True" || established["reason"] == "InvalidCABundle") &&
 		fmt.Sprint(field(crd, "status", "acceptedNames")) == fmt.Sprint(field(crd, "spec", "names"))
 }
 
 func knowsAvailability(service object) bool {
-	reason := condition(service, "Available")["reason"]
-	return reason != nil && (reason == "Local") == (field(service, "spec", "service") == nil)
+	available := condition(service, "Available")
+	if field(service, "spec", "service") == nil {
+		return available["reason"] == "Local"
+	}
+	return strings.HasPrefix(fmt.Sprint(available["message"]), fmt.Sprintf("service/%v ", field(service, "spec", "service", "name")))
 }
 
 func condition(o object, name string) object {

@@ -126,6 +126,13 @@ func (h *history) meddle(desired object) bool {
 			from = h.generator.Part(desired)
 		}
 		edited, edit := h.generator.Edit(from, h.live)
+		if h.Check(edited) != nil {
+			continue
+		}
+		if h.crd != nil && !h.apply {
+			// A typed update respells a custom resource's durations and quantities, and so takes them from their owner.
+			edited = h.wire(h.holdLive(edited))
+		}
 		if _, err := h.Types.ObjectToTyped(view(edited)); err == nil && h.interfere(edited, w) {
 			h.t.Logf("they, apply=%t: %s", w.Apply, edit)
 			return true

@@ -115,7 +115,7 @@ func (tr *trial) checkReport(v verdict) {
 		tr.expect(drifts || tr.collapsed, "Drift hides a change")
 		tr.expect(!locked, "the server accepts a change that Drift calls immutable")
 	case reordered:
-		equal, err := diff.Equal(content(tr.live), content(tr.after), tr.rules...)
+		equal, err := diff.Equal(tr.holdLive(content(tr.live)), tr.holdLive(content(tr.after)), tr.rules...)
 		require.NoError(tr.t, err)
 		tr.expect(drifts != equal, "Drift and Equal differ on whether an order matters")
 		tr.expect(!locked, "the server accepts an order that Drift calls immutable")
@@ -175,7 +175,7 @@ func (tr *trial) converge(v verdict) {
 	tr.expect(err == nil, "the server refuses Merge's result: %v", err)
 	tr.expectAtRest(updated, "after updating with Merge's result")
 	if tr.refusal == nil && !tr.collapsed {
-		tr.expect(tr.compare(updated, tr.after) != different,
+		tr.expect(tr.compare(tr.lessChosenPorts(updated), tr.lessChosenPorts(tr.after)) != different,
 			"Merge's result is not what the write leaves:\n%s", cmp.Diff(content(tr.after), content(updated)))
 	}
 
@@ -194,6 +194,25 @@ func (tr *trial) converge(v verdict) {
 	tr.expectAtRest(updated, "after the write")
 	tr.previous, tr.untouched = tr.desired, false
 	tr.observe(updated)
+}
+
+// lessChosenPorts removes the node ports that desired leaves to the server, of Service ports that get
+// another name. The server keeps those by name and Merge by number, and either grants the wish.
+func (tr *trial) lessChosenPorts(o object) object {
+	o = runtime.DeepCopyJSON(o)
+	ports := func(o object) []any { list, _ := field(o, "spec", "ports").([]any); return list }
+	for _, item := range ports(o) {
+		port := item.(object)
+		shares := func(members ...string) func(any) bool {
+			return func(other any) bool {
+				return !slices.ContainsFunc(members, func(name string) bool { return other.(object)[name] != port[name] })
+			}
+		}
+		if !slices.ContainsFunc(ports(tr.live), shares("name", "port", "protocol")) && !slices.ContainsFunc(ports(tr.desired), shares("nodePort")) {
+			delete(port, "nodePort")
+		}
+	}
+	return o
 }
 
 func (tr *trial) recreate() {

@@ -35,7 +35,8 @@ func (c *controller) dryRun(desired, fresh object) (object, error) {
 }
 
 // completed returns desired with what the server adds on creation and then refuses to do without:
-// a pod's matchLabelKeys in its selectors, a Job's uid in its selector, and a Service's second address family or single stack.
+// a pod's matchLabelKeys in its selectors, a Job's uid in its selector, empty bytes for null ones,
+// and a Service's second address family or single stack.
 func (c *controller) completed(desired, fresh object) object {
 	desired = runtime.DeepCopyJSON(desired)
 	spec, _ := desired["spec"].(object)
@@ -44,6 +45,15 @@ func (c *controller) completed(desired, fresh object) object {
 		for _, name := range []string{"affinity", "topologySpreadConstraints"} {
 			if made := field(fresh, "spec", name); strings.Contains(fmt.Sprint(made), "atchLabelKeys") {
 				spec[name] = made
+			}
+		}
+	case "Secret", "ConfigMap":
+		for _, name := range []string{"data", "binaryData"} {
+			entries, _ := desired[name].(object)
+			for key, v := range entries {
+				if v == nil {
+					entries[key] = ""
+				}
 			}
 		}
 	case "Job":
@@ -73,21 +83,30 @@ func (c *controller) body(desired object) object {
 		return body
 	}
 	_, whole := c.overlay(c.model.WithoutNulls(body))
-	if labels := view(whole).GetLabels(); c.Kind.Kind == "Job" && len(labels) > 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(labels)), isOwnLabel) {
-		// The generated labels came with the default, which copies the template's, and must not now prevent it.
-		template, _ := field(whole, "spec", "template", "metadata", "labels").(object)
-		for key, v := range template {
-			if isOwnLabel(key) {
-				labels[key], _ = v.(string)
-			}
-		}
-		view(whole).SetLabels(labels)
+	if c.Kind.Kind == "Job" {
+		defaultJobLabels(whole)
 	}
 	return whole
 }
 
-func isOwnLabel(key string) bool {
-	return !strings.HasSuffix(key, "controller-uid") && !strings.HasSuffix(key, "job-name")
+// defaultJobLabels copies the template's labels to a Job that has only generated ones.
+// Those came with that default, and must not now prevent it.
+func defaultJobLabels(job object) {
+	labels, _ := field(job, "metadata", "labels").(object)
+	template, _ := field(job, "spec", "template", "metadata", "labels").(object)
+	isGenerated := func(key string) bool {
+		return strings.HasSuffix(key, "controller-uid") || strings.HasSuffix(key, "job-name")
+	}
+	for key, v := range labels {
+		if !isGenerated(key) || v != template[key] {
+			return
+		}
+	}
+	for key, v := range template {
+		if len(labels) > 0 && !isGenerated(key) {
+			labels[key] = v
+		}
+	}
 }
 
 // collapses reports whether applying desired meets a flaw of server-side apply: an
@@ -235,4 +254,5 @@ func sortLists(v any) any {
 
 // immutability matches the ways in which the server says that only a new object could be like that.
 var immutability = regexp.MustCompile(`immutable|may not change|updates to .* are forbidden|pod updates may not|` +
-	`may not be (changed|updated|modified)|cannot be (changed|updated|modified)|can ?not change`)
+	`may not be (changed|updated|modified)|can ?not be (changed|updated|modified)|can ?not change|` +
+	`previous value|must not update from|only (deletion|additions?) `)

@@ -76,7 +76,7 @@ func (s scenario) play(c *controller) record {
 	if c.Namespaced {
 		view(identity).SetNamespace(c.namespace)
 	}
-	previous := patched(identity, s.Create)
+	previous := patched(s.Create, identity)
 	desired := patched(previous, s.Want)
 	fresh, err := c.rehearse(desired)
 	require.NoError(c.t, err)

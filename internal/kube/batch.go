@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"slices"
+
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 )
@@ -24,7 +26,7 @@ func batch(t *Table) {
 		defaultWhen("parallelism", `1`, has("completions")).
 		flag(schema.ServerSet, "selector").
 		within("template", "metadata", "labels").flag(schema.ServerSet, generatedJobLabels()...)
-	job.t.Resource.Complete = addJobSelector
+	job.t.Resource.Complete, job.t.Resource.Retain = addJobSelector, retainJobLabels
 
 	started := func(e schema.Edit) bool {
 		return !e.Old.Get("spec", "suspend").Bool() || isSet(e.Old.Get("status", "startTime"))
@@ -88,4 +90,23 @@ func addJobSelector(desired, live value.Value) (completed value.Value, added boo
 		}
 	}
 	return desired, added
+}
+
+// retainJobLabels copies the template's labels to a Job that is left with only generated ones.
+// Those came with that default, and would now prevent it.
+func retainJobLabels(_, job value.Value) value.Value {
+	labels, template := job.Get("metadata", "labels"), job.Get("spec", "template", "metadata", "labels")
+	members := labels.Members(nil)
+	isOwn := func(m value.Member) bool {
+		return !slices.Contains(generatedJobLabels(), m.Name) || m.Value.Text() != template.Get(m.Name).Text()
+	}
+	if len(members) == 0 || slices.ContainsFunc(members, isOwn) {
+		return job
+	}
+	for _, m := range template.Members(nil) {
+		if isOwn(m) {
+			members = members.Set(m.Name, value.Of(m.Value.Text()))
+		}
+	}
+	return job.With(labels.WithMembers(members), "metadata", "labels")
 }

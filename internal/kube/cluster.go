@@ -11,7 +11,7 @@ func cluster(t *Table) {
 	t.at("node/v1.RuntimeClass").immutable("handler")
 	t.at("node/v1.Scheduling").unorderedUnless("tolerations", tolerationsCompete)
 
-	t.at("certificates/v1.CertificateSigningRequest").immutable("spec")
+	t.at("certificates/v1.CertificateSigningRequest").flag(schema.Untracked, "spec").immutable("spec")
 	t.at("certificates/v1.CertificateSigningRequestSpec").
 		flag(schema.ReadOnly, "username", "uid", "groups", "extra").
 		unordered("usages", "groups")

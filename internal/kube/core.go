@@ -12,7 +12,7 @@ import (
 // core curates the rest of the core group.
 func core(t *Table) {
 	sealed := func(e schema.Edit) bool { return e.Old.Get("immutable").Bool() }
-	t.at("core/v1.ConfigMap").immutableWhen(sealed, "data", "binaryData", "immutable")
+	t.at("core/v1.ConfigMap").immutableWhen(sealed, "data", "binaryData", "immutable").t.Resource.Complete = fillNullBytes("binaryData")
 	secret := t.at("core/v1.Secret").
 		defaults(`{"type": "Opaque"}`).
 		flag(schema.Secret, "data", "stringData").
@@ -20,7 +20,7 @@ func core(t *Table) {
 		immutable("type").
 		immutableWhen(sealed, "data", "immutable")
 	secret.field("data").Alias = "stringData"
-	secret.t.Resource.Convert = foldStringData
+	secret.t.Resource.Convert, secret.t.Resource.Complete = foldStringData, fillNullBytes("data")
 
 	t.at("core/v1.ServiceAccount").flag(schema.ServerSet, "secrets", "imagePullSecrets").unordered("imagePullSecrets").
 		within("secrets").flag(schema.Bookkeeping, "apiVersion", "fieldPath", "kind", "namespace", "resourceVersion", "uid") // only the name is kept
@@ -42,7 +42,7 @@ func core(t *Table) {
 	t.at("core/v1.ScopedResourceSelectorRequirement").unordered("values")
 
 	t.at("core/v1.ReplicationController").rewrite(dropTemplateLabels)
-	t.at("core/v1.ReplicationControllerSpec").rewrite(func(m value.Members) value.Members {
+	t.at("core/v1.ReplicationControllerSpec").validWhen("selector", selectsTemplate).rewrite(func(m value.Members) value.Members {
 		if sameStrings(m.Get("selector"), m.Get("template").Get("metadata", "labels")) {
 			return m.Delete("selector")
 		}
@@ -74,4 +74,30 @@ func foldStringData(m value.Members) value.Members {
 	slices.SortStableFunc(entries, func(a, b value.Member) int { return strings.Compare(a.Name, b.Name) })
 	entries = slices.CompactFunc(entries, func(a, b value.Member) bool { return a.Name == b.Name })
 	return m.Delete("stringData").Set("data", data.WithMembers(entries))
+}
+
+func selectsTemplate(spec value.Members) bool {
+	labels := spec.Get("template").Get("metadata", "labels")
+	return !slices.ContainsFunc(spec.Get("selector").Members(nil), func(m value.Member) bool {
+		return !isSet(labels.Get(m.Name)) || labels.Get(m.Name).Text() != m.Value.Text()
+	})
+}
+
+// fillNullBytes spells null bytes as the server has stored them. In an immutable object it takes null for a change.
+func fillNullBytes(field string) func(desired, live value.Value) (value.Value, bool) {
+	return func(desired, live value.Value) (completed value.Value, added bool) {
+		if !live.Get("immutable").Bool() {
+			return desired, false
+		}
+		entries := desired.Get(field).Members(nil)
+		for i := range entries {
+			if entries[i].Value.Kind() == value.Null {
+				entries[i].Value, added = value.Of(""), true
+			}
+		}
+		if added {
+			desired = desired.With(desired.Get(field).WithMembers(entries), field)
+		}
+		return desired, added
+	}
 }

@@ -80,37 +80,49 @@ func dropAdmittedTolerations(m value.Members) value.Members {
 	return m.Set("tolerations", list.WithItems(ownTolerations(list)))
 }
 
+func admittedTaints() [2]string {
+	return [...]string{"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"}
+}
+
+// covers tells the tolerations beside which admission adds none for a taint.
+func covers(taint string) func(toleration value.Value) bool {
+	return func(t value.Value) bool {
+		key := t.Get("key").Text()
+		return (key == taint || key == "") && toleratesEviction(t)
+	}
+}
+
 func ownTolerations(list value.Value) []value.Value {
 	items := list.Items()
-	for _, taint := range []string{"node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"} {
-		covers := func(t value.Value) bool {
-			key := t.Get("key").Text()
-			return (key == taint || key == "") && toleratesEviction(t)
-		}
-		i := slices.IndexFunc(items, covers)
-		if i < 0 || slices.ContainsFunc(items[i+1:], covers) {
+	for _, taint := range admittedTaints() {
+		i := slices.IndexFunc(items, covers(taint))
+		if i < 0 || slices.ContainsFunc(items[i+1:], covers(taint)) {
 			continue
 		}
 		seconds, _ := items[i].Get("tolerationSeconds").Int()
-		if seconds == 300 && identify(items[i]) == [...]string{taint, "Exists", "", "NoExecute"} {
+		if seconds == 300 && identify(items[i]) == admitted(taint) {
 			items = slices.Delete(items, i, i+1)
 		}
 	}
 	return items
 }
 
+func admitted(taint string) [4]string { return [...]string{taint, "Exists", "", "NoExecute"} }
+
 // identify returns all of a toleration but its time.
 func identify(t value.Value) [4]string {
 	return [...]string{t.Get("key").Text(), t.Get("operator").Text(), t.Get("value").Text(), t.Get("effect").Text()}
 }
 
-// dropsToleration holds when an old toleration is gone. A pod may gain some, and change their times.
+// dropsToleration holds when an old toleration is gone, and admission would not add it again.
+// A pod may gain some, and change their times.
 func dropsToleration(e schema.Edit) bool {
-	kept := map[[4]string]bool{}
-	for _, t := range e.New.Get("spec", "tolerations").Items() {
+	kept, tolerations := map[[4]string]bool{}, e.New.Get("spec", "tolerations").Items()
+	for _, taint := range admittedTaints() {
+		kept[admitted(taint)] = !slices.ContainsFunc(tolerations, covers(taint))
+	}
+	for _, t := range tolerations {
 		kept[identify(t)] = true
 	}
-	return slices.ContainsFunc(ownTolerations(e.Old.Get("spec", "tolerations")), func(t value.Value) bool {
-		return !kept[identify(t)]
-	})
+	return slices.ContainsFunc(e.Old.Get("spec", "tolerations").Items(), func(t value.Value) bool { return !kept[identify(t)] })
 }

@@ -34,6 +34,7 @@ func volumes(t *Table) {
 	claim.within("spec").
 		flag(schema.ServerSet, "storageClassName", "volumeName", "dataSource", "dataSourceRef").
 		rewrite(foldDataSource)
+	claim.t.Resource.Retain = retainDataSource
 	claim.immutable("spec").
 		immutableWhen(replaces, "spec.storageClassName", "spec.volumeName").
 		immutableWhen(func(e schema.Edit) bool { return !isBound(e.Old) }, "spec.volumeAttributesClassName").
@@ -71,6 +72,15 @@ func foldDataSource(m value.Members) value.Members {
 	default: // the server drops any other source
 	}
 	return m.Delete("dataSource")
+}
+
+// retainDataSource copies dataSource to dataSourceRef, as the server does for any kind of source that a claim already has.
+func retainDataSource(from, to value.Value) value.Value {
+	source := to.Get("spec", "dataSource")
+	if isSet(source) && isSet(from.Get("spec", "dataSource")) && to.Get("spec", "dataSourceRef", "name").IsZero() {
+		return to.With(from.Get("spec", "dataSourceRef"), "spec", "dataSourceRef")
+	}
+	return to
 }
 
 func fieldNames(e entry) []string { return slices.Sorted(maps.Keys(e.t.Fields)) }

@@ -8,6 +8,7 @@ package owner
 import (
 	"slices"
 
+	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 )
@@ -104,7 +105,7 @@ func (p *Place) Owners() Owners {
 	case p.greedy:
 		// Scaling a count that nobody owns leaves it looking the same.
 		o.Mine = o.Mine || p.mayBeMine() && p.name != "replicas"
-	case p.Guessed():
+	case p.Guessed() || p.isUntracked():
 		o.Mine = p.mayBeMine()
 	case len(p.entries) == 0:
 		o.Mine = wrote || !p.Apply && p.implied && p.holdsPrevious()
@@ -118,6 +119,10 @@ func (p *Place) Owners() Owners {
 
 // Guessed reports whether nothing records what the caller has written.
 func (p *Place) Guessed() bool { return len(p.entries) == 0 && p.Previous.Kind() == value.Null }
+
+func (p *Place) isUntracked() bool {
+	return p != nil && (p.live.Field.Has(schema.Untracked) || p.parent.isUntracked())
+}
 
 // mayBeMine is the guess where nothing records an owner.
 func (p *Place) mayBeMine() bool { return !p.metadata && !p.live.Field.SetByServer(p.live.Value) }

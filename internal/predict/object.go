@@ -154,8 +154,7 @@ func isUnwritable(live *view.Object, want view.Slot) bool {
 
 // isAllocated reports whether the server keeps a value that it chose. It never chooses None.
 func (p *predictor) isAllocated(want view.Slot, live *view.Node) bool {
-	return live.Field.Has(schema.Allocated) && want.Value.IsZero() && !slices.Contains(p.lapsed, want.Name) &&
-		live.Value.Text() != "None" && live.Value.Index(0).Text() != "None"
+	return live.Field.Has(schema.Allocated) && want.Value.IsZero() && !slices.Contains(p.lapsed, want.Name) && live.Value.Text() != "None"
 }
 
 // isInert reports whether it makes no difference whose a member is, since removing it would change nothing.

@@ -42,10 +42,8 @@ func Write(v *view.View, desired value.Value, live view.Node, root *owner.Place,
 	at := site{owner: root}
 	if live.Kind() == value.Object && desired.Kind() == value.Object {
 		p.Object, p.Changed = p.object(desired, live, at)
-		// What the server keeps can depend on the result, such as a Service's new type.
-		if lapsed := lapsedFields(&live, p.Object); len(lapsed) > 0 {
-			p.Result, p.lapsed = Result{}, lapsed
-			p.Object, p.Changed = p.object(desired, live, at)
+		if live.Type != nil && live.Type.Resource != nil {
+			p.settle(desired, live, at)
 		}
 	} else if p.Object, p.Changed = p.merge(desired, live, at); p.Changed {
 		p.Changed = !v.Equal(live, live.Holding(p.Object))
@@ -53,11 +51,18 @@ func Write(v *view.View, desired value.Value, live view.Node, root *owner.Place,
 	return p.Result
 }
 
-func lapsedFields(live *view.Node, after value.Value) []string {
-	if t := live.Type; t != nil && t.Resource != nil && t.Resource.Lapsed != nil {
-		return t.Resource.Lapsed(live.Value, after)
+// settle corrects a resource where what the server keeps depends on the result, such as a Service's new type.
+func (p *predictor) settle(desired value.Value, live view.Node, at site) {
+	r := live.Type.Resource
+	if r.Lapsed != nil {
+		if p.lapsed = r.Lapsed(live.Value, p.Object); len(p.lapsed) > 0 {
+			p.Result = Result{}
+			p.Object, p.Changed = p.object(desired, live, at)
+		}
 	}
-	return nil
+	if r.Retain != nil && p.Changed {
+		p.Object = r.Retain(live.Value, p.Object)
+	}
 }
 
 // Stored returns an object as the server would store it, which for a Secret is not as it is written.

@@ -92,6 +92,7 @@ const (
 	ReadOnly                        // compared, but an ordinary write leaves it alone
 	Allocated                       // the server fills it in, and keeps it when a write leaves it out
 	ServerSet                       // something other than the writer may fill it in
+	Untracked                       // managedFields leave it out, and only the object's creator can set it
 	Telling                         // whether it is written decides another member's default, even if it has its own
 	Secret
 	Immutable // cannot change while it is set
@@ -132,6 +133,8 @@ type Resource struct {
 	// Complete gives desired what the server added to it on creation, and would
 	// now refuse it without. It reports whether there is any such thing.
 	Complete func(desired, live value.Value) (value.Value, bool)
+	// Retain gives the result of a write back what the server had derived in the object, and would derive again.
+	Retain func(from, to value.Value) value.Value
 	// Lapsed names the Allocated fields that the server does not keep in a write from one object to another.
 	Lapsed func(from, to value.Value) []string
 }

@@ -68,7 +68,8 @@ func (n *Node) decodeBytes() ([]byte, bool) {
 func (v *View) encodeScalar(n *Node) {
 	if n.reading() != schema.Unknown {
 		if buf, ok := n.appendRespelled(append(v.buf, '"')); ok {
-			v.buf = append(buf, '"')
+			v.buf = buf
+			v.buf = append(v.buf, '"')
 			return
 		}
 	}

@@ -3,11 +3,17 @@ package generate
 import (
 	"errors"
 
+	"k8s.io/apimachinery/pkg/runtime"
+
 	"github.com/steady/steady/internal/conformance/apiserver"
 )
 
-// Check refuses an object that the API's documentation calls invalid, but that a dry run of its creation lets pass.
+// Check refuses an object that its Go type cannot hold, or that the API's
+// documentation calls invalid although a dry run of its creation lets it pass.
 func (k Kind) Check(o apiserver.Object) error {
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(o, k.New()); err != nil {
+		return err
+	}
 	spec, _ := o["spec"].(object)
 	switch k.Kind {
 	case "Node":

@@ -40,7 +40,7 @@ always: [spec, Container.image, PodTemplate.template, ReplicationControllerSpec.
   VolumeNodeAffinity.required, VolumeAttributesClass.parameters, NodeSelectorTerm.matchExpressions]
 
 # Fields that others depend on, or that hold much.
-often: [ServiceSpec.ports, ServiceSpec.type, ServiceSpec.selector, PodSpec.volumes, Container.env, Container.resources,
+often: [ServiceSpec.ports, ServiceSpec.type, ServiceSpec.selector, ServiceSpec.externalTrafficPolicy, PodSpec.volumes, Container.env, Container.resources,
   Secret.data, Secret.stringData, ConfigMap.data, PersistentVolumeSpec.nodeAffinity, PersistentVolumeSpec.claimRef,
   StatefulSetSpec.volumeClaimTemplates, updateStrategy, DeploymentSpec.strategy, values, labelSelector, JobSpec.completions,
   ResourceRequirements.limits, webhooks, IngressSpec.rules, IngressRule.http, HTTPIngressPath.path, DeviceClaim.requests,

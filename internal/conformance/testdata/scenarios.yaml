@@ -29,6 +29,18 @@
       containers: [{name: web, image: web}]
       topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {}, matchLabelKeys: [a]}]
   want: {metadata: {annotations: {a: b}}}
+- name: pod-gets-an-admitted-toleration-back
+  kind: Pod
+  create: {spec: {containers: [{name: web, image: web}], tolerations: [{key: a, operator: Exists}]}}
+  theyUpdate: {spec: {tolerations: [{key: a, operator: Exists}, {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute}]}}
+- name: pod-displaces-an-admitted-toleration
+  kind: Pod
+  create: {spec: {containers: [{name: web, image: web}]}}
+  want: {spec: {tolerations: [{operator: Exists}]}}
+- name: controller-outgrows-its-default-selector
+  kind: ReplicationController
+  create: {spec: {template: {metadata: {labels: {a: b}}, spec: {containers: [{name: web, image: web}]}}}}
+  want: {spec: {template: {metadata: {labels: {a: c}}}}}
 
 - name: job-selector-gains-the-uid
   kind: Job
@@ -38,7 +50,14 @@
   kind: Job
   create: {spec: {template: *jobPod}}
   theyUpdate: {metadata: {labels: {controller-uid: null}}}
+- name: job-keeps-the-labels-of-its-template
+  kind: Job
+  create: {spec: {template: {<<: *jobPod, metadata: {labels: {a: b}}}}}
+  want: {metadata: {annotations: {a: b}}}
 
+- name: headless-service-rests
+  kind: Service
+  create: {spec: {clusterIP: None, selector: {app: web}}}
 - name: service-gains-a-second-family
   kind: Service
   create: {spec: {ipFamilyPolicy: PreferDualStack, ipFamilies: [IPv4], ports: [{port: 80}]}}
@@ -47,10 +66,36 @@
   kind: Service
   create: {spec: {type: LoadBalancer, ports: [{port: 80}]}}
   want: {spec: {allocateLoadBalancerNodePorts: false}}
+- name: service-keeps-its-health-check-port
+  kind: Service
+  create: {spec: {type: LoadBalancer, externalTrafficPolicy: Local, healthCheckNodePort: 30004, ports: [{port: 80}]}}
+  want: {spec: {healthCheckNodePort: null}}
+- name: service-moves-its-health-check-port
+  kind: Service
+  create: {spec: {type: LoadBalancer, externalTrafficPolicy: Local, ports: [{port: 80}]}}
+  want: {spec: {healthCheckNodePort: 30004}}
 
 - name: service-account-secrets-keep-only-names
   kind: ServiceAccount
   create: {secrets: [{name: a, kind: Secret, namespace: work}]}
+- name: immutable-secret-has-null-bytes
+  kind: Secret
+  create: {immutable: true, data: {a: null}}
+  want: {metadata: {labels: {a: b}}}
+- name: signing-request-drops-a-field
+  kind: CertificateSigningRequest
+  create:
+    metadata: {labels: {a: b}}
+    spec:
+      signerName: example.com/a
+      usages: [client auth]
+      expirationSeconds: 3600
+      request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlIRk1HNENBUUF3RERFS01BZ0dBMVVFQXd3QllUQlpNQk1HQnlxR1NNNDlBZ0VHQ0NxR1NNNDlBd0VIQTBJQQpCR29oOFNCalh4aUxMZi9KVVRrY1ZWYVh3RlVBazlLY29mUGRSVDE3VklUZnpId21DSmlPeE44eEZYYkhqbDBkCmZINXFPR0VDaC91NFJkWGlpWkw2Y1h1Z0FEQUtCZ2dxaGtqT1BRUURBZ05IQURCRUFpQjYyejFnTEtEN0NGTEUKcCtaRFdqckRFY1NnZFBEUGJ3N2hxNzBuUDVxRGxnSWdDdDB6THBBZjdnSW9tWkp6MGpRT0loa2lUM2VyS3BWdgpEMFRqbGx1NktCND0KLS0tLS1FTkQgQ0VSVElGSUNBVEUgUkVRVUVTVC0tLS0tCg==
+  want: {spec: {expirationSeconds: null}}
+- name: claim-gets-its-data-source-back
+  kind: PersistentVolumeClaim
+  create: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, dataSourceRef: {apiGroup: example.com, kind: Backup, name: a}}}
+  want: {spec: {dataSourceRef: null}}
 - name: claim-reorders-access-modes
   kind: PersistentVolumeClaim
   create: {spec: {accessModes: [ReadWriteOnce, ReadOnlyMany], resources: {requests: {storage: 1Gi}}}}
