@@ -86,7 +86,7 @@ func (d *decider) enroll(targets []Target) error {
 	faulty := len(targets) // the first by name, so that the error does not depend on the order either
 	for i, rank := range ranks {
 		t := &targets[i]
-		for _, named := range d.byName[t.Name] {
+		for _, named := range d.shortlist.Named(t.Name) {
 			d.partitions[named].nameFound = true
 		}
 		var fault error

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/steady/steady/rollout/internal/shortlist"
 	"github.com/steady/steady/selector"
 )
 
@@ -15,14 +16,11 @@ const restName = "rest"
 
 // A policy is a Strategy that has been checked and given its defaults.
 type policy struct {
-	rules    []rule // one for each partition, the rest included
-	passOver limit
-	offline  OfflinePolicy
-	deadline period
-
-	// Indexes of rules, ascending, so that long lists of names cost nothing to the targets that are not in them.
-	byName  map[string][]int
-	unnamed []int
+	rules     []rule // one for each partition, the rest included
+	passOver  limit
+	offline   OfflinePolicy
+	deadline  period
+	shortlist *shortlist.Index // of rules, the rest aside
 }
 
 // A rule is a Partition that has been checked and given its defaults.
@@ -44,7 +42,7 @@ func (s *Strategy) compile() (*policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &policy{offline: cmp.Or(s.Offline, SkipOffline), byName: map[string][]int{}}
+	p := &policy{offline: cmp.Or(s.Offline, SkipOffline)}
 	if p.passOver, err = s.MaxUnavailablePartitions.parse("maxUnavailablePartitions", limit{}); err != nil {
 		return nil, err
 	}
@@ -56,6 +54,7 @@ func (s *Strategy) compile() (*policy, error) {
 	}
 
 	seen := make(map[string]bool, len(s.Partitions))
+	criteria := make([]shortlist.Criteria, len(s.Partitions))
 	for i, partition := range s.Partitions {
 		switch name := partition.Name; {
 		case name == "":
@@ -73,13 +72,9 @@ func (s *Strategy) compile() (*policy, error) {
 		}
 		r.index = i
 		p.rules = append(p.rules, r)
-		for _, name := range r.names {
-			p.byName[name] = append(p.byName[name], i)
-		}
-		if len(r.names) == 0 {
-			p.unnamed = append(p.unnamed, i)
-		}
+		criteria[i] = shortlist.Criteria{Names: r.names, Selector: partition.Selector}
 	}
+	p.shortlist = shortlist.New(criteria)
 	p.rules = append(p.rules, rule{index: len(p.rules), name: restName, pace: pace})
 	return p, nil
 }
@@ -126,7 +121,8 @@ func (p period) String() string { return fmt.Sprintf("%s %d", p.setting, p.lengt
 // place returns the index of the first rule that t matches.
 func (p *policy) place(t *Target) int {
 	first, bucket := len(p.rules)-1, -1
-	for _, candidates := range [...][]int{p.byName[t.Name], p.unnamed} {
+	var room [8][]int
+	for _, candidates := range p.shortlist.Append(room[:0], t.Name, t.Labels) {
 		for _, i := range candidates {
 			if i > first {
 				break

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/steady/steady/internal/printable"
+	"github.com/steady/steady/rollout/internal/shortlist"
 	"github.com/steady/steady/selector"
 )
 
@@ -27,25 +28,17 @@ func (s *strategySpec) divide(targets []*Target, clusters []*cluster) ([]*partit
 	if len(s.Partitions) == 0 {
 		return s.divideAutomatically(clusters)
 	}
-	byName := s.indexNames(targets)
+	members, err := s.members(targets, clusters)
+	if err != nil {
+		return nil, err
+	}
 	partitions := make([]*partition, len(s.Partitions))
 	for i, spec := range s.Partitions {
-		path := "partitions[" + cmp.Or(printable.Name(spec.Name), fmt.Sprint(i)) + "]"
-		matches, err := spec.matcher(path)
-		if err != nil {
-			return nil, err
-		}
-		var members []*cluster
-		for _, j := range byName[spec.ClusterName] {
-			if matches(targets[j]) {
-				members = append(members, clusters[j])
-			}
-		}
-		pace := s.maxUnavailable()
+		path, pace := s.path(i), s.maxUnavailable()
 		if spec.MaxUnavailable != nil {
 			pace = setting{limit: *spec.MaxUnavailable, path: path + ".maxUnavailable"}
 		}
-		if partitions[i], err = newPartition(spec.Name, members, pace); err != nil {
+		if partitions[i], err = newPartition(spec.Name, members[i], pace); err != nil {
 			return nil, err
 		}
 		partitions[i].path = path
@@ -53,20 +46,44 @@ func (s *strategySpec) divide(targets []*Target, clusters []*cluster) ([]*partit
 	return partitions, nil
 }
 
-// indexNames maps each clusterName in use to the indexes of the targets that it matches. The empty one matches all.
-func (s *strategySpec) indexNames(targets []*Target) map[string][]int {
-	byName := map[string][]int{}
-	for _, spec := range s.Partitions {
-		byName[spec.ClusterName] = nil
+func (s *strategySpec) path(partition int) string {
+	return "partitions[" + cmp.Or(printable.Name(s.Partitions[partition].Name), fmt.Sprint(partition)) + "]"
+}
+
+// members returns the clusters in each listed partition.
+func (s *strategySpec) members(targets []*Target, clusters []*cluster) (members [][]*cluster, err error) {
+	matchers, criteria := make([]func(*Target) bool, len(s.Partitions)), make([]shortlist.Criteria, len(s.Partitions))
+	for i, spec := range s.Partitions {
+		if matchers[i], err = spec.matcher(s.path(i)); err != nil {
+			return nil, err
+		}
+		criteria[i].Selector = spec.ClusterSelector
+		if spec.ClusterName != "" || !spec.hasCriteria() { // Without any it matches nobody, as the empty name does.
+			criteria[i].Names = []string{spec.ClusterName}
+		}
 	}
-	for i, t := range targets {
-		for _, name := range slices.Compact([]string{"", t.Labels[displayNameLabel], t.Name}) {
-			if indexes, inUse := byName[name]; inUse {
-				byName[name] = append(indexes, i)
+
+	members = make([][]*cluster, len(s.Partitions))
+	index := shortlist.New(criteria)
+	var lists [][]int
+	for j, t := range targets {
+		lists = index.Append(lists[:0], t.Name, t.Labels)
+		if shown := t.Labels[displayNameLabel]; shown != "" && shown != t.Name {
+			lists = append(lists, index.Named(shown))
+		}
+		for _, candidates := range lists {
+			for _, i := range candidates {
+				if matchers[i](t) {
+					members[i] = append(members[i], clusters[j])
+				}
 			}
 		}
 	}
-	return byName
+	return members, nil
+}
+
+func (p *partitionSpec) hasCriteria() bool {
+	return p.ClusterName != "" || p.ClusterGroup != "" || p.ClusterSelector != nil || p.ClusterGroupSelector != nil
 }
 
 // matcher returns a test of the criteria other than the name.
@@ -79,10 +96,8 @@ func (p *partitionSpec) matcher(path string) (func(*Target) bool, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s.clusterGroupSelector: %w", path, err)
 	}
-	hasCriteria := p.ClusterName != "" || p.ClusterGroup != "" || p.ClusterSelector != nil || p.ClusterGroupSelector != nil
-
 	return func(t *Target) bool {
-		if !hasCriteria || !ofCluster.Matches(t.Labels) {
+		if !ofCluster.Matches(t.Labels) {
 			return false
 		}
 		if p.ClusterGroup != "" {

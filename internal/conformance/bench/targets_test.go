@@ -41,6 +41,28 @@ func BenchmarkTargets(b *testing.B) {
 	}
 }
 
+// BenchmarkSites grows the partitions with the fleet: one for each site of ten targets.
+func BenchmarkSites(b *testing.B) {
+	for _, n := range []int{1_000, 10_000} {
+		var strategy rollout.Strategy
+		targets := make([]rollout.Target, n)
+		for i := range targets {
+			labels := selector.Labels{"env": "prod", "site": fmt.Sprint(i / 10)}
+			targets[i] = rollout.Target{Name: fmt.Sprint("edge-", i), Labels: labels}
+			if i%10 == 0 {
+				site := rollout.Partition{Name: labels["site"], Selector: &selector.Spec{MatchLabels: labels}}
+				strategy.Partitions = append(strategy.Partitions, site)
+			}
+		}
+		state := rollout.State{Revision: "new", Targets: shuffled(targets)}
+
+		measure(b, fmt.Sprint("Rollout/", n), func() bool {
+			plan, err := rollout.Decide(strategy, state, time.Time{})
+			return err == nil && plan.Partitions[n/10-1].Size == 10
+		})
+	}
+}
+
 // BenchmarkRequirements parses a selector, and compares it with itself.
 func BenchmarkRequirements(b *testing.B) {
 	for _, shape := range []struct{ name, format string }{
