@@ -21,7 +21,8 @@ type iniSection struct {
 }
 
 // INI returns the canonical text of an INI file or a systemd unit. Readers differ on where a value ends, so lines
-// that any of them would join stay together, exactly as they are written.
+// that any of them would join stay together, exactly as they are written. If they would still disagree once the
+// indentation is gone, the whole text is its own canonical text.
 func INI(text string) (string, error) {
 	if err := cmp.Or(source.RefuseNUL(text), source.RefuseLoneCR(text)); err != nil {
 		return "", err
@@ -30,6 +31,9 @@ func INI(text string) (string, error) {
 	var lines []string
 	for _, line := range source.Lines(body) {
 		lines = append(lines, line)
+	}
+	if slices.ContainsFunc(lines, hasOddIndent) {
+		return text, nil
 	}
 	sections := []*iniSection{{pinned: true}}
 	for i := 0; i < len(lines); i++ {
@@ -44,6 +48,9 @@ func INI(text string) (string, error) {
 			sections = append(sections, newINISection(line))
 		default:
 			n, finished := extent(lines[i:])
+			if needsIndent(lines[i : i+n]) {
+				return text, nil
+			}
 			sections[len(sections)-1].add(line, lines[i+1:i+n], finished)
 			i += n - 1
 		}

@@ -1,6 +1,11 @@
 package flat
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 func isBlankOrComment(line string) bool {
 	line = strings.TrimLeft(line, blanks)
@@ -8,6 +13,21 @@ func isBlankOrComment(line string) bool {
 }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, blanks)) }
+
+// hasOddIndent reports whether a line starts with what only some readers take for indentation, such as a no-break space.
+func hasOddIndent(line string) bool {
+	r, _ := utf8.DecodeRuneInString(strings.TrimLeft(line, blanks))
+	return unicode.IsSpace(r) || '\x1c' <= r && r <= '\x1f'
+}
+
+// needsIndent reports whether an indented entry goes on in a line that Python would read as an entry of its own,
+// and as more of the value if the first line moved left.
+func needsIndent(entry []string) bool {
+	indent := indentOf(entry[0])
+	return indent > 0 && slices.ContainsFunc(entry[1:], func(line string) bool {
+		return !isBlankOrComment(line) && indentOf(line) <= indent
+	})
+}
 
 func continues(line string) bool { return strings.HasSuffix(strings.TrimRight(line, blanks), `\`) }
 

@@ -15,11 +15,11 @@ type cursor struct {
 	line, column int
 }
 
-// restoreBareTags puts back the tag "!", which makes "! 12" a string and which the library drops.
+// restoreBareTags puts back the tag "!", which the library drops. It makes ! 12 a string, and to PyYAML ! "12" a number.
 func (c *cursor) restoreBareTags(nodes []*yaml.Node) {
 	for _, n := range nodes {
-		if n.Style == 0 && isAmbiguous(n) && c.seek(n) && startsWithTag(c.rest, n.Anchor) {
-			n.Style, n.Tag = yaml.TaggedStyle, "!"
+		if n.Kind == yaml.ScalarNode && writtenTag(n) == "" && ambiguous(n.Value) && c.seek(n) && startsWithTag(c.rest, n.Anchor) {
+			n.Style, n.Tag = n.Style|yaml.TaggedStyle, "!"
 		}
 		c.restoreBareTags(n.Content)
 	}
