@@ -89,6 +89,9 @@ func (w *walker) objects(a, b view.Node, at position) {
 
 func (w *walker) add(kind Kind, a, b view.Node, at position) {
 	a, b = a.MaskedLike(b), b.MaskedLike(a)
+	// A mask would hide a cycle until the search for immutable parts had followed all its branches.
+	w.view.Validate(a)
+	w.view.Validate(b)
 	from, to := w.view.ShowPair(a, b)
 	w.Changes = append(w.Changes, Change{
 		Path:      at.place.String(),

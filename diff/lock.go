@@ -82,7 +82,7 @@ func locksAnOrder(root *view.Node) bool {
 
 func hasOrder(x value.Value, depth int) bool {
 	if x = x.Resolve(); depth == 0 || x.Len() > 1 {
-		return depth > 0
+		return true // at the limit too, so that a cycle ends the search
 	}
 	return x.Len() == 1 && hasOrder(x.Index(0), depth-1) ||
 		slices.ContainsFunc(x.Members(nil), func(m value.Member) bool { return hasOrder(m.Value, depth-1) })

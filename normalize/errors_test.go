@@ -28,8 +28,8 @@ type private struct{ A, b int }
 type linked struct{ Left, Right *linked }
 
 func TestUnreadableValuesAreErrorsEverywhere(t *testing.T) {
-	ring, bag, list := &linked{}, object{}, []any{nil}
-	ring.Left, ring.Right, bag["x"], list[0] = ring, ring, bag, list
+	ring, bag, list := &linked{}, object{}, []any{nil, nil}
+	ring.Left, ring.Right, bag["x"], bag["y"], list[0], list[1] = ring, ring, bag, bag, list, list
 	var self any
 	self = &self
 
@@ -40,6 +40,7 @@ func TestUnreadableValuesAreErrorsEverywhere(t *testing.T) {
 	}{
 		"pointer cycle":   {ring, nil, "a cycle"},
 		"map cycle":       {bag, nil, "a cycle"},
+		"secret cycle":    {bag, rules{normalize.Secret("v")}, "a cycle"},
 		"list cycle":      {list, rules{normalize.AnyOrder()}, "a cycle"},
 		"interface cycle": {self, nil, "at v: a cycle"},
 		"NaN":             {[]float64{0, math.NaN()}, nil, "at v[1]: NaN is not a JSON number"},
@@ -67,6 +68,10 @@ func TestUnreadableValuesAreErrorsEverywhere(t *testing.T) {
 				"Equal":        second(diff.Equal(good, bad, tt.rules...)),
 				"Equal itself": second(diff.Equal(bad, bad, tt.rules...)),
 				"Diff":         second(diff.Diff(bad, good, tt.rules...)),
+				"Diff added":   second(diff.Diff(object{}, bad, tt.rules...)),
+				"Diff removed": second(diff.Diff(bad, object{}, tt.rules...)),
+				"Drift added":  second(diff.Drift(bad, object{}, diff.Writer{Apply: true}, tt.rules...)),
+				"Drift gone":   second(diff.Drift(object{}, bad, diff.Writer{}, tt.rules...)),
 				"Diff itself":  second(diff.Diff(bad, bad, tt.rules...)),
 				"Drift":        second(diff.Drift(bad, good, diff.Writer{}, tt.rules...)),
 				"Drift live":   second(diff.Drift(good, bad, diff.Writer{}, tt.rules...)),

@@ -53,7 +53,9 @@ func (v *View) OpenWritten(n Node) Object {
 
 func (v *View) openWritten(o *Object) {
 	o.mark = len(v.members)
-	v.members = o.Value.Members(v.members)
+	if v.err == nil { // which ends every walk, even of a cycle that branches
+		v.members = o.Value.Members(v.members)
+	}
 	o.Members = slices.Clip(v.members[o.mark:])
 }
 
