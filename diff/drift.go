@@ -150,6 +150,7 @@ func (w *write) report() (r Report, predicted value.Value) {
 			r.noteStale(changes(v, after, w.live.Holding(fresh.Object)))
 		}
 	}
+	r.noteObjection(result.Objection)
 	r.notePruned(v, w.desired)
 	r.noteUnparsed(v, w.desired)
 	r.noteUnparsed(v, w.live)

@@ -66,6 +66,12 @@ func (r *Report) noteEmptied(places []path.Place) {
 	}
 }
 
+func (r *Report) noteObjection(objection string) {
+	if objection != "" {
+		r.note("", "the server refuses this write: %s", objection)
+	}
+}
+
 func (r *Report) noteCompleted() {
 	r.note("", "the server added to this object on creation, and refuses an apply that lacks those additions: update with Merge's result")
 }

@@ -3,6 +3,7 @@ package conformance
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/stretchr/testify/require"
@@ -25,6 +26,7 @@ const (
 	ignored     verdict = "accepted, but ignored"
 	immutable   verdict = "refused: immutable"
 	lockedOrder verdict = "refused: immutable order"
+	unmigrated  verdict = "refused: a stored version would go"
 	leftover    verdict = "refused: an unowned field is in the way"
 	clash       verdict = "refused: invalid beside another manager's fields"
 )
@@ -55,6 +57,9 @@ func (c *controller) judge(desired, fresh object) (verdict, diff.Report) {
 	tr.collapsed = c.apply && c.collapses(desired)
 	v := tr.verdict()
 	tr.checkReport(v)
+	if c.untouched && !c.shared && cmp.Equal(desired, c.previous) {
+		tr.expectCreatedAtRest()
+	}
 	tr.checkWithoutOwners()
 	tr.converge(v)
 	return v, report
@@ -63,7 +68,7 @@ func (c *controller) judge(desired, fresh object) (verdict, diff.Report) {
 // writer gives Previous only where nothing else tells our fields from others'.
 func (c *controller) writer(live, previous object) diff.Writer {
 	w := diff.Writer{Manager: us, Apply: c.apply}
-	if isUntracked(live) && c.shared {
+	if isUntracked(live) {
 		w.Previous = c.holdDesired(previous)
 	}
 	return w
@@ -81,6 +86,8 @@ func (tr *trial) verdict() verdict {
 		return ignored
 	case tr.refusal == nil:
 		return [...]verdict{identical: unchanged, respelled: reordered, different: changed}[tr.compare(tr.live, tr.after)]
+	case strings.Contains(tr.refusal.Error(), "status.storedVersions["):
+		return unmigrated
 	case immutability.MatchString(tr.refusal.Error()):
 		if !tr.report.Immutable() && tr.refusedForOrder() {
 			return lockedOrder
@@ -123,6 +130,8 @@ func (tr *trial) checkReport(v verdict) {
 		tr.expect(locked, "Drift does not call immutable what the server ignores")
 	case immutable:
 		tr.expect(locked, "the server refuses a change that Drift does not call immutable")
+	case unmigrated:
+		tr.expect(drifts && len(tr.report.Notes) > 0, "no note says why the server refuses the write")
 	case leftover:
 		tr.expect(drifts || tr.collapsed, "Drift hides a change that the server refuses")
 		tr.expect(locked || tr.collapsed || len(tr.report.Notes) > 0, "no note says why the server refuses the write")
@@ -160,7 +169,7 @@ func (tr *trial) checkWithoutOwners() {
 
 // converge does what a controller would, and checks that Merge's result is accepted and that the drift is then gone.
 func (tr *trial) converge(v verdict) {
-	if v == immutable || tr.report.Immutable() {
+	if v == immutable || v == unmigrated || tr.report.Immutable() {
 		tr.recreate()
 		return
 	}
@@ -218,7 +227,17 @@ func (tr *trial) lessChosenPorts(o object) object {
 func (tr *trial) recreate() {
 	tr.delete()
 	tr.create(tr.desired)
-	tr.expectAtRest(tr.live, "after creating it anew")
+	tr.expectCreatedAtRest()
+}
+
+// expectCreatedAtRest has one exception: admission adds a taint to a new Node, which writing other taints does remove.
+func (tr *trial) expectCreatedAtRest() {
+	if spec, _ := tr.wire(tr.holdDesired(tr.desired))["spec"].(object); tr.Kind.Kind == "Node" {
+		if _, claimed := spec["taints"]; claimed {
+			return
+		}
+	}
+	tr.expectAtRest(tr.live, "after creating it")
 }
 
 func (tr *trial) expectAtRest(live object, when string) {

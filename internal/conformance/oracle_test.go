@@ -186,7 +186,9 @@ func dropEmptyList(v any, path fieldpath.Path) {
 	case []any:
 		for _, item := range v {
 			members, _ := item.(object)
-			differs := func(key value.Field) bool { return !value.Equals(key.Value, value.NewValueInterface(members[key.Name])) }
+			differs := func(key value.Field) bool {
+				return !value.Equals(key.Value, value.NewValueInterface(members[key.Name]))
+			}
 			if keys := path[0].Key; keys != nil && len(path) > 1 && !slices.ContainsFunc(*keys, differs) {
 				dropEmptyList(item, path[1:])
 			}

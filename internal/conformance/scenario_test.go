@@ -76,6 +76,9 @@ func (s scenario) play(c *controller) record {
 	if c.Namespaced {
 		view(identity).SetNamespace(c.namespace)
 	}
+	if name := view(s.Create).GetName(); name != "" {
+		view(identity).SetName(name)
+	}
 	previous := patched(s.Create, identity)
 	desired := patched(previous, s.Want)
 	fresh, err := c.rehearse(desired)
@@ -95,7 +98,7 @@ func (s scenario) play(c *controller) record {
 	r := record{Name: s.Name + "/" + c.verb(), Manager: us, Write: c.verb(), Previous: previous, Desired: desired, Live: c.live, CRD: c.crd}
 	v, report := c.judge(desired, fresh)
 	r.Verdict, r.Drift, r.Immutable = v, !report.Empty(), report.Immutable()
-	r.WantNote = r.Drift && c.apply && len(report.Notes) > 0
+	r.WantNote = r.Drift && (c.apply || v == unmigrated) && len(report.Notes) > 0
 	return r
 }
 
@@ -111,7 +114,9 @@ func patched(o, patch object) object {
 			below, _ := out[name].(object)
 			out[name] = patched(below, v)
 		default:
-			out[name] = runtime.DeepCopyJSONValue(v)
+			if out[name] = runtime.DeepCopyJSONValue(v); v == "<null>" {
+				out[name] = nil
+			}
 		}
 	}
 	return out

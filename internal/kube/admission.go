@@ -16,7 +16,7 @@ func admission(t *Table) {
 	t.at(pkg + "MutatingWebhook").defaults(`{"reinvocationPolicy": "Never"}`)
 	t.at(pkg + "MutatingWebhookConfiguration").ordered("webhooks")
 	t.at(pkg+"WebhookClientConfig").oneOf("url", "service")
-	t.at(pkg + "ServiceReference").defaults(`{"port": 443}`)
+	t.at(pkg + "ServiceReference").defaults(`{"port": 443}`).needs("name")
 	for _, name := range []string{"RuleWithOperations", "NamedRuleWithOperations"} {
 		t.at(pkg+name).defaults(`{"scope": "*"}`).unordered("operations", "apiGroups", "apiVersions", "resources")
 	}

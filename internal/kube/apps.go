@@ -39,6 +39,7 @@ func apps(t *Table) {
 
 	t.at("apps/v1.DaemonSet").immutable("spec.selector").
 		within("metadata", "annotations").flag(schema.Bookkeeping, "deprecated.daemonset.template.generation")
+	t.at("apps/v1.DaemonSet").t.Resource.Obstacle = stallsRollout
 	t.at("apps/v1.DaemonSetSpec").defaults(`{"revisionHistoryLimit": 10}`)
 	t.at("apps/v1.DaemonSetUpdateStrategy").defaults(`{"type": "RollingUpdate"}`).rewrite(fillMaxUnavailable)
 	t.at("apps/v1.RollingUpdateDaemonSet").defaults(`{"maxSurge": 0}`)
@@ -57,4 +58,15 @@ func fillMaxUnavailable(strategy value.Members) value.Members {
 		return strategy.Set("rollingUpdate", settings.With(value.Of(0), "maxUnavailable"))
 	}
 	return strategy
+}
+
+// stallsRollout finds a maxUnavailable of zero where nothing may surge either. OnDelete leaves one behind.
+func stallsRollout(daemonSet value.Value) []string {
+	strategy := daemonSet.Get("spec", "updateStrategy")
+	isNone := func(limit value.Value) bool { return limit.IsZero() || limit.Text() == "0%" }
+	unavailable := strategy.Get("rollingUpdate", "maxUnavailable")
+	if strategy.Get("type").Text() != "OnDelete" && isSet(unavailable) && isNone(unavailable) && isNone(strategy.Get("rollingUpdate", "maxSurge")) {
+		return []string{"spec", "updateStrategy", "rollingUpdate", "maxUnavailable"}
+	}
+	return nil
 }

@@ -29,17 +29,14 @@ func termLists() []termList {
 func addLabelKeys(desired, live value.Value) (completed value.Value, added bool) {
 	labels := desired.Get("metadata", "labels").Members(nil)
 	for _, list := range termLists() {
-		inLive := func(key string) bool {
-			return slices.ContainsFunc(live.Get(list.path...).Items(), func(item value.Value) bool {
-				term := item.Get(list.term...)
-				keys := append(texts(term.Get("matchLabelKeys")), texts(term.Get("mismatchLabelKeys"))...)
-				return slices.Contains(keys, key) && requires(term, key)
-			})
+		liveTerms := live.Get(list.path...).Items()
+		for i, item := range liveTerms {
+			liveTerms[i] = item.Get(list.term...)
 		}
 		items, changed := desired.Get(list.path...).Items(), false
 		for i, item := range items {
 			term := item.Get(list.term...)
-			if more := labelRequirements(term, labels, inLive); len(more) > 0 {
+			if more := labelRequirements(term, labels, liveTerms); len(more) > 0 {
 				all := append(term.Get("labelSelector", "matchExpressions").Items(), more...)
 				where := append(slices.Clip(list.term), "labelSelector", "matchExpressions")
 				items[i], changed = item.With(value.Value{}.WithItems(all), where...), true
@@ -53,14 +50,14 @@ func addLabelKeys(desired, live value.Value) (completed value.Value, added bool)
 }
 
 // labelRequirements returns what a term's selector lacks.
-func labelRequirements(term value.Value, labels value.Members, wanted func(key string) bool) (requirements []value.Value) {
+func labelRequirements(term value.Value, labels value.Members, liveTerms []value.Value) (requirements []value.Value) {
 	if !isSet(term.Get("labelSelector")) {
 		return nil
 	}
 	for _, keys := range [][2]string{{"matchLabelKeys", "In"}, {"mismatchLabelKeys", "NotIn"}} {
 		for _, item := range term.Get(keys[0]).Items() {
 			key := item.Text()
-			if _, ok := labels.Find(key); ok && !requires(term, key) && wanted(key) {
+			if _, ok := labels.Find(key); ok && lacks(term, key, liveTerms) {
 				values := []any{labels.Get(key).Text()}
 				requirements = append(requirements, value.Of(map[string]any{"key": key, "operator": keys[1], "values": values}))
 			}
@@ -69,8 +66,27 @@ func labelRequirements(term value.Value, labels value.Members, wanted func(key s
 	return requirements
 }
 
-func requires(term value.Value, key string) bool {
-	return slices.ContainsFunc(term.Get("labelSelector", "matchExpressions").Items(), func(requirement value.Value) bool {
-		return requirement.Get("key").Text() == key
-	})
+// lacks reports whether live has more requirements on a key than term does. A term may have
+// its own on the same key, or be a copy of live's that has the server's already.
+func lacks(term value.Value, key string, liveTerms []value.Value) bool {
+	own, more := requirementsOn(term, key), false
+	for _, live := range liveTerms {
+		keys := append(texts(live.Get("matchLabelKeys")), texts(live.Get("mismatchLabelKeys"))...)
+		if n := requirementsOn(live, key); n > 0 && slices.Contains(keys, key) && live.Get("topologyKey").Text() == term.Get("topologyKey").Text() {
+			if n == own && value.Same(live.Get("labelSelector"), term.Get("labelSelector")) {
+				return false
+			}
+			more = more || n == own+1
+		}
+	}
+	return more
+}
+
+func requirementsOn(term value.Value, key string) (n int) {
+	for _, requirement := range term.Get("labelSelector", "matchExpressions").Items() {
+		if requirement.Get("key").Text() == key {
+			n++
+		}
+	}
+	return n
 }

@@ -43,7 +43,7 @@ func podSpec(t *Table) {
 		oneOf("exec", "httpGet", "tcpSocket", "grpc")
 	t.at("core/v1.LifecycleHandler").oneOf("exec", "httpGet", "tcpSocket", "sleep")
 	t.at("core/v1.ExecAction").ordered("command")
-	t.at("core/v1.HTTPGetAction").defaults(`{"path": "/", "scheme": "HTTP"}`).unorderedUnless("httpHeaders", headersRepeat)
+	t.at("core/v1.HTTPGetAction").defaults(`{"path": "/", "scheme": "HTTP"}`).unorderedUnless("httpHeaders", headersRepeat).needs("port")
 
 	const required, preferred = "requiredDuringSchedulingIgnoredDuringExecution", "preferredDuringSchedulingIgnoredDuringExecution"
 	t.at("core/v1.NodeAffinity").unordered(preferred)

@@ -35,19 +35,21 @@ func services(t *Table) {
 	hasAddress := both("type", func(s string) bool { return s != "ExternalName" })
 	balanced := both("type", func(s string) bool { return s == "LoadBalancer" })
 	local := both("externalTrafficPolicy", func(s string) bool { return s == "Local" })
-	// A second address family may come and go; the first may not.
-	primaryChanges := func(list string) func(schema.Edit) bool {
+	// A second address may come and go, but none may be replaced.
+	replaced := func(list string) func(schema.Edit) bool {
 		return func(e schema.Edit) bool {
-			return hasAddress(e) && e.Old.Get("spec", list).Index(0).Text() != e.New.Get("spec", list).Index(0).Text()
+			from, to := e.Old.Get("spec", list), e.New.Get("spec", list)
+			differs := func(i int) bool { return from.Index(i).Text() != to.Index(i).Text() }
+			return hasAddress(e) && (differs(0) || from.Len() > 1 && to.Len() > 1 && differs(1))
 		}
 	}
 	service := t.at("core/v1.Service")
 	service.t.Resource.Complete, service.t.Resource.Lapsed = addSecondFamily, lapsedPorts
 	service.
 		immutableWhen(hasAddress, "spec.clusterIP").
-		immutableWhen(primaryChanges("clusterIPs"), "spec.clusterIPs").
+		immutableWhen(replaced("clusterIPs"), "spec.clusterIPs").
 		immutableWhen(func(e schema.Edit) bool {
-			return primaryChanges("ipFamilies")(e) && e.Old.Get("spec", "clusterIP").Text() != "None"
+			return replaced("ipFamilies")(e) && e.Old.Get("spec", "clusterIP").Text() != "None"
 		}, "spec.ipFamilies").
 		immutableWhen(balanced, "spec.loadBalancerClass").
 		immutableWhen(func(e schema.Edit) bool { return balanced(e) && local(e) }, "spec.healthCheckNodePort")

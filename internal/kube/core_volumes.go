@@ -26,6 +26,12 @@ func volumes(t *Table) {
 	t.at("core/v1.ServiceAccountTokenProjection").defaults(`{"expirationSeconds": 3600}`)
 	t.at("core/v1.HostPathVolumeSource").defaults(`{"type": ""}`)
 	t.at("core/v1.ImageVolumeSource").defaultIf("pullPolicy", pullPolicy("reference"))
+	for source, field := range map[string]string{
+		"AzureDisk": "diskName", "ConfigMap": "name", "HostPath": "path", "Image": "reference", "Secret": "secretName",
+		"ISCSI": "iqn", "ISCSIPersistent": "iqn", "RBD": "image", "RBDPersistent": "image", "ScaleIO": "gateway", "ScaleIOPersistent": "gateway",
+	} {
+		t.at("core/v1." + source + "VolumeSource").needs(field)
+	}
 
 	t.at("core/v1.PersistentVolumeClaimSpec").defaults(`{"volumeMode": "Filesystem"}`).unordered("accessModes")
 	t.at("core/v1.PersistentVolumeClaimStatus").defaults(`{"phase": "Pending"}`).unordered("accessModes")

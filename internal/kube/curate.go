@@ -137,6 +137,9 @@ func (e entry) oneOf(names ...string) entry {
 	return e
 }
 
+// needs names a field without which the rest, such as a default, is invalid.
+func (e entry) needs(name string) { e.oneOf(name) }
+
 func (e entry) atMostOneOf(names ...string) entry {
 	for _, name := range names {
 		e.field(name)

@@ -14,7 +14,8 @@ func extensions(t *Table) {
 
 	t.at(pkg+"CustomResourceDefinition").
 		immutable("spec.group", "spec.names.plural").
-		immutableWhen(established, "spec.scope", "spec.names.kind")
+		immutableWhen(established, "spec.scope", "spec.names.kind").
+		t.Resource.Objection = dropsStoredVersion
 	t.at(pkg + "CustomResourceDefinitionSpec").defaults(`{"conversion": {}}`)
 	t.at(pkg+"CustomResourceDefinitionNames").
 		defaultIf("singular", fromKind(strings.ToLower)).
@@ -24,10 +25,10 @@ func extensions(t *Table) {
 	t.at(pkg+"CustomResourceConversion").defaults(`{"strategy": "None"}`).validWhen("webhook", is("strategy", "Webhook"))
 	t.at(pkg + "WebhookConversion").ordered("conversionReviewVersions")
 	t.at(pkg+"WebhookClientConfig").oneOf("url", "service")
-	t.at(pkg + "ServiceReference").defaults(`{"port": 443}`)
+	t.at(pkg + "ServiceReference").defaults(`{"port": 443}`).needs("name")
 	t.at(pkg+"JSONSchemaProps").unordered("required", "enum")
 
-	t.at("apiregistration/v1.ServiceReference").defaults(`{"port": 443}`)
+	t.at("apiregistration/v1.ServiceReference").defaults(`{"port": 443}`).needs("name")
 }
 
 func fromKind(derive func(kind string) string) func(value.Members) value.Value {
@@ -43,4 +44,14 @@ func established(e schema.Edit) bool {
 	return slices.ContainsFunc(e.Old.Get("status", "conditions").Items(), func(c value.Value) bool {
 		return c.Get("type").Text() == "Established" && c.Get("status").Text() == "True"
 	})
+}
+
+// dropsStoredVersion is no lock, since replacing a CRD would delete its objects.
+func dropsStoredVersion(from, to value.Value) string {
+	for _, stored := range texts(from.Get("status", "storedVersions")) {
+		if !slices.ContainsFunc(to.Get("spec", "versions").Items(), func(v value.Value) bool { return v.Get("name").Text() == stored }) {
+			return "it drops a version that status.storedVersions lists; migrate the stored objects first"
+		}
+	}
+	return ""
 }

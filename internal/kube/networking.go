@@ -1,6 +1,11 @@
 package kube
 
-import "github.com/steady/steady/internal/value"
+import (
+	"slices"
+
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+)
 
 // networking curates networking.k8s.io and discovery.k8s.io.
 func networking(t *Table) {
@@ -19,10 +24,13 @@ func networking(t *Table) {
 	t.at("networking/v1.IngressTLS").unordered("hosts")
 	t.at("networking/v1.IngressBackend").oneOf("service", "resource")
 	t.at("networking/v1.IngressClass").immutable("spec.controller")
-	t.at("networking/v1.IngressClassParametersReference").defaults(`{"scope": "Cluster"}`)
+	t.at("networking/v1.IngressClassParametersReference").defaults(`{"scope": "Cluster"}`).needs("name")
 
 	t.at("networking/v1.IPAddress").immutable("spec.parentRef")
-	t.at("networking/v1.ServiceCIDR").immutableWhen(replaces, "spec.cidrs")
+	t.at("networking/v1.ServiceCIDR").immutableWhen(func(e schema.Edit) bool {
+		from, to := texts(e.Old.Get("spec", "cidrs")), texts(e.New.Get("spec", "cidrs"))
+		return len(to) < len(from) || !slices.Equal(from, to[:len(from)]) // a second family may be appended
+	}, "spec.cidrs")
 	t.at("networking/v1.ServiceCIDRSpec").ordered("cidrs")
 
 	t.at("discovery/v1.EndpointSlice").unordered("endpoints", "ports").immutable("addressType")

@@ -128,7 +128,7 @@ func (p *predictor) releaseItem(m *merging, j int) fate {
 		return fate{value: live.Written}
 	}
 	at := p.itemSite(m, j)
-	f := p.release(*live, at, true, m.keys)
+	f := p.release(*live, at, noItem, m.keys)
 	switch {
 	case f.changed && f.value.Kind() == value.Null:
 	case m.uniqueWanted != nil && m.uniqueWanted[f.value.Get(m.live.Type.Unique).Text()]:

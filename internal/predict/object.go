@@ -70,10 +70,12 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 	case d.live.Depth() == 0 && want.Name == "metadata":
 		result, changed = p.merge(value.EmptyObject(), live, d.site(want.Name, live))
 	case !have.Present || p.isInert(d, have, &live):
+	case want.Present && p.apply:
+		result, changed = p.releaseMember(d, have.Name, live, nullMember)
 	case dependsOnSiblings(d.live.Type, live.Field):
 		d.waiting = append(d.waiting, have.Name)
 	default:
-		result, changed = p.releaseMember(d, have.Name, live)
+		result, changed = p.releaseMember(d, have.Name, live, noMember)
 	}
 	switch {
 	case !changed && have.Present:
@@ -89,8 +91,8 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 	}
 }
 
-func (p *predictor) releaseMember(d *draft, name string, live view.Node) (rest value.Value, changed bool) {
-	f := p.release(live, d.site(name, live), false, nil)
+func (p *predictor) releaseMember(d *draft, name string, live view.Node, how absence) (rest value.Value, changed bool) {
+	f := p.release(live, d.site(name, live), how, nil)
 	if !f.changed {
 		d.kept = append(d.kept, kept{name, f.owners})
 	}
@@ -108,7 +110,7 @@ func (p *predictor) releaseWaiting(d *draft) {
 		return
 	}
 	for _, name := range d.waiting {
-		rest, changed := p.releaseMember(d, name, p.view.Child(&d.live, d.live.Slot(name)))
+		rest, changed := p.releaseMember(d, name, p.view.Child(&d.live, d.live.Slot(name)), noMember)
 		if !changed {
 			continue
 		}

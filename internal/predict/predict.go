@@ -28,6 +28,7 @@ type Result struct {
 	Additions []Addition   // what live keeps of other managers', outside metadata
 	Evicted   []path.Place // what has to go, although it is not the caller's, for the object to be valid
 	Emptied   []path.Place // what apply would leave null in a custom resource, where that is refused
+	Objection string       // why the server refuses the write however it is sent, if it does
 }
 
 // Addition is a value that another manager has added.
@@ -60,8 +61,23 @@ func (p *predictor) settle(desired value.Value, live view.Node, at site) {
 			p.Object, p.Changed = p.object(desired, live, at)
 		}
 	}
-	if r.Retain != nil && p.Changed {
+	if !p.Changed {
+		return
+	}
+	if r.Retain != nil {
 		p.Object = r.Retain(live.Value, p.Object)
+	}
+	if r.Obstacle != nil {
+		if names := r.Obstacle(p.Object); names != nil && desired.Get(names...).Kind() == value.Null {
+			place := at.place
+			for _, name := range names {
+				place = place.Member(name)
+			}
+			p.Object, p.Evicted = p.Object.With(value.Value{}, names...), append(p.Evicted, place)
+		}
+	}
+	if r.Objection != nil {
+		p.Objection = r.Objection(live.Value, p.Object)
 	}
 }
 
@@ -144,16 +160,26 @@ type fate struct {
 	owners  owner.Owners
 }
 
+// absence is a way in which desired does not have a value.
+type absence uint8
+
+const (
+	noMember absence = iota
+	noItem
+	nullMember // under apply, where it is a claim on a list or object, though on none of its parts
+)
+
 // release decides the fate of a value that desired does not have. An item has keys, which must stay if it does.
-func (p *predictor) release(live view.Node, at site, isItem bool, keys []string) fate {
+func (p *predictor) release(live view.Node, at site, how absence, keys []string) fate {
 	owners := at.owner.Owners()
 	stays, goes := fate{live.Written, false, owners}, fate{changed: true}
 	live = live.Holding(live.Written)
 	switch {
 	case !owners.Mine:
 		return stays
-	case isItem && !owners.TheirsItself:
+	case how == noItem && !owners.TheirsItself:
 		return goes
+	case how == nullMember && at.owner != nil:
 	case !owners.Theirs && (at.owner == nil || p.apply && !at.owner.Guessed() || !keepsUnowned(&live)):
 		return goes
 	}
@@ -170,7 +196,11 @@ func (p *predictor) release(live view.Node, at site, isItem bool, keys []string)
 	default:
 		return goes
 	}
-	if isEmpty(rest) && !owners.TheirsItself || changed && lostUnion(&live, rest) {
+	if isEmpty(rest) && !owners.TheirsItself {
+		return goes
+	}
+	if changed && lostUnion(&live, rest) {
+		p.Evicted = append(p.Evicted, at.place)
 		return goes
 	}
 	return fate{value: rest, changed: changed}

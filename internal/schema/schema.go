@@ -135,6 +135,10 @@ type Resource struct {
 	Complete func(desired, live value.Value) (value.Value, bool)
 	// Retain gives the result of a write back what the server had derived in the object, and would derive again.
 	Retain func(from, to value.Value) value.Value
+	// Obstacle returns the path of a member that makes the result of a write invalid, or nil.
+	Obstacle func(to value.Value) []string
+	// Objection says why the server refuses a write that no new object should replace, or returns "".
+	Objection func(from, to value.Value) string
 	// Lapsed names the Allocated fields that the server does not keep in a write from one object to another.
 	Lapsed func(from, to value.Value) []string
 }

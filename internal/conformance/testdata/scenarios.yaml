@@ -1,6 +1,6 @@
 # Small cases of what generated objects have shown. Each runs under apply and under update, unless "only" names one.
 # The controller creates an object; another manager may write its status, update it or apply to it; and the
-# controller then wants it patched. "status", "theyUpdate" and "want" are JSON merge patches.
+# controller then wants it patched. "status", "theyUpdate" and "want" are JSON merge patches, in which <null> writes a null.
 # The server gives the verdict, and -update records it in diff/testdata/server.jsonl.
 
 - name: pod-requests-default-to-its-containers
@@ -29,6 +29,16 @@
       containers: [{name: web, image: web}]
       topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {}, matchLabelKeys: [a]}]
   want: {metadata: {annotations: {a: b}}}
+- name: pod-selector-has-its-own-requirement-on-a-label-key
+  kind: Pod
+  create:
+    metadata: {labels: {tenant: a}}
+    spec:
+      containers: [{name: web, image: web}]
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - {topologyKey: pool, mismatchLabelKeys: [tenant], labelSelector: {matchExpressions: [{key: tenant, operator: Exists}]}}
 - name: pod-gets-an-admitted-toleration-back
   kind: Pod
   create: {spec: {containers: [{name: web, image: web}], tolerations: [{key: a, operator: Exists}]}}
@@ -41,6 +51,14 @@
   kind: ReplicationController
   create: {spec: {template: {metadata: {labels: {a: b}}, spec: {containers: [{name: web, image: web}]}}}}
   want: {spec: {template: {metadata: {labels: {a: c}}}}}
+- name: daemon-set-starts-rolling
+  kind: DaemonSet
+  create:
+    spec:
+      selector: {matchLabels: {a: b}}
+      template: {metadata: {labels: {a: b}}, spec: {containers: [{name: web, image: web}]}}
+      updateStrategy: {type: OnDelete, rollingUpdate: {}}
+  want: {spec: {updateStrategy: {type: RollingUpdate}}}
 
 - name: job-selector-gains-the-uid
   kind: Job
@@ -74,6 +92,22 @@
   kind: Service
   create: {spec: {type: LoadBalancer, externalTrafficPolicy: Local, ports: [{port: 80}]}}
   want: {spec: {healthCheckNodePort: 30004}}
+- name: service-replaces-its-second-address
+  kind: Service
+  create: {spec: {ipFamilyPolicy: RequireDualStack, clusterIP: 10.0.0.10, clusterIPs: [10.0.0.10, "fd00::a"], ports: [{port: 80}]}}
+  want: {spec: {clusterIPs: [10.0.0.10, "fd00::b"]}}
+- name: service-range-gains-a-first-family
+  kind: ServiceCIDR
+  create: {spec: {cidrs: ["fd01::/112"]}}
+  want: {spec: {cidrs: [10.1.0.0/24, "fd01::/112"]}}
+- name: null-leaves-the-defaults
+  kind: HorizontalPodAutoscaler
+  create: {spec: {maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, behavior: {scaleDown: {selectPolicy: Min}}}}
+  want: {spec: {behavior: <null>}}
+- name: null-leaves-a-default-that-is-invalid-alone
+  kind: IngressClass
+  create: {spec: {controller: example.com/a, parameters: {kind: A, name: a}}}
+  want: {spec: {parameters: <null>}}
 
 - name: service-account-secrets-keep-only-names
   kind: ServiceAccount
@@ -112,3 +146,13 @@
   only: update
   create: {spec: {methods: []}}
   want: {spec: {methods: null}}
+- name: definition-drops-a-stored-version
+  kind: CustomResourceDefinition
+  create:
+    metadata: {name: things.example.com}
+    spec:
+      group: example.com
+      names: {kind: Thing, plural: things}
+      scope: Cluster
+      versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+  want: {spec: {versions: [{name: v2, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
