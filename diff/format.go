@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/steady/steady/internal/linediff"
+	"github.com/steady/steady/internal/printable"
 	"github.com/steady/steady/internal/view"
 )
 
@@ -54,7 +55,7 @@ func (r Report) Summary() string {
 	}
 	separator := ": "
 	for i, c := range r.Changes {
-		next, rest := separator+linediff.Escape(c.Path), ""
+		next, rest := separator+printable.Escape(c.Path), ""
 		if left := len(r.Changes) - i - 1; left > 0 {
 			rest = fmt.Sprintf(" and %d more", left)
 		}
@@ -101,7 +102,7 @@ func count(n int, noun string) string {
 }
 
 func describeNote(n Note) string {
-	return linediff.Escape(n.Path + ": " + linediff.Cut(n.Text, maxNote))
+	return printable.Escape(n.Path + ": " + linediff.Cut(n.Text, maxNote))
 }
 
 // describe returns a change as one line.
@@ -124,7 +125,7 @@ func describe(c Change) string {
 	if c.Immutable {
 		what += " (immutable)"
 	}
-	return linediff.Escape(c.Path) + ": " + what
+	return printable.Escape(c.Path) + ": " + what
 }
 
 // explain returns the lines that stand below a change.
@@ -202,7 +203,7 @@ func appendValue(dst []byte, x any) []byte {
 		}
 		return append(dst, '}')
 	default:
-		return append(dst, linediff.Escape(fmt.Sprint(x))...)
+		return append(dst, printable.Escape(fmt.Sprint(x))...)
 	}
 }
 

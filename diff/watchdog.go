@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/steady/steady/internal/linediff"
+	"github.com/steady/steady/internal/printable"
 )
 
 const (
@@ -103,5 +103,5 @@ func (e *LoopError) Error() string {
 	if e.Flapping {
 		cause = "the desired value keeps alternating at %s: look for map iteration, goroutine order or a second controller"
 	}
-	return linediff.Escape(fmt.Sprintf("diff: %s does not settle: "+cause, e.Key, listOf(e.Paths)))
+	return printable.Escape(fmt.Sprintf("diff: %s does not settle: "+cause, e.Key, listOf(e.Paths)))
 }

@@ -1,10 +1,6 @@
 package linediff
 
-import (
-	"strconv"
-	"strings"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 // Excerpt cuts s to about width bytes, keeping in sight the place where it first differs from other.
 func Excerpt(s, other string, width int) string {
@@ -36,20 +32,4 @@ func boundary(s string, i int) int {
 		i--
 	}
 	return i
-}
-
-// Escape writes control characters, other than tabs, and invalid UTF-8 as Go does.
-func Escape(s string) string {
-	var out strings.Builder
-	for s != "" {
-		r, size := utf8.DecodeRuneInString(s)
-		if r == '\t' || strconv.IsPrint(r) && (r != utf8.RuneError || size > 1) {
-			out.WriteString(s[:size])
-		} else {
-			quoted := strconv.Quote(s[:size])
-			out.WriteString(quoted[1 : len(quoted)-1])
-		}
-		s = s[size:]
-	}
-	return out.String()
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/steady/steady/internal/printable"
 )
 
 const (
@@ -85,7 +87,7 @@ func (p *printer) lines(sign string, lines, counterparts []string) {
 			other = counterparts[i]
 		}
 		text, terminated := strings.CutSuffix(line, "\n")
-		p.out = append(p.out, sign+Escape(Excerpt(text, other, maxWidth)))
+		p.out = append(p.out, sign+printable.Escape(Excerpt(text, other, maxWidth)))
 		if !terminated && p.marksEnd {
 			p.out = append(p.out, `\ No newline at end of file`)
 		}
@@ -102,7 +104,7 @@ func (p *printer) header(span, first edit) string {
 		header += fmt.Sprintf(" -%s +%s @@", lineRange(span.a0, span.a1), lineRange(span.b0, span.b1))
 	}
 	if blocks := enclosing(lines, at); blocks != "" {
-		header += " " + Escape(Excerpt(blocks, "", maxWidth))
+		header += " " + printable.Escape(Excerpt(blocks, "", maxWidth))
 	}
 	return header
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/steady/steady/internal/printable"
 )
 
 func TestUnified(t *testing.T) {
@@ -111,7 +113,7 @@ func FuzzUnified(f *testing.F) {
 		lines := Unified(a, b, true)
 		require.Equal(t, a == b, len(lines) == 0)
 		for _, line := range lines {
-			require.Equal(t, line, Escape(line), "every line must be safe to print")
+			require.Equal(t, line, printable.Escape(line), "every line must be safe to print")
 		}
 	})
 }

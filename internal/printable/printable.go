@@ -22,15 +22,34 @@ func Line(s string, limit int) string {
 	limit = max(limit, len(mark))
 	var out strings.Builder
 	for s != "" && out.Len() <= limit {
-		r, size := utf8.DecodeRuneInString(s)
-		char := s[:size]
-		if !strconv.IsPrint(r) || r == utf8.RuneError {
-			char = strings.Trim(strconv.Quote(char), `"`)
-		}
-		out.WriteString(char)
-		s = s[size:]
+		s = escapeFirst(&out, s)
 	}
 	return Cut(out.String(), limit)
+}
+
+// Escape is like [Line] with no limit, but keeps tabs, which indent the lines of a file.
+func Escape(s string) string {
+	var out strings.Builder
+	for s != "" {
+		if s[0] == '\t' {
+			out.WriteByte('\t')
+			s = s[1:]
+		} else {
+			s = escapeFirst(&out, s)
+		}
+	}
+	return out.String()
+}
+
+// escapeFirst writes the first character of s.
+func escapeFirst(out *strings.Builder, s string) (rest string) {
+	r, size := utf8.DecodeRuneInString(s)
+	char := s[:size]
+	if !strconv.IsPrint(r) || r == utf8.RuneError {
+		char = strings.Trim(strconv.Quote(char), `"`)
+	}
+	out.WriteString(char)
+	return s[size:]
 }
 
 // Cut shortens s, between characters, to at most limit bytes that end in "...". A limit below 3 counts as 3.

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/steady/steady/rollout"
 	"github.com/steady/steady/rollout/fleet"
 	"github.com/steady/steady/selector"
@@ -63,7 +65,7 @@ func BenchmarkSites(b *testing.B) {
 	}
 }
 
-// BenchmarkRequirements parses a selector, and compares it with itself.
+// BenchmarkRequirements parses a selector, and compares it with its twin.
 func BenchmarkRequirements(b *testing.B) {
 	for _, shape := range []struct{ name, format string }{
 		{"ManyKeys", "k%d=v"},
@@ -76,11 +78,13 @@ func BenchmarkRequirements(b *testing.B) {
 				requirements[i] = fmt.Sprintf(shape.format, i)
 			}
 			text := strings.Join(shuffled(requirements), ",")
+			twin, err := selector.Parse(text)
+			require.NoError(b, err)
 
 			measure(b, fmt.Sprint(shape.name, "/", n), func() bool {
 				s, err := selector.Parse(text)
-				_, overlaps := s.Overlaps(s)
-				return overlaps && s.Equal(s) && err == nil
+				_, overlaps := s.Overlaps(twin)
+				return overlaps && s.Equal(twin) && err == nil
 			})
 		}
 	}
