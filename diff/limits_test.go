@@ -112,6 +112,30 @@ func TestWorkGrowsLinearly(t *testing.T) {
 	}
 }
 
+// Whether a change to these lists is immutable depends on the whole list.
+func TestLockedListsAreJudgedOnce(t *testing.T) {
+	for _, tt := range []struct{ apiVersion, kind, list, key string }{
+		{"v1", "Pod", "tolerations", "key"},
+		{"storage.k8s.io/v1", "CSINode", "drivers", "name"},
+		{"networking.k8s.io/v1", "ServiceCIDR", "cidrs", ""},
+	} {
+		cost := func(n int) (reads int) {
+			side := func(prefix string) object {
+				items := make([]any, n)
+				for i := range items {
+					if items[i] = (counted{fmt.Sprint(prefix, i), &reads}); tt.key != "" {
+						items[i] = object{tt.key: items[i]}
+					}
+				}
+				return object{"apiVersion": tt.apiVersion, "kind": tt.kind, "spec": object{tt.list: items}}
+			}
+			require.GreaterOrEqual(t, len(must(diff.Diff(side("a"), side("b")))(t, tt.kind).Changes), n)
+			return reads
+		}
+		assert.Less(t, cost(400), 8*cost(100), tt.kind)
+	}
+}
+
 func TestDepthLimit(t *testing.T) {
 	deep := func(levels int, leaf any) any {
 		return nest(levels, leaf, func(_ int, inner any) any { return []any{inner} })

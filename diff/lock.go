@@ -21,7 +21,7 @@ func (l lock) enter(a, b *view.Node) lock {
 	l.held = l.held || a.Field.Has(schema.Immutable) && !a.Absent() && !b.Absent()
 	if l.resource == nil && a.Type != nil && a.Type == b.Type && a.Type.Resource != nil {
 		l.resource, l.names = a.Type.Resource, nil
-		l.edit.Old, l.edit.New = a.Value, b.Value
+		l.edit = schema.Edit{Old: a.Value, New: b.Value, Verdicts: map[*func(schema.Edit) bool]bool{}}
 	}
 	return l
 }

@@ -34,7 +34,7 @@ func pod(t *Table) {
 		immutableWhen(func(e schema.Edit) bool { return isSet(e.To) }, "spec.schedulingGates").
 		immutableWhen(func(e schema.Edit) bool { return !gated(e) || isSet(e.From) }, "spec.nodeSelector").
 		immutableWhen(func(e schema.Edit) bool { return !gated(e) }, "spec.affinity.nodeAffinity").
-		immutableWhen(dropsToleration, "spec.tolerations").
+		immutableWhen(schema.Once(dropsToleration), "spec.tolerations").
 		immutableWhen(func(e schema.Edit) bool {
 			from, had := e.From.Int()
 			to, has := e.To.Int()

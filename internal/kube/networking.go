@@ -27,10 +27,10 @@ func networking(t *Table) {
 	t.at("networking/v1.IngressClassParametersReference").defaults(`{"scope": "Cluster"}`).needs("name")
 
 	t.at("networking/v1.IPAddress").immutable("spec.parentRef")
-	t.at("networking/v1.ServiceCIDR").immutableWhen(func(e schema.Edit) bool {
+	t.at("networking/v1.ServiceCIDR").immutableWhen(schema.Once(func(e schema.Edit) bool {
 		from, to := texts(e.Old.Get("spec", "cidrs")), texts(e.New.Get("spec", "cidrs"))
 		return len(to) < len(from) || !slices.Equal(from, to[:len(from)]) // a second family may be appended
-	}, "spec.cidrs")
+	}), "spec.cidrs")
 	t.at("networking/v1.ServiceCIDRSpec").ordered("cidrs")
 
 	t.at("discovery/v1.EndpointSlice").unordered("endpoints", "ports").immutable("addressType")

@@ -23,7 +23,7 @@ func storage(t *Table) {
 			"preventPodSchedulingIfMissing": false}`).
 		unordered("tokenRequests")
 
-	t.at("storage/v1.CSINode").immutableWhen(altersDriver, "spec.drivers")
+	t.at("storage/v1.CSINode").immutableWhen(schema.Once(altersDriver), "spec.drivers")
 	t.at("storage/v1.CSINodeDriver").unordered("topologyKeys")
 	t.at("storage/v1.CSIStorageCapacity").immutable("nodeTopology", "storageClassName")
 	t.at("storage/v1.VolumeAttachment").immutable("spec")

@@ -153,6 +153,24 @@ type Lock struct {
 type Edit struct {
 	Old, New value.Value // the whole object
 	From, To value.Value // the part that changes
+
+	// Verdicts, unless nil, is shared by the edits from Old to New, for [Once].
+	Verdicts map[*func(Edit) bool]bool
+}
+
+// Once wraps a condition that reads a whole list of Old or New, and neither From
+// nor To. Asking it again for each item that changes would be quadratic.
+func Once(when func(Edit) bool) func(Edit) bool {
+	return func(e Edit) bool {
+		verdict, known := e.Verdicts[&when]
+		if !known {
+			verdict = when(e)
+		}
+		if e.Verdicts != nil {
+			e.Verdicts[&when] = verdict
+		}
+		return verdict
+	}
 }
 
 // Refuses reports whether the server refuses an edit at path. The longest lock that covers path decides.
