@@ -141,7 +141,9 @@ func (w *write) report() (r Report, predicted value.Value) {
 
 	if w.writer.Apply {
 		r.noteEvicted(result.Evicted)
-		r.noteEmptied(result.Emptied)
+		if !r.Empty() {
+			r.noteEmptied(result.Emptied)
+		}
 		if w.completed && !r.Empty() {
 			r.noteCompleted()
 		}

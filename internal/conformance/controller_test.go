@@ -103,6 +103,22 @@ func (c *controller) create(desired object) {
 	c.observe(created)
 }
 
+// Update tries again after a conflict with nothing but a status that the server has written meanwhile.
+func (c *controller) Update(o object, w apiserver.Write) (object, error) {
+	stored, err := c.Resource.Update(o, w)
+	if !apierrors.IsConflict(err) || view(o).GetResourceVersion() != view(c.live).GetResourceVersion() {
+		return stored, err
+	}
+	current, getErr := c.Get(o)
+	require.NoError(c.t, getErr)
+	if view(current).GetResourceVersion() == view(o).GetResourceVersion() || c.compare(current, c.live) != identical {
+		return nil, err
+	}
+	again := view(runtime.DeepCopyJSON(o))
+	again.SetResourceVersion(view(current).GetResourceVersion())
+	return c.Resource.Update(again.Object, w)
+}
+
 func (c *controller) delete() {
 	require.NoError(c.t, c.Delete(c.live))
 	if c.Kind.Kind == "CustomResourceDefinition" {

@@ -94,11 +94,16 @@ func (tr *trial) verdict() verdict {
 		}
 		return immutable
 	}
-	tr.expect(apierrors.IsInvalid(tr.refusal), "the dry run failed")
+	tr.expect(isInvalid(tr.refusal), "the dry run failed")
 	if tr.shared {
 		return clash
 	}
 	return leftover
+}
+
+// isInvalid knows the one invalid object that the server answers with an internal error.
+func isInvalid(err error) bool {
+	return apierrors.IsInvalid(err) || err != nil && strings.HasPrefix(err.Error(), "duplicate nodePort")
 }
 
 // isIgnored knows the two edits that the server accepts without making them. They do need a new object.
@@ -130,6 +135,8 @@ func (tr *trial) checkReport(v verdict) {
 		tr.expect(locked, "Drift does not call immutable what the server ignores")
 	case immutable:
 		tr.expect(locked, "the server refuses a change that Drift does not call immutable")
+	case lockedOrder:
+		tr.expect(!tr.apply || !drifts || len(tr.report.Notes) > 0, "no note says why the server refuses the order")
 	case unmigrated:
 		tr.expect(drifts && len(tr.report.Notes) > 0, "no note says why the server refuses the write")
 	case leftover:
@@ -177,7 +184,7 @@ func (tr *trial) converge(v verdict) {
 		return
 	}
 	updated, err := tr.Update(tr.merged, apiserver.Write{Manager: us, DryRun: true})
-	if v == clash && apierrors.IsInvalid(err) {
+	if v == clash && isInvalid(err) {
 		tr.recreate()
 		return
 	}

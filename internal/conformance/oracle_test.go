@@ -19,13 +19,20 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/merge"
 	"sigs.k8s.io/structured-merge-diff/v6/typed"
 	"sigs.k8s.io/structured-merge-diff/v6/value"
+
+	"github.com/steady/steady/internal/conformance/apiserver"
 )
 
-// Nothing in this file uses Steady.
+// Nothing in this file uses the library.
 
 // dryRun returns what the server would store if the controller wrote desired.
 func (c *controller) dryRun(desired, fresh object) (object, error) {
 	stored, err := c.Update(c.body(desired), c.writing(true))
+	if err != nil && c.apply && strings.Contains(err.Error(), `in body must be of type object: "null"`) {
+		// The flaw of [controller.collapses] makes a custom resource invalid. An update shows what was meant.
+		_, whole := c.overlay(c.body(desired))
+		return c.Update(refill(whole, c.live).(object), apiserver.Write{Manager: us, DryRun: true})
+	}
 	if err != nil {
 		if completed := c.completed(desired, fresh); !reflect.DeepEqual(completed, desired) {
 			return c.Update(c.body(completed), c.writing(true))
@@ -34,8 +41,28 @@ func (c *controller) dryRun(desired, fresh object) (object, error) {
 	return stored, err
 }
 
+// refill turns the nulls of merged into empty objects, where live has an object.
+func refill(merged, live any) any {
+	switch have := live.(type) {
+	case object:
+		members, _ := merged.(object)
+		if merged == nil {
+			return object{}
+		}
+		for name, member := range members {
+			members[name] = refill(member, have[name])
+		}
+	case []any:
+		items, _ := merged.([]any)
+		for i := range min(len(items), len(have)) {
+			refill(items[i], have[i])
+		}
+	}
+	return merged
+}
+
 // completed returns desired with what the server adds on creation and then refuses to do without:
-// a pod's matchLabelKeys in its selectors, a Job's uid in its selector, empty bytes for null ones,
+// a pod's matchLabelKeys in its selectors, a Job's uid in its selector, the stored spelling of empty data,
 // and a Service's second address family or single stack.
 func (c *controller) completed(desired, fresh object) object {
 	desired = runtime.DeepCopyJSON(desired)
@@ -44,12 +71,15 @@ func (c *controller) completed(desired, fresh object) object {
 	case "Pod":
 		for _, name := range []string{"affinity", "topologySpreadConstraints"} {
 			if made := field(fresh, "spec", name); strings.Contains(fmt.Sprint(made), "atchLabelKeys") {
-				spec[name] = made
+				spec[name] = withLabelKeys(spec[name], runtime.DeepCopyJSONValue(made), field(c.live, "spec", name))
 			}
 		}
 	case "Secret", "ConfigMap":
 		for _, name := range []string{"data", "binaryData"} {
 			entries, _ := desired[name].(object)
+			if len(entries) == 0 && c.live[name] == nil {
+				delete(desired, name)
+			}
 			for key, v := range entries {
 				if v == nil {
 					entries[key] = ""
@@ -74,6 +104,27 @@ func (c *controller) completed(desired, fresh object) object {
 		}
 	}
 	return desired
+}
+
+// withLabelKeys returns fresh, but with each selector that desired has copied from live, and that so is complete.
+func withLabelKeys(desired, fresh, live any) any {
+	switch fresh := fresh.(type) {
+	case object:
+		want, _ := desired.(object)
+		have, _ := live.(object)
+		for name, member := range fresh {
+			if fresh[name] = withLabelKeys(want[name], member, have[name]); name == "labelSelector" && reflect.DeepEqual(want, have) {
+				fresh[name] = want[name]
+			}
+		}
+	case []any:
+		want, _ := desired.([]any)
+		have, _ := live.([]any)
+		for i := range min(len(fresh), len(want), len(have)) {
+			fresh[i] = withLabelKeys(want[i], fresh[i], have[i])
+		}
+	}
+	return fresh
 }
 
 // body returns what to send in order to write desired.
@@ -257,4 +308,4 @@ func sortLists(v any) any {
 // immutability matches the ways in which the server says that only a new object could be like that.
 var immutability = regexp.MustCompile(`immutable|may not change|updates to .* are forbidden|pod updates may not|` +
 	`may not be (changed|updated|modified)|can ?not be (changed|updated|modified)|can ?not change|` +
-	`previous value|must not update from|only (deletion|additions?) `)
+	`previous value|must not update from|only (deletion|additions?) |no additions/deletions`)

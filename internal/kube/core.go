@@ -12,7 +12,7 @@ import (
 // core curates the rest of the core group.
 func core(t *Table) {
 	sealed := func(e schema.Edit) bool { return e.Old.Get("immutable").Bool() }
-	t.at("core/v1.ConfigMap").immutableWhen(sealed, "data", "binaryData", "immutable").t.Resource.Complete = fillNullBytes("binaryData")
+	t.at("core/v1.ConfigMap").immutableWhen(sealed, "data", "binaryData", "immutable").t.Resource.Complete = spellAsStored
 	secret := t.at("core/v1.Secret").
 		defaults(`{"type": "Opaque"}`).
 		flag(schema.Secret, "data", "stringData").
@@ -20,7 +20,7 @@ func core(t *Table) {
 		immutable("type").
 		immutableWhen(sealed, "data", "immutable")
 	secret.field("data").Alias = "stringData"
-	secret.t.Resource.Convert, secret.t.Resource.Complete = foldStringData, fillNullBytes("data")
+	secret.t.Resource.Convert, secret.t.Resource.Complete = foldStringData, spellAsStored
 
 	t.at("core/v1.ServiceAccount").flag(schema.ServerSet, "secrets", "imagePullSecrets").unordered("imagePullSecrets").
 		within("secrets").flag(schema.Bookkeeping, "apiVersion", "fieldPath", "kind", "namespace", "resourceVersion", "uid") // only the name is kept
@@ -83,21 +83,25 @@ func selectsTemplate(spec value.Members) bool {
 	})
 }
 
-// fillNullBytes spells null bytes as the server has stored them. In an immutable object it takes null for a change.
-func fillNullBytes(field string) func(desired, live value.Value) (value.Value, bool) {
-	return func(desired, live value.Value) (completed value.Value, added bool) {
-		if !live.Get("immutable").Bool() {
-			return desired, false
-		}
-		entries := desired.Get(field).Members(nil)
-		for i := range entries {
-			if entries[i].Value.Kind() == value.Null {
-				entries[i].Value, added = value.Of(""), true
-			}
-		}
-		if added {
-			desired = desired.With(desired.Get(field).WithMembers(entries), field)
-		}
-		return desired, added
+// spellAsStored spells empty data as the server has stored it. In an immutable object it takes another spelling for a change.
+func spellAsStored(desired, live value.Value) (completed value.Value, respelled bool) {
+	if !live.Get("immutable").Bool() {
+		return desired, false
 	}
+	isNull := func(entry value.Member) bool { return entry.Value.Kind() == value.Null }
+	for _, field := range []string{"data", "binaryData"} {
+		data := desired.Get(field)
+		switch entries := data.Members(nil); {
+		case data.Kind() == value.Object && len(entries) == 0 && len(live.Get(field).Members(nil)) == 0:
+			desired, respelled = without(desired, field), true
+		case slices.ContainsFunc(entries, isNull):
+			for i := range entries {
+				if isNull(entries[i]) {
+					entries[i].Value = value.Of("")
+				}
+			}
+			desired, respelled = desired.With(data.WithMembers(entries), field), true
+		}
+	}
+	return desired, respelled
 }

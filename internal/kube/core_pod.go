@@ -33,13 +33,30 @@ func pod(t *Table) {
 		mutable("spec.containers.image", "spec.initContainers.image").
 		immutableWhen(func(e schema.Edit) bool { return isSet(e.To) }, "spec.schedulingGates").
 		immutableWhen(func(e schema.Edit) bool { return !gated(e) || isSet(e.From) }, "spec.nodeSelector").
-		immutableWhen(func(e schema.Edit) bool { return !gated(e) }, "spec.affinity.nodeAffinity").
+		immutableWhen(func(e schema.Edit) bool { return !gated(e) || !narrowsNodes(e) }, "spec.affinity.nodeAffinity").
 		immutableWhen(schema.Once(dropsToleration), "spec.tolerations").
 		immutableWhen(func(e schema.Edit) bool {
 			from, had := e.From.Int()
 			to, has := e.To.Int()
 			return had && (!has || to > from)
 		}, "spec.activeDeadlineSeconds")
+}
+
+// narrowsNodes holds unless a pod's required node affinity changes by more than requirements appended to its terms.
+func narrowsNodes(e schema.Edit) bool {
+	terms := func(pod value.Value) []value.Value {
+		return pod.Get("spec", "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms").Items()
+	}
+	same := func(a, b value.Value) bool {
+		return a.Get("key").Text() == b.Get("key").Text() && a.Get("operator").Text() == b.Get("operator").Text() &&
+			slices.Equal(texts(a.Get("values")), texts(b.Get("values")))
+	}
+	extends := func(from, to value.Value) bool {
+		return from.Len() <= to.Len() && slices.EqualFunc(from.Items(), to.Items()[:from.Len()], same)
+	}
+	return len(terms(e.Old)) == 0 || slices.EqualFunc(terms(e.Old), terms(e.New), func(from, to value.Value) bool {
+		return extends(from.Get("matchExpressions"), to.Get("matchExpressions")) && extends(from.Get("matchFields"), to.Get("matchFields"))
+	})
 }
 
 // tokenItem describes the items of a list to which admission adds the service account's token.

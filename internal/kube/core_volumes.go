@@ -12,7 +12,7 @@ import (
 // volumes curates pod volumes, claims and persistent volumes.
 func volumes(t *Table) {
 	volume := t.at("core/v1.Volume")
-	volume.oneOf(fieldNames(t.at("core/v1.VolumeSource"))...).
+	volume.atMostOneOf(fieldNames(t.at("core/v1.VolumeSource"))...).
 		defaultWhen("emptyDir", `{}`, func(m value.Members) bool {
 			return !slices.ContainsFunc(m, func(source value.Member) bool {
 				return source.Name != "name" && source.Name != "emptyDir" && isSet(source.Value)

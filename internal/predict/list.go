@@ -57,6 +57,15 @@ func (p *predictor) list(desired value.Value, live view.Node, at site) (result v
 			f := p.releaseItem(&m, j)
 			if changed = changed || f.changed; !f.changed || f.value.Kind() != value.Null {
 				items = append(items, f.value)
+			} else if inLiveOrder && m.keys == nil {
+				// An item without a key that is edited keeps its place, by which the server may know it.
+				for next < len(m.want) && m.inHave[next] >= 0 {
+					next++
+				}
+				if next < len(m.want) {
+					place(next)
+					next++
+				}
 			}
 		case inLiveOrder:
 			place(i)
@@ -73,6 +82,9 @@ func (p *predictor) list(desired value.Value, live view.Node, at site) (result v
 		if m.inHave[next] < 0 {
 			place(next)
 		}
+	}
+	if len(items) == 0 && len(m.have) > 0 {
+		p.recordEmptied(&live, at)
 	}
 	if !changed {
 		return live.Written, false

@@ -18,6 +18,8 @@ type draft struct {
 	claimed []string // the members of a union that desired sets
 	waiting []string // the members that only live has, and whose meaning depends on the others
 	at      site
+
+	mayEmpty bool // it matters whether any member stays, even one that means nothing
 }
 
 type kept struct {
@@ -29,6 +31,7 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 	want, have := p.view.OpenWritten(live.Holding(desired)), p.view.OpenWritten(live)
 	defer p.view.Release(&want)
 	d := draft{live: have, members: make(value.Members, 0, max(len(want.Members), len(have.Members))), at: at}
+	d.mayEmpty = p.apply && p.custom && len(want.Members) == 0
 	for zip := (view.Zip{A: want.Members, B: have.Members}); !p.view.Failed(); {
 		w, h, ok := zip.Next()
 		if !ok {
@@ -44,6 +47,9 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 		}
 	}
 	p.releaseWaiting(&d)
+	if len(d.members) == 0 && len(have.Members) > 0 {
+		p.recordEmptied(&live, at)
+	}
 	p.evict(&d)
 	p.restore(&d)
 	p.recordKept(&d)
@@ -69,7 +75,7 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 		result, changed = p.merge(want.Value, live, d.site(want.Name, live))
 	case d.live.Depth() == 0 && want.Name == "metadata":
 		result, changed = p.merge(value.EmptyObject(), live, d.site(want.Name, live))
-	case !have.Present || p.isInert(d, have, &live):
+	case !have.Present || !d.mayEmpty && p.isInert(d, have, &live):
 	case want.Present && p.apply:
 		result, changed = p.releaseMember(d, have.Name, live, nullMember)
 	case dependsOnSiblings(d.live.Type, live.Field):
@@ -82,9 +88,6 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 		d.members = append(d.members, have.Member)
 	case changed && result.Kind() != value.Null:
 		d.members = append(d.members, value.Member{Name: want.Name, Value: result})
-		if p.apply && p.custom && isEmpty(result) && !isEmpty(have.Value) {
-			p.recordEmptied(&live, d.site(want.Name, live))
-		}
 	}
 	if changed {
 		d.changed = append(d.changed, want.Name)
@@ -258,7 +261,7 @@ func (p *predictor) recordKept(d *draft) {
 
 // recordEmptied records a list or object that loses all its parts, if apply removes them one by one.
 func (p *predictor) recordEmptied(live *view.Node, at site) {
-	if !at.owner.InMetadata() && at.owner.Shape().Granular && !live.Field.Has(schema.KeepNull) {
+	if p.apply && p.custom && !at.owner.InMetadata() && at.owner.Shape().Granular && !live.Field.Has(schema.KeepNull) {
 		p.Emptied = append(p.Emptied, at.place)
 	}
 }

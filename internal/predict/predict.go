@@ -184,6 +184,7 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 		return goes
 	}
 
+	emptied := len(p.Emptied)
 	var rest value.Value
 	var changed bool
 	switch kind := live.Kind(); {
@@ -197,6 +198,7 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 		return goes
 	}
 	if isEmpty(rest) && !owners.TheirsItself {
+		p.Emptied = p.Emptied[:emptied]
 		return goes
 	}
 	if changed && lostUnion(&live, rest) {

@@ -79,7 +79,7 @@ func Kinds() []Kind {
 		kind[core.ConfigMap](core.SchemeGroupVersion, 2, ``),
 		kind[core.Secret](core.SchemeGroupVersion, 3, ``),
 		kind[core.ServiceAccount](core.SchemeGroupVersion, 1, ``),
-		kind[core.Endpoints](core.SchemeGroupVersion, 1, ``),
+		kind[core.Endpoints](core.SchemeGroupVersion, 1, ``), //nolint:staticcheck // deprecated, but served and owned
 		kind[core.PersistentVolumeClaim](core.SchemeGroupVersion, 4, ``),
 		kind[core.PersistentVolume](core.SchemeGroupVersion, 4, ``),
 		kind[core.Namespace](core.SchemeGroupVersion, 1, ``),

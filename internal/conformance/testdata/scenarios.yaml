@@ -39,6 +39,24 @@
         podAntiAffinity:
           requiredDuringSchedulingIgnoredDuringExecution:
             - {topologyKey: pool, mismatchLabelKeys: [tenant], labelSelector: {matchExpressions: [{key: tenant, operator: Exists}]}}
+- name: gated-pod-narrows-its-nodes
+  kind: Pod
+  create: &gatedPod
+    spec:
+      schedulingGates: [{name: a}]
+      containers: [{name: web, image: web}]
+      affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [
+        {matchExpressions: [&a {key: a, operator: Exists}]}, &second {matchExpressions: [&b {key: b, operator: Exists}]}]}}}
+  want: {spec: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [*a, *b]}, *second]}}}}}
+- name: gated-pod-drops-a-term
+  kind: Pod
+  create: *gatedPod
+  want: {spec: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [*second]}}}}}
+- name: volume-that-they-name-becomes-an-empty-dir
+  kind: PodTemplate
+  create: {template: {spec: {containers: [{name: web, image: web}], volumes: [{name: a, hostPath: {path: /a}}]}}}
+  theyApply: {template: {spec: {volumes: [{name: a}]}}}
+  want: {template: {spec: {volumes: null}}}
 - name: pod-gets-an-admitted-toleration-back
   kind: Pod
   create: {spec: {containers: [{name: web, image: web}], tolerations: [{key: a, operator: Exists}]}}
@@ -116,6 +134,10 @@
   kind: Secret
   create: {immutable: true, data: {a: null}}
   want: {metadata: {labels: {a: b}}}
+- name: immutable-config-map-has-empty-data
+  kind: ConfigMap
+  create: {immutable: true, binaryData: {}}
+  want: {metadata: {labels: {a: b}}}
 - name: signing-request-drops-a-field
   kind: CertificateSigningRequest
   create:
@@ -141,6 +163,12 @@
   create: {spec: {tags: {a: b}, paused: true}}
   theyApply: {spec: {tags: {}}}
   want: {spec: {tags: null}}
+- name: custom-object-is-emptied-of-a-default
+  kind: Widget
+  only: apply
+  create: {spec: {routes: {a: {attempts: 3}}}}
+  theyApply: {spec: {routes: {a: {}}}}
+  want: {spec: {routes: null, paused: true}}
 - name: custom-empty-list-reverts-to-its-default
   kind: Widget
   only: update

@@ -176,10 +176,10 @@ func (d *describer) attributes(in *declaration, spelled string, m markers, tag r
 			listType, keys = "map", []string{tag.Get("patchMergeKey")}
 		}
 	}
-	switch {
-	case listType == "map":
+	switch listType {
+	case "map":
 		words = append(words, "keys="+strings.Join(keys, ","))
-	case listType == "set":
+	case "set":
 		words = append(words, "set")
 	}
 	if merge := cmp.Or(m.last("mapType"), m.last("structType")); merge != "" {
