@@ -31,8 +31,8 @@ func Diff(a, b any, rules ...normalize.Rule) (Report, error) {
 			v.Validate(y)
 			r.identify(v, x, y)
 		}
-		r.noteUnparsed(v, x)
-		r.noteUnparsed(v, y)
+		r.noteUnparsed(v, x.MaskedLike(y))
+		r.noteUnparsed(v, y.MaskedLike(x))
 	})
 	if err != nil {
 		return Report{}, err

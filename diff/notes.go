@@ -31,7 +31,7 @@ func (r *Report) noteUnparsed(v *view.View, root view.Node) {
 		if t := v.Text(&n); t != nil && t.Err != nil {
 			note := Note{place.String(), "the text does not parse, so it is compared byte for byte"}
 			// A format's error may quote the text.
-			if !n.Secret() && !n.Rules().Ahead(rule.Secret) {
+			if !n.MayHoldSecret() {
 				note.Text += ": " + t.Err.Error()
 			}
 			if !noted[note] {

@@ -108,11 +108,54 @@ type leaky string
 
 func (l leaky) MarshalText() ([]byte, error) { return nil, errors.New("cannot write " + string(l)) }
 
+type leakyKey struct{ text string }
+
+func (l leakyKey) MarshalText() ([]byte, error) { panic(l.text) }
+func (l leakyKey) IsZero() bool                 { panic(l.text) }
+
+func TestTagsMaskTheOtherSideOfADiff(t *testing.T) {
+	type login struct {
+		User     string
+		Password string `steady:"secret"`
+	}
+	type untagged struct{ User, Password string }
+	decoded := func(user string) object { return object{"User": user, "Password": "hunter-" + user} }
+	typed := []any{login{"a", "hunter-a"}, login{"b", "hunter-b"}}
+	for name, pair := range map[string][2]any{
+		"reordered":    {typed, []any{decoded("b"), decoded("a")}},
+		"added":        {typed, []any{decoded("a"), decoded("b"), decoded("c")}},
+		"another type": {struct{ L *login }{}, struct{ L *untagged }{&untagged{"a", "hunter"}}},
+	} {
+		for i := range pair {
+			shown := must(diff.Diff(pair[i], pair[1-i]))(t, name).String()
+			assert.Contains(t, shown, `"Password": ***`, name)
+			assert.NotContains(t, shown, "hunter", name)
+		}
+	}
+}
+
+func TestOtherDataIsShown(t *testing.T) {
+	for _, head := range []string{`"metadata": {}`, `"type": "chart"`, `"apiVersion": "example.com/v1", "kind": "Secret"`} {
+		report := must(diff.Diff(decode(t, `{`+head+`, "data": 1}`), decode(t, `{`+head+`, "data": 2}`)))(t, head)
+		assert.Equal(t, "data: 1 → 2", report.String(), head)
+	}
+}
+
 func TestSecretsAreNeverShown(t *testing.T) {
 	type login struct {
 		User     string
 		Password string `steady:"secret"`
 	}
+	type site struct {
+		Login *login
+		Token string `steady:"secret"`
+	}
+	type embedding struct {
+		Data       map[string][]byte `json:"data"`
+		StringData map[string]string `json:"stringData"`
+	}
+	annotated := func(name string) object { return object{"metadata": object{"annotations": object{name: "hunter"}}} }
+	quoting := func(text string) (any, error) { return nil, errors.New("cannot read " + text) }
 	secret := func(body string) object {
 		return decode(t, `{"apiVersion": "v1", "kind": "Secret", `+body+`}`)
 	}
@@ -138,6 +181,20 @@ func TestSecretsAreNeverShown(t *testing.T) {
 			secret(`"metadata": {"name": "a", "annotations": {"kubectl.kubernetes.io/last-applied-configuration": "hunter"}}`),
 			nil,
 		},
+		"kapp's copy":       {object{}, annotated("kapp.k14s.io/original"), nil},
+		"Rancher's copy":    {object{}, annotated("objectset.rio.cattle.io/applied"), nil},
+		"another's copy":    {object{}, annotated("example.com/last-applied"), nil},
+		"no apiVersion":     {object{}, decode(t, `{"kind": "Secret", "data": {"k": "aHVudGVy"}}`), nil},
+		"no kind":           {object{}, decode(t, `{"metadata": {}, "type": "Opaque", "data": {"k": "aHVudGVy"}}`), nil},
+		"only stringData":   {object{}, decode(t, `{"stringData": {"k": "hunter"}}`), nil},
+		"a Secret's fields": {embedding{}, embedding{Data: map[string][]byte{"k": []byte("hunter")}}, nil},
+		"tag and Go map":    {site{}, object{"Login": map[string]string{"Password": "hunter"}}, nil},
+		"tag and note":      {site{Token: "hunter1"}, object{"Token": "hunter2"}, []normalize.Rule{normalize.Text("Token", quoting)}},
+		"error from above":  {object{}, object{"k": leaky("hunter")}, []normalize.Rule{normalize.Secret("k.password")}},
+		"key's error":       {object{}, object{"k": map[leakyKey]int{{"hunter"}: 1}}, []normalize.Rule{normalize.Secret("k")}},
+		"IsZero's panic": {object{}, struct {
+			K leakyKey `json:",omitzero"`
+		}{leakyKey{"hunter"}}, nil},
 		"tag":               {login{"a", "hunter1"}, &login{"a", "hunter2"}, nil},
 		"tag on one side":   {[]login{{"a", "hunter1"}}, []any{object{"User": "a", "Password": "hunter2"}, object{"Password": "hunter3"}}, nil},
 		"below a rule":      {object{"k": []any{"hunter1", "hunter2"}}, object{"k": []any{"hunter2", "hunter1"}}, []normalize.Rule{normalize.Secret("k")}},

@@ -23,6 +23,15 @@ type panicking struct{}
 
 func (panicking) MarshalText() ([]byte, error) { panic("boom") }
 
+type noisy struct{}
+
+func (noisy) MarshalText() ([]byte, error) { return nil, errors.New("a\x1b[2J\nb") }
+
+// caseless is a map key that loses a difference.
+type caseless struct{ name string }
+
+func (c caseless) MarshalText() ([]byte, error) { return []byte(strings.ToLower(c.name)), nil }
+
 type private struct{ A, b int }
 
 type linked struct{ Left, Right *linked }
@@ -53,6 +62,8 @@ func TestUnreadableValuesAreErrorsEverywhere(t *testing.T) {
 		"raw JSON":        {raw(`{"a":`), nil, "at v: marshaling"},
 		"failing":         {failing{}, nil, "at v: marshaling normalize_test.failing: no way"},
 		"panicking":       {panicking{}, nil, "at v: marshaling normalize_test.panicking: panic: boom"},
+		"noisy":           {noisy{}, nil, `marshaling normalize_test.noisy: a\x1b[2J\nb`},
+		"panicking key":   {map[panicking]int{{}: 1}, nil, `at v[""]: marshaling normalize_test.panicking: panic: boom`},
 		"unexported":      {private{b: 1}, nil, "at v: normalize_test.private has the unexported field b: pass normalize.IgnoreUnexported()"},
 		"only unexported": {&sync.Mutex{}, rules{normalize.IgnoreUnexported()}, "sync.Mutex has only unexported fields"},
 		"bad tag": {struct {
@@ -88,6 +99,25 @@ func TestUnreadableValuesAreErrorsEverywhere(t *testing.T) {
 			assert.NoError(t, err, "what is ignored is not read")
 		})
 	}
+}
+
+func TestKeysThatMarshalAlike(t *testing.T) {
+	_, err := normalize.Hash(map[caseless]int{{"a"}: 1, {"B"}: 2, {"b"}: 3})
+	assert.EqualError(t, err, "normalize: at b: two keys of a map[normalize_test.caseless]int have this name")
+}
+
+func TestDefaultWithinItself(t *testing.T) {
+	_, err := normalize.Hash(object{"retry": 1}, normalize.Default("**.retry", object{"retry": 3}))
+	assert.ErrorContains(t, err, "a Default rule applies within its own value")
+}
+
+func TestQuotedStringsKeepTheirBytes(t *testing.T) {
+	type quoted struct {
+		S string `json:",string"`
+	}
+	equal, err := diff.Equal(quoted{"\xfe"}, quoted{"\xff"})
+	require.NoError(t, err)
+	assert.False(t, equal)
 }
 
 func second[T any](_ T, err error) error { return err }

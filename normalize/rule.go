@@ -57,7 +57,7 @@ func Default(path string, value any) Rule {
 	if err != nil {
 		return Rule(rule.Failed("Default", fmt.Errorf("the value for path %q: %w", path, err)))
 	}
-	return Rule(rule.At("Default", rule.Effect{Default: fallback}, path))
+	return Rule(rule.At("Default", rule.Effect{Flags: rule.Default, Default: fallback}, path))
 }
 
 func snapshot(x any) (value.Value, error) {

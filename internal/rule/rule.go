@@ -29,12 +29,13 @@ type Format func(text string) (any, error)
 // Flags are the effects that no later rule takes back.
 type Flags uint8
 
-// The flags. Text is set along with [Effect.Format].
+// The flags. Text and Default are set along with [Effect.Format] and [Effect.Default].
 const (
 	Ignore Flags = 1 << iota
 	Secret
 	Immutable
 	Text
+	Default
 )
 
 func (e *Effect) add(later *Effect) {

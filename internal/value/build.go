@@ -154,11 +154,7 @@ func (t *Type) buildMarshaler(dst reflect.Value, v Value) error {
 }
 
 func unmarshal(dst reflect.Value, raw []byte, isJSON bool) (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = fmt.Errorf("panic: %v", r)
-		}
-	}()
+	defer catch(&err)
 	target := dst.Addr().Interface()
 	if u, ok := target.(json.Unmarshaler); ok && isJSON {
 		return u.UnmarshalJSON(bytes.Clone(raw))

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"strings"
 	"time"
+
+	"github.com/steady/steady/internal/printable"
 )
 
 // addressOf returns a pointer to rv, or to a copy of it.
@@ -41,11 +43,7 @@ func (v Value) marshal() Value {
 }
 
 func (v Value) runMarshaler() (raw []byte, isJSON bool, err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = fmt.Errorf("panic: %v", r)
-		}
-	}()
+	defer catch(&err)
 	switch m := addressOf(v.rv).Interface().(type) {
 	case json.Marshaler:
 		raw, err = m.MarshalJSON()
@@ -56,13 +54,24 @@ func (v Value) runMarshaler() (raw []byte, isJSON bool, err error) {
 	return raw, false, err
 }
 
+// catch turns a panic in a method of the caller's type into an error. It must be deferred.
+func catch(err *error) {
+	if r := recover(); r != nil {
+		*err = fmt.Errorf("panic: %v", r)
+	}
+}
+
 // MarshalError is the failure of a type's own marshaler. Err may quote the value.
 type MarshalError struct {
 	Type reflect.Type
 	Err  error
 }
 
-func (e *MarshalError) Error() string { return fmt.Sprintf("marshaling %v: %v", e.Type, e.Err) }
+func (e *MarshalError) Error() string {
+	const limit = 300
+	return fmt.Sprintf("marshaling %v: %s", e.Type, printable.Line(e.Err.Error(), limit))
+}
+
 func (e *MarshalError) Unwrap() error { return e.Err }
 
 // InUTC spells an RFC 3339 time in the one way that its instant has. Other text is returned as it is.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Member is one name and value of an object.
@@ -88,6 +89,20 @@ func (v Value) Members(buf Members) Members {
 		buf = v.appendEntries(buf)
 	}
 	slices.SortFunc(buf[start:], func(a, b Member) int { return strings.Compare(a.Name, b.Name) })
+	if v.t.class == mapClass && v.t.goType.Key().Kind() != reflect.String {
+		return v.t.refuseRepeats(buf, start)
+	}
+	return buf
+}
+
+// refuseRepeats replaces a map's members, from start on, with an error if two
+// keys marshal alike: their order, and so the hash, would be left to chance.
+func (t *Type) refuseRepeats(buf Members, start int) Members {
+	for i := start + 1; i < len(buf); i++ {
+		if buf[i].Name == buf[i-1].Name {
+			return append(buf[:start], Member{Name: buf[i].Name, Value: invalid(fmt.Errorf("two keys of a %v have this name", t.goType))})
+		}
+	}
 	return buf
 }
 
@@ -145,20 +160,26 @@ func (v Value) appendEntries(buf Members) Members {
 		return buf
 	}
 	key, values := reflect.New(v.t.goType.Key()).Elem(), reflect.MakeSlice(v.t.values, n, n)
+	start := len(buf)
+	var failure error // of several, the same one whatever the order of the map
 	for i, iter := 0, v.rv.MapRange(); i < n && iter.Next(); i++ {
 		key.SetIterKey(iter)
 		slot := values.Index(i)
 		slot.SetIterValue(iter)
-		if name, err := keyName(key); err != nil {
-			buf = append(buf, Member{Value: invalid(err)})
-		} else {
-			buf = append(buf, Member{Name: name, Value: at(slot, v.t.elem, 0)})
+		name, err := keyName(key)
+		if err != nil && (failure == nil || err.Error() < failure.Error()) {
+			failure = err
 		}
+		buf = append(buf, Member{Name: name, Value: at(slot, v.t.elem, 0)})
+	}
+	if failure != nil {
+		return append(buf[:start], Member{Value: invalid(&MarshalError{key.Type(), failure})})
 	}
 	return buf
 }
 
-func keyName(key reflect.Value) (string, error) {
+func keyName(key reflect.Value) (_ string, err error) {
+	defer catch(&err)
 	if key.Kind() == reflect.String {
 		return key.String(), nil
 	}
@@ -256,6 +277,9 @@ func (f *Field) read(rv reflect.Value) Value {
 	v := at(rv, f.Type, 0)
 	if !f.quoted || v.Kind() == Null || v.Kind() == Invalid {
 		return v
+	}
+	if text := v.PlainText(); !utf8.ValidString(text) {
+		return Of(`"` + text + `"`) // encoding/json would make all invalid bytes alike
 	}
 	text, err := json.Marshal(v.rv.Interface())
 	if err != nil {

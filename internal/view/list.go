@@ -39,11 +39,6 @@ func (v *View) item(n, list *Node, i int, x value.Value) {
 	v.settle(n, true)
 }
 
-// BlankItem returns an absent item of the list n, which has only its secrets for [Node.MaskedLike].
-func (n *Node) BlankItem() Node {
-	return Node{goType: n.goType.Elem(), traits: n.traits & secret}
-}
-
 // keyField returns an item's member of that name, or else the one at that dotted path.
 func (v *View) keyField(item Node, field string) Node {
 	key := v.Member(item, field)

@@ -86,14 +86,6 @@ func (n Node) WithoutRules() Node {
 	return n
 }
 
-// MaskedLike returns n with the secrets of another node in its place, whose Go type may have tags.
-func (n Node) MaskedLike(other Node) Node {
-	if n.traits |= other.traits & secret; n.goType == nil {
-		n.goType = other.goType
-	}
-	return n
-}
-
 // Alike reports whether equal children of a and b would be governed in the same way.
 func Alike(a, b *Node) bool {
 	return a.Type == b.Type && a.goType == b.goType && a.rules.Equal(b.rules) &&

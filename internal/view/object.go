@@ -10,9 +10,6 @@ import (
 	"github.com/steady/steady/internal/value"
 )
 
-// lastApplied holds a whole earlier object, secrets and all.
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
-
 // Object is a node with its members.
 type Object struct {
 	Node

@@ -73,20 +73,6 @@ func (v *View) fromCRD(apiVersion, kind string, goType *value.Type) *schema.Type
 	return nil
 }
 
-// hidesMember reports whether a member of n must not be shown whatever the schema
-// says: a Secret may be read under Literal, or be mere data inside another object.
-func hidesMember(n *Node, name string) bool {
-	return name == lastApplied || (name == "data" || name == "stringData") && isSecret(n)
-}
-
-func isSecret(n *Node) bool {
-	if kube.IsGoType(n.goType) {
-		_, name := n.goType.Name()
-		return name == "Secret" || name == "SecretApplyConfiguration"
-	}
-	return n.Value.Get("kind").Text() == "Secret" && n.Value.Get("apiVersion").Text() == "v1"
-}
-
 // SharedRoot returns the node for live, governed so that [Node.Holding] can put
 // desired in its place: either of the two may be the one with a Go type or a kind.
 func (v *View) SharedRoot(desired, live value.Value) (Node, error) {

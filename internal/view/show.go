@@ -3,17 +3,24 @@ package view
 import (
 	"encoding/json"
 
-	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/value"
 )
 
-// Mask stands for a secret.
-const Mask = "***"
+// ShowPair returns both sides of a change for people: plain JSON values in the
+// order and spelling that were written, without what is ignored or absent, and
+// with the secrets of either masked in both.
+//
+// A string under a Text rule shows as what its format made of it. But beside a
+// text that does not parse, the other is shown as written too: its canonical
+// form would differ in every comment and indent.
+func (v *View) ShowPair(a, b Node) (from, to any) {
+	if x, y := v.Text(&a), v.Text(&b); x != nil && y != nil && (x.Err != nil || y.Err != nil) && !a.MayHoldSecret() && !b.MayHoldSecret() {
+		return x.Source, y.Source
+	}
+	return v.show(a, b.counterpart()), v.show(b, a.counterpart())
+}
 
-// Show returns n for people: a plain JSON value in the order and spelling that
-// were written, without what is ignored or absent, and with secrets masked.
-// A string under a Text rule shows as what its format made of it.
-func (v *View) Show(n Node) any {
+func (v *View) show(n Node, other counterpart) any {
 	switch kind := n.Kind(); {
 	case v.err != nil || n.Absent():
 		return nil
@@ -25,15 +32,20 @@ func (v *View) Show(n Node) any {
 		shown := make(map[string]any, len(o.Members))
 		for _, m := range o.Members {
 			var child Node
-			if v.written(&child, &o, &m, true); !child.Absent() {
-				shown[m.Name] = v.Show(child)
+			v.written(&child, &o, &m, true)
+			switch part, isSecret := other.member(m.Name); {
+			case child.Absent():
+			case isSecret:
+				shown[m.Name] = Mask
+			default:
+				shown[m.Name] = v.show(child, part)
 			}
 		}
 		return shown
 	case kind == value.List:
 		shown := []any{}
 		for _, e := range v.Entries(&n) {
-			shown = append(shown, v.Show(e.Node))
+			shown = append(shown, v.show(e.Node, other.item()))
 		}
 		return shown
 	}
@@ -45,10 +57,10 @@ func (v *View) Show(n Node) any {
 		}
 		return plain
 	case t.IsTree:
-		return v.Show(v.Tree(&n, t))
+		return v.show(v.Tree(&n, t), counterpart{})
 	case t.Err == nil:
 		return t.Canonical
-	case n.rules.Ahead(rule.Secret):
+	case n.MayHoldSecret():
 		return Mask // the secret inside cannot be found
 	default:
 		return t.Source

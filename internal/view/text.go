@@ -87,16 +87,6 @@ func (v *View) Tree(n *Node, t *Text) Node {
 	return root
 }
 
-// ShowPair is like [View.Show] for both sides of a change. Beside a text that does not parse, the
-// other is shown as written too: its canonical form would differ in every comment and indent.
-func (v *View) ShowPair(a, b Node) (from, to any) {
-	hides := func(n *Node) bool { return n.Secret() || n.rules.Ahead(rule.Secret) }
-	if x, y := v.Text(&a), v.Text(&b); x != nil && y != nil && (x.Err != nil || y.Err != nil) && !hides(&a) && !hides(&b) {
-		return x.Source, y.Source
-	}
-	return v.Show(a), v.Show(b)
-}
-
 // encodeText writes canonical text, or a tree's canonical JSON, as a string.
 // Text that does not parse is wrapped, since it could read like either.
 func (v *View) encodeText(n Node) {

@@ -8,6 +8,7 @@ package view
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 
 	"github.com/steady/steady/internal/kube"
@@ -71,8 +72,12 @@ func (v *View) Close() {
 
 // Recover turns a panic in a method of the caller's types, such as IsZero, into an error. It must be deferred.
 func Recover(prefix string, err *error) {
-	if r := recover(); r != nil {
-		*err = fmt.Errorf("%s: panic while reading a value: %v", prefix, r)
+	switch r := recover().(type) {
+	case nil:
+	case runtime.Error:
+		*err = fmt.Errorf("%s: panic while reading a value: %w", prefix, r)
+	default: // its words may quote a secret
+		*err = fmt.Errorf("%s: a method of a value, such as IsZero, called panic with a %T", prefix, r)
 	}
 }
 
@@ -99,7 +104,7 @@ func (v *View) Fail(err error) {
 
 // failAt records an error about n, without the words of a marshaler that may quote a secret.
 func (v *View) failAt(n *Node, err error) {
-	if failure := (*value.MarshalError)(nil); n.Secret() && errors.As(err, &failure) {
+	if failure := (*value.MarshalError)(nil); n.MayHoldSecret() && errors.As(err, &failure) {
 		err = fmt.Errorf("marshaling %v failed", failure.Type)
 	}
 	v.Fail(err)
@@ -126,7 +131,9 @@ func (v *View) Err(inputs ...Input) error {
 			return fmt.Errorf("%s%s: %w", in.Name, locate(in.Name, place), v.err)
 		}
 	}
-	v.err = first
+	if v.err = first; errors.Is(first, value.ErrTooDeep) && v.rules.Start().Ahead(rule.Default) {
+		return fmt.Errorf("a Default rule applies within its own value: %w", first)
+	}
 	return first
 }
 

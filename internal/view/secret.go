@@ -1,0 +1,88 @@
+package view
+
+import (
+	"strings"
+
+	"github.com/steady/steady/internal/rule"
+	"github.com/steady/steady/internal/value"
+)
+
+// Mask stands for a secret.
+const Mask = "***"
+
+// hidesMember reports whether a member of n must not be shown whatever the schema
+// says: a Secret may be read under Literal, or be mere data inside another object.
+func hidesMember(n *Node, name string) bool {
+	if name == "data" || name == "stringData" {
+		return mayBeSecret(n)
+	}
+	return holdsEarlierObject(name)
+}
+
+// holdsEarlierObject knows the annotations in which kubectl, kapp, Rancher and
+// their like keep what they applied, secrets and all.
+func holdsEarlierObject(name string) bool {
+	const kapp = "kapp.k14s.io/original" // the shortest, and the start of original-diff
+	return len(name) >= len(kapp) &&
+		(strings.Contains(name, "/last-applied") || strings.HasPrefix(name, kapp) || name == "objectset.rio.cattle.io/applied")
+}
+
+// mayBeSecret goes by shape where there is no kind: the JSON of a typed Secret usually has none.
+func mayBeSecret(n *Node) bool {
+	if n.goType.Field("stringData") != nil {
+		return true
+	}
+	if kind := n.Value.Get("kind").Text(); kind != "" {
+		apiVersion := n.Value.Get("apiVersion").Text()
+		return kind == "Secret" && (apiVersion == "v1" || apiVersion == "")
+	}
+	return !n.Value.Get("stringData").IsZero() || n.Value.Get("metadata").Kind() == value.Object && n.Value.Get("type").Text() != ""
+}
+
+// MayHoldSecret reports whether n is secret, or a rule may call a part of it so.
+// Words about the whole of such a value, such as a parser's, must not be shown.
+func (n *Node) MayHoldSecret() bool { return n.Secret() || n.rules.Ahead(rule.Secret) }
+
+// MaskedLike returns n with the secrets of another node in its place, whose Go type may have tags.
+func (n Node) MaskedLike(other Node) Node {
+	if n.traits |= other.traits & secret; n.goType == nil {
+		n.goType = other.goType
+	}
+	return n
+}
+
+// BlankItem returns an absent item of the list n, which has only its secrets for [Node.MaskedLike].
+func (n *Node) BlankItem() Node {
+	return Node{goType: n.counterpart().item().goType, traits: n.traits & secret}
+}
+
+// counterpart is what stands on the other side of a change. Its tags mask this side too.
+type counterpart struct {
+	goType *value.Type
+	value  value.Value // for the types that interfaces hold
+}
+
+func (n *Node) counterpart() counterpart { return newCounterpart(n.goType, n.Written) }
+
+func newCounterpart(goType *value.Type, x value.Value) counterpart {
+	if goType == nil {
+		goType = x.Type().Concrete()
+	}
+	if x.Type().IsMarshaler() {
+		x = value.Value{} // what it writes has no tags
+	}
+	return counterpart{goType, x}
+}
+
+func (c counterpart) member(name string) (_ counterpart, isSecret bool) {
+	if f := c.goType.Field(name); f != nil {
+		return newCounterpart(f.Type.Concrete(), c.value.Get(name)), f.Tag.Secret
+	}
+	if c.goType.IsMap() {
+		return counterpart{goType: c.goType.Elem()}, false
+	}
+	return newCounterpart(nil, c.value.Get(name)), false
+}
+
+// item lets the first item stand for all.
+func (c counterpart) item() counterpart { return newCounterpart(c.goType.Elem(), c.value.Index(0)) }
