@@ -92,6 +92,18 @@ func TestPathsCanBePasted(t *testing.T) {
 	}
 }
 
+func TestPathsWithKeysThatRulesReadCanBePasted(t *testing.T) {
+	a := decode(t, `{"l": [{"every": "90s", "n": 1}]}`)
+	b := decode(t, `{"l": [{"every": "1m30s", "protocol": "TCP", "n": 2}]}`)
+	rules := normalize.MustCompile(
+		normalize.Keyed("l", "every", "protocol"), normalize.Duration("l[*].every"), normalize.Default("l[*].protocol", "TCP"))
+	const path = "l[every=1m30s,protocol=TCP].n"
+	assert.Equal(t, path+": 1 → 2", must(diff.Diff(a, b, rules))(t, "Diff").String())
+	assert.Equal(t, path+": 2 → 1", must(diff.Diff(b, a, rules))(t, "reversed").String())
+	assert.True(t, checkLaws(t, "pasted", a, b, normalize.MustCompile(rules, normalize.Ignore(path))))
+	assert.Equal(t, path+": *** → ***", must(diff.Diff(a, b, rules, normalize.Secret("l[every=90s].n")))(t, "as written").String())
+}
+
 func marshal(tb testing.TB, x any) string {
 	tb.Helper()
 	data, err := json.Marshal(x)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/normalize"
+	"github.com/steady/steady/normalize/config"
 )
 
 // counted is a leaf that counts how often it is read, which measures work without a clock.
@@ -147,6 +148,21 @@ func TestDepthLimit(t *testing.T) {
 		_, err = diff.Diff(deep(levels, 1), deep(levels, 2))
 		assert.ErrorContains(t, err, "more than 1000 levels of nesting")
 	}
+}
+
+func TestTextsWithinTexts(t *testing.T) {
+	nested := func(levels int, innermost string) object {
+		text := nest(levels-1, innermost, func(_ int, inner any) any {
+			return "c: |\n " + strings.ReplaceAll(strings.TrimSuffix(inner.(string), "\n"), "\n", "\n ") + "\n"
+		})
+		return object{"c": text}
+	}
+	yaml := normalize.Text("**.c", config.YAML)
+	assert.True(t, must(diff.Equal(nested(4, "a: 1"), nested(4, "a:  1"), yaml))(t, "four"))
+	report := must(diff.Diff(nested(5, "a: 1"), nested(5, "a:  1"), yaml))(t, "five")
+	assert.Len(t, report.Changes, 1)
+	assert.Contains(t, report.String(), "it lies within 4 other texts")
+	assert.Less(t, len(must(normalize.Canonical(nested(100, "a: 1"), yaml))(t, "Canonical")), 10_000)
 }
 
 func TestHugeExponentsAreNotExpanded(t *testing.T) {

@@ -191,6 +191,7 @@ func TestSecretsAreNeverShown(t *testing.T) {
 		"tag and Go map":    {site{}, object{"Login": map[string]string{"Password": "hunter"}}, nil},
 		"tag and note":      {site{Token: "hunter1"}, object{"Token": "hunter2"}, []normalize.Rule{normalize.Text("Token", quoting)}},
 		"error from above":  {object{}, object{"k": leaky("hunter")}, []normalize.Rule{normalize.Secret("k.password")}},
+		"error in an item":  {object{}, object{"k": []leaky{"hunter"}}, []normalize.Rule{normalize.Secret("k[*]"), normalize.Ignore("k[a=b]")}},
 		"key's error":       {object{}, object{"k": map[leakyKey]int{{"hunter"}: 1}}, []normalize.Rule{normalize.Secret("k")}},
 		"IsZero's panic": {object{}, struct {
 			K leakyKey `json:",omitzero"`

@@ -28,7 +28,7 @@ func Normalize[T any](v T, rules ...Rule) (T, error) {
 		}
 		var err error
 		out, err = value.Build(v, w.Normalize(root))
-		// Some Go types change the meaning of what they are given, as an omitzero struct does that becomes empty.
+		// The last resort where leaving something out changes the meaning of the rest, as with a field that a rule selects by.
 		if err != nil || !compiled.Positional() && !bytes.Equal(canonical, w.Encode(w.Root(value.Of(out)))) {
 			if out, err = value.Build(v, value.Of(v)); err != nil {
 				w.Fail(err)

@@ -1,6 +1,7 @@
 package normalize_test
 
 import (
+	"encoding/json"
 	"math/big"
 	"testing"
 	"time"
@@ -42,6 +43,29 @@ func TestNormalizeCopiesMarshalers(t *testing.T) {
 	original.Balance.SetInt64(8)
 	assert.Equal(t, "7", got.Balance.String())
 	assert.Equal(t, time.Unix(0, 0).UTC(), got.Opened)
+}
+
+// forgetful writes more than it reads back.
+type forgetful struct{ items []int }
+
+func (f forgetful) MarshalJSON() ([]byte, error) { return json.Marshal(f.items) }
+func (*forgetful) UnmarshalJSON([]byte) error    { return nil }
+
+func TestNormalizeLeavesOnlyWhatCannotBeHeld(t *testing.T) {
+	type status struct {
+		Seen int `json:",omitempty"`
+	}
+	type thing struct {
+		Forgetful forgetful
+		Raw       json.RawMessage
+		Status    status `json:",omitzero"`
+		List      []int
+	}
+	original := thing{forgetful{[]int{2, 1}}, json.RawMessage(`["\ud800"]`), status{1}, []int{2, 1}}
+	got, err := normalize.Normalize(original, normalize.AnyOrder(), normalize.Ignore("Status.Seen"))
+	require.NoError(t, err)
+	original.List = []int{1, 2}
+	assert.Equal(t, original, got)
 }
 
 func TestNormalizeRewritesText(t *testing.T) {

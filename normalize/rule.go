@@ -68,13 +68,13 @@ func snapshot(x any) (value.Value, error) {
 // Quantity reads the values at paths as Kubernetes quantities: 1000m is 1.
 // One that does not parse is compared as it is.
 func Quantity(paths ...string) Rule {
-	return Rule(rule.At("Quantity", rule.Effect{Scalar: schema.Quantity}, paths...))
+	return Rule(rule.At("Quantity", rule.Effect{Flags: rule.Scalar, Scalar: schema.Quantity}, paths...))
 }
 
 // Duration reads the strings at paths as Go durations: 90s is 1m30s.
 // One that does not parse is compared as it is.
 func Duration(paths ...string) Rule {
-	return Rule(rule.At("Duration", rule.Effect{Scalar: schema.Duration}, paths...))
+	return Rule(rule.At("Duration", rule.Effect{Flags: rule.Scalar, Scalar: schema.Duration}, paths...))
 }
 
 // Text compares the string or bytes at path as what format makes of them. Text

@@ -29,13 +29,14 @@ type Format func(text string) (any, error)
 // Flags are the effects that no later rule takes back.
 type Flags uint8
 
-// The flags. Text and Default are set along with [Effect.Format] and [Effect.Default].
+// The flags. The last three are set along with [Effect.Format], [Effect.Default] and [Effect.Scalar].
 const (
 	Ignore Flags = 1 << iota
 	Secret
 	Immutable
 	Text
 	Default
+	Scalar
 )
 
 func (e *Effect) add(later *Effect) {

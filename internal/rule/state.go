@@ -82,8 +82,8 @@ func (s *State) Member(name, alias string) *State {
 	})
 }
 
-// Item returns the state at a list item. key gives the text of one of its fields.
-func (s *State) Item(index int, key func(field string) (string, bool)) *State {
+// Item returns the state at a list item. meets tells whether the item meets a condition.
+func (s *State) Item(index int, meets func(path.Key) bool) *State {
 	if !s.Waiting() {
 		return nil
 	}
@@ -92,7 +92,7 @@ func (s *State) Item(index int, key func(field string) (string, bool)) *State {
 			return step.Kind == path.AnyItem || step.Kind == path.Index && step.Index == index
 		}
 		for _, k := range step.Keys {
-			if text, ok := key(k.Field); !ok || !k.Value.Matches(text) {
+			if !meets(k) {
 				return false
 			}
 		}

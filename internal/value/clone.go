@@ -1,6 +1,7 @@
 package value
 
 import (
+	"bytes"
 	"reflect"
 	"time"
 )
@@ -157,7 +158,7 @@ func (t *Type) refers() bool {
 }
 
 // cloneMarshaler copies a type with private memory by its own means: DeepCopyInto,
-// or a trip through JSON. With neither, the copy shares that memory.
+// or a trip through JSON that loses nothing. With neither, the copy shares that memory.
 func (t *Type) cloneMarshaler(dst, src reflect.Value) error {
 	into := addressOf(src).MethodByName("DeepCopyInto")
 	if into.IsValid() && into.Type().NumIn() == 1 && into.Type().In(0) == dst.Addr().Type() {
@@ -165,8 +166,11 @@ func (t *Type) cloneMarshaler(dst, src reflect.Value) error {
 		return nil
 	}
 	raw, isJSON, err := Value{src, t}.runMarshaler()
-	if err != nil || src.IsZero() || unmarshal(dst, raw, isJSON) != nil {
-		dst.Set(src)
+	if err == nil && !src.IsZero() && unmarshal(dst, raw, isJSON) == nil {
+		if again, _, err := (Value{dst, t}).runMarshaler(); err == nil && bytes.Equal(again, raw) {
+			return nil
+		}
 	}
+	dst.Set(src)
 	return nil
 }

@@ -91,6 +91,15 @@ func (f *Field) CanVanish() bool {
 	return f.omits(zero) || at(zero, f.Type, 0).Kind() == Null
 }
 
+// OmitsAsZero reports whether the field is an omitzero struct that JSON would leave out if it held v.
+func (f *Field) OmitsAsZero(v Value) bool {
+	if f == nil || !f.omitZero || !f.Type.IsStruct() {
+		return false
+	}
+	held := reflect.New(f.Type.goType).Elem()
+	return f.Type.build(held, v) == nil && f.isZero(held)
+}
+
 // omits reports whether JSON leaves out the field when it holds rv.
 func (f *Field) omits(rv reflect.Value) bool {
 	if f.omitEmpty {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 )
@@ -26,17 +27,38 @@ func (v *View) item(n, list *Node, i int, x value.Value) {
 		n.Type = n.Field.Type
 	}
 	if list.rules.Waiting() {
-		unruled, settled := *n, false
-		n.rules = list.rules.Item(i, func(field string) (string, bool) {
-			if !settled {
-				v.settle(&unruled, true)
-				settled = true
-			}
-			key := v.keyField(unruled, field)
-			return keyText(&key)
-		})
+		n.rules = v.itemRules(*n, list.rules, i)
 	}
 	v.settle(n, true)
+}
+
+// itemRules returns the rules at an item that is not settled yet. A condition
+// such as [port=80] is met by what the field is, or by what it means under the
+// rules that need no condition: its default, or its one spelling.
+func (v *View) itemRules(item Node, rules *rule.State, i int) *rule.State {
+	if rules.Ahead(rule.Secret) {
+		item.traits |= secret // for errors, since it is not known yet which parts are
+	}
+	ruled, settled := item, false
+	return rules.Item(i, func(k path.Key) bool {
+		if !settled {
+			settled = true
+			if rules.Ahead(rule.Default | rule.Scalar) {
+				ruled.rules = rules.Item(i, func(path.Key) bool { return false })
+				v.settle(&ruled, true)
+			}
+			v.settle(&item, true)
+		}
+		key := v.keyField(item, k.Field)
+		if text, ok := writtenKey(&key); ok && k.Value.Matches(text) {
+			return true
+		}
+		if ruled.Kind() == value.Object {
+			key = v.keyField(ruled, k.Field)
+		}
+		text, ok := keyText(&key)
+		return ok && k.Value.Matches(text)
+	})
 }
 
 // keyField returns an item's member of that name, or else the one at that dotted path.
@@ -48,8 +70,17 @@ func (v *View) keyField(item Node, field string) Node {
 	return key
 }
 
-// keyText spells a scalar as a path does.
+// keyText spells a scalar as a path does, alike for all that mean the same.
 func keyText(key *Node) (string, bool) {
+	if key.reading() != schema.Unknown {
+		if text, ok := key.appendRespelled(nil); ok {
+			return string(text), true
+		}
+	}
+	return writtenKey(key)
+}
+
+func writtenKey(key *Node) (string, bool) {
 	switch key.Kind() {
 	case value.String:
 		return key.Value.Text(), true
@@ -163,7 +194,7 @@ func (v *View) Place(list path.Place, e *Entry, keys []string) path.Place {
 	for i, field := range keys {
 		key := v.keyField(e.Node, field)
 		text, ok := keyText(&key)
-		if texts[i] = text; !ok || key.Secret() {
+		if texts[i] = text; !ok || key.Secret() || key.format() != nil {
 			return list.Index(e.Index)
 		}
 	}

@@ -38,7 +38,10 @@ const (
 	defaulted // Value is the default
 	parsed    // the root of a Text's tree
 
-	inherited = secret | locked | exact | verbatim | inResource | described
+	oneText // the lowest of three bits that count the Texts around a node
+	texts   = 7 * oneText
+
+	inherited = secret | locked | exact | verbatim | inResource | described | texts
 )
 
 func (n *Node) is(t traits) bool { return n.traits&t != 0 }
@@ -89,7 +92,7 @@ func (n Node) WithoutRules() Node {
 // Alike reports whether equal children of a and b would be governed in the same way.
 func Alike(a, b *Node) bool {
 	return a.Type == b.Type && a.goType == b.goType && a.rules.Equal(b.rules) &&
-		(a.traits^b.traits)&(exact|verbatim|inResource) == 0 &&
+		(a.traits^b.traits)&(exact|verbatim|inResource|texts) == 0 &&
 		(a.Kind() != value.List || a.goSlot == b.goSlot && a.Field == b.Field)
 }
 

@@ -38,11 +38,22 @@ func (v *View) normalize(n Node, typed bool) value.Value {
 	default:
 		canonical = v.normalizeScalar(&n)
 	}
-	goType := n.Written.Type()
-	if kind := n.Kind(); goType.IsMarshaler() || typed && kind != value.Object && kind != value.List && !canonical.Is(n.Written) {
+	switch kind := n.Kind(); {
+	case n.Written.Type().IsMarshaler():
+		// Its unmarshaler need not read back all that it is given.
+		if again := n.Holding(n.Written.Respell(canonical)); v.means(&again, &n) {
+			return again.Written
+		}
+		return n.Written
+	case typed && kind != value.Object && kind != value.List && !canonical.Is(n.Written):
 		return n.Written.Respell(canonical)
 	}
 	return canonical
+}
+
+// means reports whether a respelled node is readable and equal to its original.
+func (v *View) means(respelled, original *Node) bool {
+	return respelled.Kind() != value.Invalid && v.encodeAlike(respelled, original)
 }
 
 func (v *View) normalizeMembers(n Node) value.Members {
@@ -61,6 +72,9 @@ func (v *View) normalizeMembers(n Node) value.Members {
 		canonical := v.normalize(child, o.holdsTyped(child.goSlot))
 		if canonical.Kind() == value.Null && !child.is(explicit) {
 			continue
+		}
+		if needed && child.depth < shortcutDepth && child.goSlot.OmitsAsZero(canonical) {
+			canonical = child.Written // {} is a value, which the field cannot hold
 		}
 		members = append(members, value.Member{Name: m.Name, Value: canonical})
 	}

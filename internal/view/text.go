@@ -9,6 +9,9 @@ import (
 	"github.com/steady/steady/internal/value"
 )
 
+// maxTexts is how deep texts are parsed within texts. Each level doubles the backslashes of the canonical form.
+const maxTexts = 4
+
 // Text is what a Format made of a string.
 type Text struct {
 	Source    string // decoded, if it stood in base64
@@ -39,6 +42,9 @@ func (v *View) Text(n *Node) *Text {
 	format := n.format()
 	if format == nil {
 		return nil
+	}
+	if n.traits&texts >= maxTexts*oneText {
+		return &Text{Source: n.Value.Text(), Err: fmt.Errorf("it lies within %d other texts", maxTexts)}
 	}
 	if !n.isBytes() {
 		return v.parse(format, n.Value.Text())
@@ -82,7 +88,7 @@ func run(format rule.Format, source string) (result any, err error) {
 // Tree returns the root of the tree that the string n parsed into.
 func (v *View) Tree(n *Node, t *Text) Node {
 	root := Node{Written: t.tree, rules: n.rules, depth: n.depth + 1}
-	root.traits = n.traits&inherited | exact | verbatim | inResource | parsed
+	root.traits = (n.traits&inherited + oneText) | exact | verbatim | inResource | parsed
 	v.settle(&root, true)
 	return root
 }
