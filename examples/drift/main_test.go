@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -93,13 +94,16 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-// The JSON is what kubectl 1.34 made of the YAML.
+// The JSON is what kubectl made of the YAML.
 func TestYAMLMeansWhatItDoesToKubectl(t *testing.T) {
 	documents, err := parse([]byte(`
 v: [yes, "yes", n, Off, 0644, 0o644, 0x1f, 1_000, 1e3, 1.10, 2026-01-02, 2026-01-02T03:04:05Z, 12:30, ~, 089, !!str on, !!binary aGk=]
 k: {80: a, on: b, 1.5: c, 0x10: d, 2026-01-02: e}
 base: &b {a: 1, b: 2}
 m: {<<: *b, b: 3}
+late: {b: 3, <<: *b}
+both: {<<: [*b, {a: 5, c: 1}]}
+floats: {1e3: a, 3.14159265358979: b}
 `))
 	require.NoError(t, err)
 	content, err := decode(documents[0])
@@ -110,8 +114,20 @@ m: {<<: *b, b: 3}
 		"v": [true, "yes", false, false, 420, 420, 31, 1000, 1000, 1.1, "2026-01-02", "2026-01-02T03:04:05Z", "12:30", null, 89, "on", "hi"],
 		"k": {"80": "a", "true": "b", "1.5": "c", "16": "d", "2026-01-02": "e"},
 		"base": {"a": 1, "b": 2},
-		"m": {"a": 1, "b": 3}
+		"m": {"a": 1, "b": 3},
+		"late": {"a": 1, "b": 2},
+		"both": {"a": 1, "b": 2, "c": 1},
+		"floats": {"1000": "a", "3.1415927": "b"}
 	}`, string(got))
+}
+
+// aliasBomb is a line of ten values, and lines that each repeat the one before ten times.
+func aliasBomb() string {
+	text := "l0: &l0 [" + strings.Repeat("x,", 10) + "]\n"
+	for i := range 30 {
+		text += fmt.Sprintf("l%d: &l%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*l%d,", i), 10))
+	}
+	return text
 }
 
 func TestVerdicts(t *testing.T) {
@@ -146,7 +162,10 @@ func TestVerdicts(t *testing.T) {
 		"repeated key":    {inLab + "data: {}\n", inLab, exitError, `want: line 6: mapping key "data" already defined at line 5`},
 		"a template":      {inLab + "x: {{ .Values.x }}\n", inLab, exitError, "want: line 6: a key is not a string"},
 		"Latin-1":         {inLab + "x: caf\xe9\n", inLab, exitError, "want: line 6: the text is not UTF-8"},
-		"alias cycle":     {inLab + "x: &x [*x]\n", inLab, exitError, "want: line 2: anchor 'x' value contains itself"},
+		"alias cycle":     {inLab + "x: &x [*x]\n", inLab, exitError, "want: line 6: an alias stands inside its own anchor"},
+		"alias bomb":      {inLab + aliasBomb(), inLab, exitError, "want: line 12: the aliases stand for more than 64 MiB"},
+		"bad merge":       {inLab + "<<: 3\n", inLab, exitError, "want: line 6: << needs a mapping"},
+		"bad tag":         {inLab + "x: !!int hunter2\n", inLab, exitError, "want: line 6: a value does not fit its tag\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			code, output := drift(t, tt.want, tt.have)
