@@ -14,7 +14,11 @@ import (
 // Normalize returns a deep copy of v in canonical form: unordered lists are
 // sorted, what is ignored or equal to its default is left out, and quantities,
 // durations and texts have their one spelling. What v's Go type cannot hold
-// stays as it is written. The result is equal to v, and has its real secrets.
+// stays as it is written. The result has v's real secrets, and is equal to v
+// unless a rule names an item by its index.
+//
+// It shares no memory with v, except inside a marshaler that has unexported
+// references and neither DeepCopyInto nor an unmarshaler that restores it.
 func Normalize[T any](v T, rules ...Rule) (T, error) {
 	var out T
 	err := inspect(v, rules, view.Comparing, func(w *view.View, root view.Node, compiled rule.Rule) {

@@ -17,6 +17,9 @@ type Rule rule.Rule
 // Format parses configuration text for [Text]. It returns the canonical text as
 // a string, or else a tree that paths reach into. Package config has ten.
 // A Format must be deterministic and safe for concurrent use.
+//
+// A tree stands for its canonical JSON, so the string "1" equals the number 1.
+// If a whole document can be a string, return that in quotes.
 type Format func(text string) (any, error)
 
 // AnyOrder makes every list unordered that no rule or schema calls ordered.
@@ -51,7 +54,7 @@ func Ignore(paths ...string) Rule {
 }
 
 // Default says that where the member at path is absent from its object, it means value.
-// The rule keeps a copy of value.
+// It does not make up an absent object, or a list item. The rule keeps a copy of value.
 func Default(path string, value any) Rule {
 	fallback, err := snapshot(value)
 	if err != nil {
@@ -90,7 +93,7 @@ func Text(path string, format Format) Rule {
 
 // Secret masks the values at and below paths in reports and errors. They are
 // still compared, and member names are still shown. The data of a Kubernetes
-// Secret needs no rule.
+// Secret needs no rule, if it has its Go type or its kind.
 func Secret(paths ...string) Rule {
 	return Rule(rule.At("Secret", rule.Effect{Flags: rule.Secret}, paths...))
 }
