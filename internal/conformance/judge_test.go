@@ -169,7 +169,9 @@ func (tr *trial) checkWithoutOwners() {
 	w.Previous = tr.holdDesired(tr.previous)
 	for _, live := range []object{bare.Object, tr.live} {
 		report := tr.drift(live, w)
-		tr.expect(report.Empty() == tr.report.Empty() && report.Immutable() == tr.report.Immutable(),
+		same := report.Empty() == tr.report.Empty() && report.Immutable() == tr.report.Immutable()
+		more := !report.Empty() && (report.Immutable() || !tr.report.Immutable())
+		tr.expect(same || more && !tr.apply && tr.dropsUnrecorded(tr.desired),
 			"with Previous and %d managedFields, Drift says:\n%v", len(view(live).GetManagedFields()), report)
 	}
 }

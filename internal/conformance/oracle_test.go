@@ -200,7 +200,7 @@ func (c *controller) overlay(desired object) (applied, whole object) {
 func (c *controller) owners() (mine, theirs *fieldpath.Set) {
 	mine, theirs = fieldpath.NewSet(), fieldpath.NewSet()
 	if isUntracked(c.live) && !c.apply {
-		return c.fieldSet(c.model.WithoutNulls(c.wire(c.holdDesired(c.previous)))), theirs
+		return c.claims(c.previous), theirs
 	}
 	for _, entry := range view(c.live).GetManagedFields() {
 		set := fieldpath.NewSet()
@@ -216,6 +216,18 @@ func (c *controller) owners() (mine, theirs *fieldpath.Set) {
 
 // isUntracked holds for an object that once had nothing but a name: no update gives it managedFields.
 func isUntracked(o object) bool { return len(view(o).GetManagedFields()) == 0 }
+
+func (c *controller) claims(desired object) *fieldpath.Set {
+	return c.fieldSet(content(c.model.WithoutNulls(c.wire(c.holdDesired(desired)))))
+}
+
+// dropsUnrecorded reports whether desired drops a field that we wrote last, but that
+// managedFields do not give us, since live had that value already.
+func (c *controller) dropsUnrecorded(desired object) bool {
+	mine, _ := c.owners()
+	dropped := c.claims(c.previous).Leaves().Difference(c.claims(desired))
+	return !dropped.Difference(mine).Intersection(c.fieldSet(c.live)).Empty()
+}
 
 func (c *controller) fieldSet(o object) *fieldpath.Set {
 	parsed, err := c.Types.ObjectToTyped(view(o), typed.AllowDuplicates)

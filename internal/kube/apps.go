@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 )
@@ -39,7 +40,7 @@ func apps(t *Table) {
 
 	t.at("apps/v1.DaemonSet").immutable("spec.selector").
 		within("metadata", "annotations").flag(schema.Bookkeeping, "deprecated.daemonset.template.generation")
-	t.at("apps/v1.DaemonSet").t.Resource.Obstacle = stallsRollout
+	t.at("apps/v1.DaemonSet").t.Resource.Evict = evictStall
 	t.at("apps/v1.DaemonSetSpec").defaults(`{"revisionHistoryLimit": 10}`)
 	t.at("apps/v1.DaemonSetUpdateStrategy").defaults(`{"type": "RollingUpdate"}`).rewrite(fillMaxUnavailable)
 	t.at("apps/v1.RollingUpdateDaemonSet").defaults(`{"maxSurge": 0}`)
@@ -60,13 +61,14 @@ func fillMaxUnavailable(strategy value.Members) value.Members {
 	return strategy
 }
 
-// stallsRollout finds a maxUnavailable of zero where nothing may surge either. OnDelete leaves one behind.
-func stallsRollout(daemonSet value.Value) []string {
-	strategy := daemonSet.Get("spec", "updateStrategy")
+// evictStall removes a maxUnavailable of zero where nothing may surge either. OnDelete leaves one behind.
+func evictStall(desired, to value.Value) (value.Value, []path.Place) {
+	names := []string{"spec", "updateStrategy", "rollingUpdate", "maxUnavailable"}
 	isNone := func(limit value.Value) bool { return limit.IsZero() || limit.Text() == "0%" }
-	unavailable := strategy.Get("rollingUpdate", "maxUnavailable")
-	if strategy.Get("type").Text() != "OnDelete" && isSet(unavailable) && isNone(unavailable) && isNone(strategy.Get("rollingUpdate", "maxSurge")) {
-		return []string{"spec", "updateStrategy", "rollingUpdate", "maxUnavailable"}
+	strategy, unavailable := to.Get("spec", "updateStrategy"), to.Get(names...)
+	if strategy.Get("type").Text() == "OnDelete" || isSet(desired.Get(names...)) ||
+		!isSet(unavailable) || !isNone(unavailable) || !isNone(strategy.Get("rollingUpdate", "maxSurge")) {
+		return to, nil
 	}
-	return nil
+	return without(to, names...), []path.Place{"spec.updateStrategy.rollingUpdate.maxUnavailable"}
 }

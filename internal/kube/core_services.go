@@ -1,8 +1,10 @@
 package kube
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 )
@@ -45,6 +47,7 @@ func services(t *Table) {
 	}
 	service := t.at("core/v1.Service")
 	service.t.Resource.Complete, service.t.Resource.Lapsed = addSecondFamily, lapsedPorts
+	service.t.Resource.Evict = evictTakenPorts
 	service.
 		immutableWhen(hasAddress, "spec.clusterIP").
 		immutableWhen(replaced("clusterIPs"), "spec.clusterIPs").
@@ -81,6 +84,36 @@ func lapsedPorts(from, to value.Value) []string {
 		return []string{"nodePort"}
 	}
 	return nil
+}
+
+// evictTakenPorts gives up a node port that desired leaves to the server, if it wants that number for another port.
+func evictTakenPorts(desired, to value.Value) (rest value.Value, evicted []path.Place) {
+	type use struct {
+		number   int64
+		protocol string
+	}
+	useOf := func(port value.Value, field string) use {
+		number, _ := port.Get(field).Int()
+		return use{number, cmp.Or(port.Get("protocol").Text(), "TCP")}
+	}
+	taken, open := map[use]bool{}, map[use]bool{}
+	for _, port := range desired.Get("spec", "ports").Items() {
+		if node := useOf(port, "nodePort"); node.number != 0 {
+			taken[node] = true
+		} else {
+			open[useOf(port, "port")] = true
+		}
+	}
+	ports := to.Get("spec", "ports").Items()
+	for i, port := range ports {
+		if open[useOf(port, "port")] && taken[useOf(port, "nodePort")] {
+			ports[i], evicted = without(port, "nodePort"), append(evicted, path.Place("spec.ports").Index(i).Member("nodePort"))
+		}
+	}
+	if evicted == nil {
+		return to, nil
+	}
+	return to.With(to.Get("spec", "ports").WithItems(ports), "spec", "ports"), evicted
 }
 
 // addSecondFamily completes a Service that names one address or family, where live has two.

@@ -67,14 +67,9 @@ func (p *predictor) settle(desired value.Value, live view.Node, at site) {
 	if r.Retain != nil {
 		p.Object = r.Retain(live.Value, p.Object)
 	}
-	if r.Obstacle != nil {
-		if names := r.Obstacle(p.Object); names != nil && desired.Get(names...).Kind() == value.Null {
-			place := at.place
-			for _, name := range names {
-				place = place.Member(name)
-			}
-			p.Object, p.Evicted = p.Object.With(value.Value{}, names...), append(p.Evicted, place)
-		}
+	if r.Evict != nil {
+		rest, places := r.Evict(desired, p.Object)
+		p.Object, p.Evicted = rest, append(p.Evicted, places...)
 	}
 	if r.Objection != nil {
 		p.Objection = r.Objection(live.Value, p.Object)

@@ -7,6 +7,7 @@ package schema
 import (
 	"slices"
 
+	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/value"
 )
 
@@ -135,8 +136,8 @@ type Resource struct {
 	Complete func(desired, live value.Value) (value.Value, bool)
 	// Retain gives the result of a write back what the server had derived in the object, and would derive again.
 	Retain func(from, to value.Value) value.Value
-	// Obstacle returns the path of a member that makes the result of a write invalid, or nil.
-	Obstacle func(to value.Value) []string
+	// Evict removes from the result of a write what desired does not have, and what would make it invalid.
+	Evict func(desired, to value.Value) (value.Value, []path.Place)
 	// Objection says why the server refuses a write that no new object should replace, or returns "".
 	Objection func(from, to value.Value) string
 	// Lapsed names the Allocated fields that the server does not keep in a write from one object to another.

@@ -110,6 +110,10 @@
   kind: Service
   create: {spec: {type: LoadBalancer, externalTrafficPolicy: Local, ports: [{port: 80}]}}
   want: {spec: {healthCheckNodePort: 30004}}
+- name: service-moves-a-node-port-to-another-port
+  kind: Service
+  create: {spec: {type: NodePort, ports: [{name: a, port: 80, nodePort: 30001}, {name: b, port: 443, nodePort: 30002}]}}
+  want: {spec: {ports: [{name: a, port: 80}, {name: b, port: 443, nodePort: 30001}]}}
 - name: service-replaces-its-second-address
   kind: Service
   create: {spec: {ipFamilyPolicy: RequireDualStack, clusterIP: 10.0.0.10, clusterIPs: [10.0.0.10, "fd00::a"], ports: [{port: 80}]}}
