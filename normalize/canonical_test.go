@@ -70,7 +70,8 @@ func TestCanonical(t *testing.T) {
 		"Duration":          {raw(`["90s", "1.5m", "soon"]`), rules{normalize.Duration("[*]")}, `["1m30s","1m30s","soon"]`},
 		"Text":              {object{"s": "a", "b": []byte("a")}, rules{normalize.Text("*", upper)}, `{"b":"A","s":"A"}`},
 		"Text with a tree":  {object{"s": `{"b": [], "a": null, "t": 1}`}, rules{normalize.Text("s", tree), normalize.Ignore("s.t")}, `{"s":"{\"a\":null,\"b\":[]}"}`},
-		"Text, unparsed":    {object{"s": `{`}, rules{normalize.Text("s", tree)}, `{"s":{"$unparsed":"{"}}`},
+		"Text, unparsed":    {object{"s": `{`}, rules{normalize.Text("s", tree)}, `{"s":{"\u0024unparsed":"{"}}`},
+		"Text, no string":   {object{"s": object{"$unparsed": "{"}}, rules{normalize.Text("s", tree)}, `{"s":{"$unparsed":"{"}}`},
 		"Secret, Immutable": {object{"a": 1}, rules{normalize.Secret("a"), normalize.Immutable("a"), {}}, `{"a":1}`},
 		"IgnoreUnexported":  {struct{ A, b int }{1, 2}, rules{normalize.IgnoreUnexported()}, `{"A":1}`},
 

@@ -98,7 +98,8 @@ func (v *View) Tree(n *Node, t *Text) Node {
 func (v *View) encodeText(n Node) {
 	switch t := v.Text(&n); {
 	case t.Err != nil:
-		v.buf = append(v.buf, `{"$unparsed":`...)
+		// No name in the input is encoded with this escape, so no object is equal to the text.
+		v.buf = append(v.buf, `{"\u0024unparsed":`...)
 		v.encodeScalar(&n)
 		v.buf = append(v.buf, '}')
 	case t.IsTree:
