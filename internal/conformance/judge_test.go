@@ -47,11 +47,9 @@ type trial struct {
 // Fresh is what creating desired would give.
 func (c *controller) judge(desired, fresh object) (verdict, diff.Report) {
 	tr := trial{controller: c, desired: desired, fresh: fresh}
-	w := c.writer(c.live, c.previous)
-	merged, report, err := diff.Merge(c.holdDesired(desired), c.holdLive(c.live), w, c.rules...)
-	require.NoError(c.t, err)
-	tr.merged, tr.report = c.wire(merged), report
-	require.Equal(c.t, report.Changes, tr.drift(c.live, w).Changes, "Drift and Merge differ")
+	merged, report := c.merge(desired)
+	tr.merged, tr.report = merged, report
+	require.Equal(c.t, report.Changes, tr.drift(c.live, c.writer(c.live, c.previous)).Changes, "Drift and Merge differ")
 
 	tr.after, tr.refusal = c.dryRun(desired, fresh)
 	tr.collapsed = c.apply && c.collapses(desired)
@@ -63,6 +61,12 @@ func (c *controller) judge(desired, fresh object) (verdict, diff.Report) {
 	tr.checkWithoutOwners()
 	tr.converge(v)
 	return v, report
+}
+
+func (c *controller) merge(desired object) (object, diff.Report) {
+	merged, report, err := diff.Merge(c.holdDesired(desired), c.holdLive(c.live), c.writer(c.live, c.previous), c.rules...)
+	require.NoError(c.t, err)
+	return c.wire(merged), report
 }
 
 // writer gives Previous only where nothing else tells our fields from others'.
@@ -200,7 +204,9 @@ func (tr *trial) converge(v verdict) {
 	if tr.apply {
 		updated, err = tr.Update(tr.body(tr.desired), tr.writing(false))
 	}
-	if err == nil && tr.collapsed {
+	if err == nil && tr.collapsed { // the controller's next pass
+		tr.observe(updated)
+		tr.merged, tr.report = tr.merge(tr.desired)
 		updated, err = tr.Update(tr.body(tr.desired), tr.writing(false))
 	}
 	if !tr.apply || err != nil {

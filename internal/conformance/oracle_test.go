@@ -67,6 +67,7 @@ func refill(merged, live any) any {
 func (c *controller) completed(desired, fresh object) object {
 	desired = runtime.DeepCopyJSON(desired)
 	spec, _ := desired["spec"].(object)
+	dropEmptyProtocols(spec)
 	switch c.Kind.Kind {
 	case "Pod":
 		for _, name := range []string{"affinity", "topologySpreadConstraints"} {
@@ -74,8 +75,8 @@ func (c *controller) completed(desired, fresh object) object {
 				spec[name] = withLabelKeys(spec[name], runtime.DeepCopyJSONValue(made), field(c.live, "spec", name))
 			}
 		}
-	case "Secret", "ConfigMap":
-		for _, name := range []string{"data", "binaryData"} {
+	case "Secret", "ConfigMap", "StorageClass":
+		for _, name := range []string{"data", "binaryData", "parameters"} {
 			entries, _ := desired[name].(object)
 			if len(entries) == 0 && c.live[name] == nil {
 				delete(desired, name)
@@ -104,6 +105,21 @@ func (c *controller) completed(desired, fresh object) object {
 		}
 	}
 	return desired
+}
+
+// dropEmptyProtocols leaves a port's key to its default. Apply takes "" for another key than TCP.
+func dropEmptyProtocols(v any) {
+	switch v := v.(type) {
+	case object:
+		maps.DeleteFunc(v, func(name string, member any) bool { return name == "protocol" && member == "" })
+		for _, member := range v {
+			dropEmptyProtocols(member)
+		}
+	case []any:
+		for _, item := range v {
+			dropEmptyProtocols(item)
+		}
+	}
 }
 
 // withLabelKeys returns fresh, but with each selector that desired has copied from live, and that so is complete.

@@ -98,7 +98,7 @@ func (s scenario) play(c *controller) record {
 	r := record{Name: s.Name + "/" + c.verb(), Manager: us, Write: c.verb(), Previous: previous, Desired: desired, Live: c.live, CRD: c.crd}
 	v, report := c.judge(desired, fresh)
 	r.Verdict, r.Drift, r.Immutable = v, !report.Empty(), report.Immutable()
-	r.WantNote = r.Drift && (c.apply || v == unmigrated) && len(report.Notes) > 0
+	r.WantNote = len(report.Notes) > 0
 	return r
 }
 

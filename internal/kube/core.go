@@ -54,6 +54,8 @@ func core(t *Table) {
 		immutable("spec.externalID").
 		immutableWhen(onceSet("spec", "providerID"), "spec.providerID")
 	t.at("core/v1.NodeSpec").ordered("podCIDRs").unordered("taints").flag(schema.ServerSet, "podCIDR", "podCIDRs", "taints").
+		defaultIf("podCIDR", firstOf("podCIDRs")).
+		defaultIf("podCIDRs", listOf("podCIDR")).
 		rewrite(foldFirst("podCIDR", "podCIDRs"))
 	t.at("core/v1.NodeStatus").ordered("addresses")
 }
@@ -92,7 +94,7 @@ func spellAsStored(desired, live value.Value) (completed value.Value, respelled 
 	for _, field := range []string{"data", "binaryData"} {
 		data := desired.Get(field)
 		switch entries := data.Members(nil); {
-		case data.Kind() == value.Object && len(entries) == 0 && len(live.Get(field).Members(nil)) == 0:
+		case isNeedlesslyEmpty(data, live.Get(field)):
 			desired, respelled = without(desired, field), true
 		case slices.ContainsFunc(entries, isNull):
 			for i := range entries {

@@ -17,6 +17,8 @@ func podSpec(t *Table) {
 		unordered("readinessGates").
 		unorderedUnless("tolerations", tolerationsCompete).
 		unorderedUnless("hostAliases", hostnamesRepeat).
+		defaultIf("serviceAccount", sibling("serviceAccountName")). // so that whoever wrote one owns the other
+		defaultIf("serviceAccountName", sibling("serviceAccount")).
 		rewrite(foldServiceAccount)
 	t.at("core/v1.HostAlias").ordered("hostnames")
 	t.at("core/v1.PodDNSConfig").ordered("nameservers", "searches").unorderedUnless("options", schema.Repeats("name"))

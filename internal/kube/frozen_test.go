@@ -23,7 +23,7 @@ func TestFirstTableIsFrozen(t *testing.T) {
 }
 
 func TestFirstKnowledgeIsFrozen(t *testing.T) {
-	assert.Equal(t, "347bf37b352b879b81da4591c24e0bfe4fa88272b94a72c3e71a80f714739086", fingerprint(t, First()))
+	assert.Equal(t, "2f1a96a9dc6ab43c29101478469075d7c0d8d99b1f77e15370d5521a1f89bcc1", fingerprint(t, First()))
 }
 
 func TestFingerprintSeesOnlyCanonicalForm(t *testing.T) {

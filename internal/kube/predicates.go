@@ -24,9 +24,29 @@ func isSet(v value.Value) bool {
 	return kind != value.Null && (kind != value.List || v.Len() > 0)
 }
 
+// isNeedlesslyEmpty holds for a desired {} where the server has stored nothing.
+func isNeedlesslyEmpty(desired, live value.Value) bool {
+	return desired.Kind() == value.Object && len(desired.Members(nil))+len(live.Members(nil)) == 0
+}
+
 // sibling makes another member the default.
 func sibling(name string) func(value.Members) value.Value {
 	return func(m value.Members) value.Value { return m.Get(name) }
+}
+
+// firstOf makes the first item of another member the default.
+func firstOf(list string) func(value.Members) value.Value {
+	return func(m value.Members) value.Value { return m.Get(list).Index(0) }
+}
+
+// listOf makes a list of another member the default.
+func listOf(name string) func(value.Members) value.Value {
+	return func(m value.Members) value.Value {
+		if m.Get(name).IsZero() {
+			return value.Value{}
+		}
+		return value.Value{}.WithItems([]value.Value{m.Get(name)})
+	}
 }
 
 // onceSet locks a field that may be filled in, but not changed.

@@ -12,7 +12,8 @@ func storage(t *Table) {
 		defaults(`{"reclaimPolicy": "Delete", "volumeBindingMode": "Immediate"}`).
 		ordered("mountOptions").
 		unordered("allowedTopologies").
-		immutable("provisioner", "parameters", "reclaimPolicy", "volumeBindingMode")
+		immutable("provisioner", "parameters", "reclaimPolicy", "volumeBindingMode").
+		t.Resource.Complete = dropEmptyParameters
 	t.at("core/v1.TopologySelectorTerm").unordered("matchLabelExpressions")
 	t.at("core/v1.TopologySelectorLabelRequirement").unordered("values")
 
@@ -45,4 +46,12 @@ func altersDriver(e schema.Edit) bool {
 		was, ok := old[driver.Get("name").Text()]
 		return ok && !slices.Equal(was, describe(driver))
 	})
+}
+
+// dropEmptyParameters spells them as the server has stored them. It takes {} for a change.
+func dropEmptyParameters(desired, live value.Value) (completed value.Value, dropped bool) {
+	if isNeedlesslyEmpty(desired.Get("parameters"), live.Get("parameters")) {
+		return without(desired, "parameters"), true
+	}
+	return desired, false
 }

@@ -51,8 +51,8 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 		p.recordEmptied(&live, at)
 	}
 	p.evict(&d)
-	p.restore(&d)
 	p.recordKept(&d)
+	p.restore(&d)
 	if len(d.changed) == 0 {
 		return live.Written, false
 	}
@@ -251,6 +251,13 @@ func overlay(base, source value.Members, names []string) value.Members {
 // recordKept records the kept members that make the object differ from desired.
 func (p *predictor) recordKept(d *draft) {
 	next := view.Object{Node: d.live.Node, Members: d.members}
+	if t := d.live.Type; len(d.kept) > 1 && t != nil && t.Rewrite != nil && t.Elem == nil {
+		// Two of them may be each other's default, so none has a say.
+		next.Members = slices.Clone(d.members)
+		for _, k := range d.kept {
+			next.Members = next.Members.Delete(k.name)
+		}
+	}
 	for _, k := range d.kept {
 		if slot := d.live.Slot(k.name); !p.view.IsDefault(&next, slot) {
 			live := p.view.Child(&next, slot)

@@ -142,6 +142,30 @@
   kind: ConfigMap
   create: {immutable: true, binaryData: {}}
   want: {metadata: {labels: {a: b}}}
+- name: storage-class-has-empty-parameters
+  kind: StorageClass
+  create: {provisioner: example.com/a, parameters: {}}
+  want: {allowVolumeExpansion: true}
+- name: node-drops-its-range
+  kind: Node
+  create: {spec: {podCIDR: 10.3.0.0/24}}
+  want: {spec: {podCIDR: null}}
+- name: node-drops-its-ranges
+  kind: Node
+  create: {spec: {podCIDRs: [10.3.0.0/24]}}
+  want: {spec: {podCIDRs: null}}
+- name: template-drops-its-service-account
+  kind: PodTemplate
+  create: {template: {spec: {serviceAccountName: a, containers: [{name: web, image: web}]}}}
+  want: {template: {spec: {serviceAccountName: null}}}
+- name: template-drops-its-service-account-alias
+  kind: PodTemplate
+  create: {template: {spec: {serviceAccount: a, containers: [{name: web, image: web}]}}}
+  want: {template: {spec: {serviceAccount: null}}}
+- name: they-add-a-service-account
+  kind: PodTemplate
+  create: {template: {spec: {containers: [{name: web, image: web}]}}}
+  theyUpdate: {template: {spec: {serviceAccountName: b}}}
 - name: signing-request-drops-a-field
   kind: CertificateSigningRequest
   create:
