@@ -147,8 +147,7 @@ func (c *controller) observe(stored object) {
 }
 
 func isEstablished(crd object) bool {
-	established := condition(crd, "Established")
-	return (established["status"] == "True" || established["reason"] == "InvalidCABundle") &&
+	return condition(crd, "Established")["status"] == "True" &&
 		fmt.Sprint(field(crd, "status", "acceptedNames")) == fmt.Sprint(field(crd, "spec", "names"))
 }
 

@@ -129,7 +129,7 @@ func (tr *trial) checkReport(v verdict) {
 		tr.expect(!drifts, "Drift reports a change that the server would not make")
 	case changed:
 		tr.expect(drifts || tr.collapsed, "Drift hides a change")
-		tr.expect(!locked, "the server accepts a change that Drift calls immutable")
+		tr.expect(!locked || tr.collapsed, "the server accepts a change that Drift calls immutable")
 	case reordered:
 		equal, err := diff.Equal(tr.holdLive(content(tr.live)), tr.holdLive(content(tr.after)), tr.rules...)
 		require.NoError(tr.t, err)
@@ -220,19 +220,19 @@ func (tr *trial) converge(v verdict) {
 	tr.observe(updated)
 }
 
-// lessChosenPorts removes the node ports that desired leaves to the server, of Service ports that get
-// another name. The server keeps those by name and Merge by number, and either grants the wish.
+// lessChosenPorts removes the node ports that desired leaves to the server, and that Merge keeps where
+// the server may choose anew: those of a port that gets another name, or that shares its number.
 func (tr *trial) lessChosenPorts(o object) object {
 	o = runtime.DeepCopyJSON(o)
 	ports := func(o object) []any { list, _ := field(o, "spec", "ports").([]any); return list }
 	for _, item := range ports(o) {
 		port := item.(object)
-		shares := func(members ...string) func(any) bool {
-			return func(other any) bool {
-				return !slices.ContainsFunc(members, func(name string) bool { return other.(object)[name] != port[name] })
-			}
+		alike := func(in object, members ...string) int {
+			return len(slices.DeleteFunc(slices.Clone(ports(in)), func(other any) bool {
+				return slices.ContainsFunc(members, func(name string) bool { return other.(object)[name] != port[name] })
+			}))
 		}
-		if !slices.ContainsFunc(ports(tr.live), shares("name", "port", "protocol")) && !slices.ContainsFunc(ports(tr.desired), shares("nodePort")) {
+		if alike(tr.desired, "name", "nodePort") == 0 && (alike(tr.live, "name", "port", "protocol") == 0 || alike(tr.live, "port") > 1) {
 			delete(port, "nodePort")
 		}
 	}
@@ -245,10 +245,17 @@ func (tr *trial) recreate() {
 	tr.expectCreatedAtRest()
 }
 
-// expectCreatedAtRest has one exception: admission adds a taint to a new Node, which writing other taints does remove.
+// expectCreatedAtRest passes over an object that claims a field which admission changes on creation only.
+// Writing it again is then a change to the server too, and is judged as one.
 func (tr *trial) expectCreatedAtRest() {
-	if spec, _ := tr.wire(tr.holdDesired(tr.desired))["spec"].(object); tr.Kind.Kind == "Node" {
-		if _, claimed := spec["taints"]; claimed {
+	spec, _ := tr.wire(tr.holdDesired(tr.desired))["spec"].(object)
+	admitted := map[string][]string{
+		"Node":                  {"taints"},
+		"PersistentVolumeClaim": {"storageClassName"},
+		"Pod":                   {"serviceAccount", "serviceAccountName", "priority", "preemptionPolicy"},
+	}
+	for _, name := range admitted[tr.Kind.Kind] {
+		if v, claimed := spec[name]; claimed && !cmp.Equal(v, field(tr.live, "spec", name)) {
 			return
 		}
 	}

@@ -27,6 +27,11 @@ import (
 
 // dryRun returns what the server would store if the controller wrote desired.
 func (c *controller) dryRun(desired, fresh object) (object, error) {
+	if !c.apply { // it need not collapse what another manager claims, unless that is invalid when empty
+		if stored, err := c.Update(refill(c.body(desired), c.live).(object), c.writing(true)); err == nil {
+			return stored, nil
+		}
+	}
 	stored, err := c.Update(c.body(desired), c.writing(true))
 	if err != nil && c.apply && strings.Contains(err.Error(), `in body must be of type object: "null"`) {
 		// The flaw of [controller.collapses] makes a custom resource invalid. An update shows what was meant.
@@ -151,14 +156,14 @@ func (c *controller) body(desired object) object {
 	}
 	_, whole := c.overlay(c.model.WithoutNulls(body))
 	if c.Kind.Kind == "Job" {
-		defaultJobLabels(whole)
+		defaultJobLabels(whole, view(c.live).GetLabels())
 	}
 	return whole
 }
 
-// defaultJobLabels copies the template's labels to a Job that has only generated ones.
+// defaultJobLabels gives its copies of the template's labels back to a Job that has only generated ones.
 // Those came with that default, and must not now prevent it.
-func defaultJobLabels(job object) {
+func defaultJobLabels(job object, live map[string]string) {
 	labels, _ := field(job, "metadata", "labels").(object)
 	template, _ := field(job, "spec", "template", "metadata", "labels").(object)
 	isGenerated := func(key string) bool {
@@ -170,7 +175,7 @@ func defaultJobLabels(job object) {
 		}
 	}
 	for key, v := range template {
-		if len(labels) > 0 && !isGenerated(key) {
+		if copied, ok := live[key]; ok && copied == v && len(labels) > 0 {
 			labels[key] = v
 		}
 	}

@@ -92,9 +92,9 @@ func addJobSelector(desired, live value.Value) (completed value.Value, added boo
 	return desired, added
 }
 
-// retainJobLabels copies the template's labels to a Job that is left with only generated ones.
+// retainJobLabels gives its copies of the template's labels back to a Job that is left with only generated ones.
 // Those came with that default, and would now prevent it.
-func retainJobLabels(_, job value.Value) value.Value {
+func retainJobLabels(from, job value.Value) value.Value {
 	labels, template := job.Get("metadata", "labels"), job.Get("spec", "template", "metadata", "labels")
 	members := labels.Members(nil)
 	isOwn := func(m value.Member) bool {
@@ -103,9 +103,9 @@ func retainJobLabels(_, job value.Value) value.Value {
 	if len(members) == 0 || slices.ContainsFunc(members, isOwn) {
 		return job
 	}
-	for _, m := range template.Members(nil) {
-		if isOwn(m) {
-			members = members.Set(m.Name, value.Of(m.Value.Text()))
+	for _, m := range from.Get("metadata", "labels").Members(nil) {
+		if original := template.Get(m.Name); isSet(original) && original.Text() == m.Value.Text() {
+			members = members.Set(m.Name, m.Value)
 		}
 	}
 	return job.With(labels.WithMembers(members), "metadata", "labels")

@@ -36,7 +36,7 @@ func storage(t *Table) {
 func altersDriver(e schema.Edit) bool {
 	describe := func(driver value.Value) []string {
 		facts := []string{driver.Get("nodeID").Text(), driver.Get("allocatable").Kind().String(), driver.Get("allocatable", "count").Spelling()}
-		return append(facts, slices.Sorted(slices.Values(texts(driver.Get("topologyKeys"))))...)
+		return append(facts, texts(driver.Get("topologyKeys"))...)
 	}
 	old := map[string][]string{}
 	for _, driver := range e.Old.Get("spec", "drivers").Items() {

@@ -101,7 +101,7 @@ func (p *Place) Owners() Owners {
 			o.Managers = append(o.Managers, c.manager)
 		}
 	}
-	switch wrote := p.previous.Written.Kind() != value.Null && !p.implied; {
+	switch wrote := (p.previous.Written.Kind() != value.Null || !p.previous.Absent()) && !p.implied; {
 	case p.greedy:
 		// Scaling a count that nobody owns leaves it looking the same.
 		o.Mine = o.Mine || p.mayBeMine() && p.name != "replicas"

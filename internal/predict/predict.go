@@ -192,7 +192,8 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 	default:
 		return goes
 	}
-	if isEmpty(rest) && !owners.TheirsItself {
+	// Apply leaves null where it has removed all parts, whoever claims the whole. A built-in kind reads that as absent.
+	if isEmpty(rest) && (!owners.TheirsItself || changed && p.apply && !p.custom) {
 		p.Emptied = p.Emptied[:emptied]
 		return goes
 	}

@@ -114,6 +114,9 @@
   kind: Service
   create: {spec: {type: NodePort, ports: [{name: a, port: 80, nodePort: 30001}, {name: b, port: 443, nodePort: 30002}]}}
   want: {spec: {ports: [{name: a, port: 80}, {name: b, port: 443, nodePort: 30001}]}}
+- name: service-is-given-a-shared-node-port
+  kind: Service
+  create: {spec: {type: NodePort, ports: [{name: a, port: 53, nodePort: 30001}, {name: b, port: 53, protocol: UDP}]}}
 - name: service-replaces-its-second-address
   kind: Service
   create: {spec: {ipFamilyPolicy: RequireDualStack, clusterIP: 10.0.0.10, clusterIPs: [10.0.0.10, "fd00::a"], ports: [{port: 80}]}}
@@ -166,6 +169,33 @@
   kind: PodTemplate
   create: {template: {spec: {containers: [{name: web, image: web}]}}}
   theyUpdate: {template: {spec: {serviceAccountName: b}}}
+- name: claim-leaves-its-class-null
+  kind: PersistentVolumeClaim
+  create: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, storageClassName: null}}
+  want: {metadata: {labels: {a: b}}}
+- name: driver-reorders-its-topology-keys
+  kind: CSINode
+  create: {spec: {drivers: [{name: a, nodeID: a, topologyKeys: [a, b]}]}}
+  want: {spec: {drivers: [{name: a, nodeID: a, topologyKeys: [b, a]}]}}
+- name: rule-that-they-claim-is-emptied
+  kind: ClusterRole
+  create: {aggregationRule: {clusterRoleSelectors: [{matchLabels: {a: b}}]}}
+  theyApply: {aggregationRule: {}}
+  want: {aggregationRule: null}
+- name: behavior-that-they-claim-is-emptied
+  kind: HorizontalPodAutoscaler
+  create: {spec: {maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, behavior: {}}}
+  theyApply: {spec: {behavior: {}}}
+  want: {spec: {behavior: null}}
+- name: job-loses-a-copied-label
+  kind: Job
+  create: {spec: {template: {<<: *jobPod, metadata: {labels: {a: b}}}}}
+  theyUpdate: {metadata: {labels: {a: null}}}
+  want: {spec: {activeDeadlineSeconds: 60}}
+- name: custom-null-reverts-to-its-default
+  kind: Widget
+  create: {spec: {note: null, paused: true}}
+  want: {spec: {note: null}}
 - name: signing-request-drops-a-field
   kind: CertificateSigningRequest
   create:
