@@ -112,11 +112,11 @@ func (c *controller) completed(desired, fresh object) object {
 	return desired
 }
 
-// dropEmptyProtocols leaves a port's key to its default. Apply takes "" for another key than TCP.
+// dropEmptyProtocols leaves a port's key to its default. Apply takes "" and null for other keys than TCP.
 func dropEmptyProtocols(v any) {
 	switch v := v.(type) {
 	case object:
-		maps.DeleteFunc(v, func(name string, member any) bool { return name == "protocol" && member == "" })
+		maps.DeleteFunc(v, func(name string, member any) bool { return name == "protocol" && (member == "" || member == nil) })
 		for _, member := range v {
 			dropEmptyProtocols(member)
 		}

@@ -41,7 +41,7 @@ type record struct {
 	WantNote  bool    `json:"wantNote,omitempty"`
 	Manager   string  `json:"manager"`
 	Write     string  `json:"write"`
-	Previous  object  `json:"previous"`
+	Previous  object  `json:"previous,omitempty"`
 	Desired   object  `json:"desired"`
 	Live      object  `json:"live"`
 	CRD       object  `json:"crd,omitempty"`
@@ -96,6 +96,9 @@ func (s scenario) play(c *controller) record {
 		require.True(c.t, c.interfere(patched(identity, s.Applied), apiserver.Write{Apply: true}))
 	}
 	r := record{Name: s.Name + "/" + c.verb(), Manager: us, Write: c.verb(), Previous: previous, Desired: desired, Live: c.live, CRD: c.crd}
+	if c.shared {
+		r.Previous = nil // it would take fields from the other manager, which the verdict does not cover
+	}
 	v, report := c.judge(desired, fresh)
 	r.Verdict, r.Drift, r.Immutable = v, !report.Empty(), report.Immutable()
 	r.WantNote = len(report.Notes) > 0

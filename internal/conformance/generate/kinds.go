@@ -41,7 +41,8 @@ type Kind struct {
 func (k Kind) New() any { return reflect.New(k.goType).Interface() }
 
 func (k Kind) base(serial int) object {
-	base := object{"metadata": object{"name": "object-" + strconv.Itoa(serial)}}
+	// Two versions of a kind share their names.
+	base := object{"metadata": object{"name": k.Version + "-object-" + strconv.Itoa(serial)}}
 	overlay(base, mustDecode[object]([]byte("{"+strings.ReplaceAll(k.fixed, "#", strconv.Itoa(serial))+"}")))
 	return base
 }
