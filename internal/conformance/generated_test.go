@@ -126,7 +126,9 @@ func (h *history) meddle(desired object) bool {
 			from = h.generator.Part(desired)
 		}
 		edited, edit := h.generator.Edit(from, h.live)
-		if h.Check(edited) != nil {
+		// The server stores that policy but does not show it, so no client can know of it.
+		hidden := field(edited, "spec", "type") == "ExternalName" && field(edited, "spec", "internalTrafficPolicy") != nil
+		if hidden || h.Check(edited) != nil {
 			continue
 		}
 		if h.crd != nil && !h.apply {

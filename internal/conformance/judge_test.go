@@ -10,6 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/internal/conformance/apiserver"
@@ -117,7 +118,9 @@ func (tr *trial) isIgnored() bool {
 		spec := func(o object) object { return object{"spec": o["spec"]} }
 		return tr.compare(spec(tr.fresh), spec(tr.after)) == different
 	case "Service":
-		return field(tr.after, "spec", "clusterIP") == "None" && field(tr.fresh, "spec", "clusterIP") != "None"
+		_, theirs := tr.owners()
+		return !theirs.Has(fieldpath.MakePathOrDie("spec", "clusterIP")) &&
+			field(tr.after, "spec", "clusterIP") == "None" && field(tr.fresh, "spec", "clusterIP") != "None"
 	}
 	return false
 }

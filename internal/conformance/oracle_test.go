@@ -92,6 +92,12 @@ func (c *controller) completed(desired, fresh object) object {
 				}
 			}
 		}
+	case "Widget":
+		if sealed, ok := spec["sealed"].(object); ok { // to its rule, [] is not absent
+			maps.DeleteFunc(sealed, func(name string, v any) bool {
+				return reflect.DeepEqual(v, []any{}) && field(c.live, "spec", "sealed", name) == nil
+			})
+		}
 	case "Job":
 		const uid = "batch.kubernetes.io/controller-uid"
 		made := field(c.live, "spec", "selector", "matchLabels", uid)

@@ -117,12 +117,28 @@ func patched(o, patch object) object {
 			below, _ := out[name].(object)
 			out[name] = patched(below, v)
 		default:
-			if out[name] = runtime.DeepCopyJSONValue(v); v == "<null>" {
-				out[name] = nil
-			}
+			out[name] = withNulls(runtime.DeepCopyJSONValue(v))
 		}
 	}
 	return out
+}
+
+func withNulls(v any) any {
+	switch v := v.(type) {
+	case object:
+		for name, member := range v {
+			v[name] = withNulls(member)
+		}
+	case []any:
+		for _, item := range v {
+			withNulls(item)
+		}
+	case string:
+		if v == "<null>" {
+			return nil
+		}
+	}
+	return v
 }
 
 func writeRecords(t *testing.T, records []record) {

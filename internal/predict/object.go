@@ -95,6 +95,9 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 }
 
 func (p *predictor) releaseMember(d *draft, name string, live view.Node, how absence) (rest value.Value, changed bool) {
+	if how == noMember && p.custom && d.live.Described() && d.live.Type.Fields[name] == nil && !d.at.owner.InMetadata() {
+		how = noItem // to the server, an entry of a map is like an item of a list
+	}
 	f := p.release(live, d.site(name, live), how, nil)
 	if !f.changed {
 		d.kept = append(d.kept, kept{name, f.owners})
@@ -167,7 +170,7 @@ func (p *predictor) isInert(d *draft, have view.Slot, live *view.Node) bool {
 	if live.Field != nil && live.Field.DefaultIf != nil {
 		return false // the default may be about to change
 	}
-	if live.Field.Has(schema.Telling) {
+	if live.Field.Has(schema.Telling | schema.Divisible) {
 		return false
 	}
 	if p.view.IsDefault(&d.live, have) {

@@ -115,7 +115,7 @@ func (p *predictor) merge(desired value.Value, live view.Node, at site) (result 
 	if live = live.Holding(live.Written); kind != live.Kind() || kind != value.Object && kind != value.List || live.Depth() > maxDepth {
 		return p.copyOf(desired), true
 	}
-	if p.view.Equal(live.Holding(desired), live) {
+	if !live.Field.Has(schema.Divisible) && p.view.Equal(live.Holding(desired), live) {
 		return live.Written, false
 	}
 	if kind == value.List {
@@ -193,7 +193,7 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 		return goes
 	}
 	// Apply leaves null where it has removed all parts, whoever claims the whole. A built-in kind reads that as absent.
-	if isEmpty(rest) && (!owners.TheirsItself || changed && p.apply && !p.custom) {
+	if isEmpty(rest) && (!owners.Theirs || changed && (!owners.TheirsItself || p.apply && !p.custom)) {
 		p.Emptied = p.Emptied[:emptied]
 		return goes
 	}

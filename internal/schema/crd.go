@@ -151,6 +151,9 @@ func readField(s cursor, prunes bool) *Field {
 			f.Flags |= KeepNull
 		}
 	}
+	if !f.Has(Atomic) && isDivisible(f) {
+		f.Flags |= Divisible
+	}
 	for _, validation := range s.get("x-kubernetes-validations", value.List).items(value.Object) {
 		rule := strings.Join(strings.Fields(validation.get("rule", value.String).Text()), "")
 		if rule == "self==oldSelf" || rule == "oldSelf==self" {
@@ -158,6 +161,18 @@ func readField(s cursor, prunes bool) *Field {
 		}
 	}
 	return f
+}
+
+func isDivisible(f *Field) bool {
+	if f.Type == nil {
+		return false
+	}
+	for _, member := range f.Type.Fields {
+		if member.Has(Divisible) {
+			return true
+		}
+	}
+	return f.Type.Elem.Has(Divisible) || f.Default.Len() > 0 || len(f.Default.Members(nil)) > 0
 }
 
 func readScalar(s cursor) *Type {

@@ -60,6 +60,7 @@ var fields = []struct {
 	{spec: `{"type": "array", "default": [1]}`, kind: schema.List, flags: schema.Atomic | schema.KeepEmptyList},
 	{spec: `{"type": "array", "x-kubernetes-list-type": "atomic"}`, kind: schema.List, flags: schema.Atomic, order: schema.Ordered},
 	{spec: `{"type": "array", "x-kubernetes-list-type": "set"}`, kind: schema.List, order: schema.Unordered},
+	{spec: `{"properties": {"a": {"type": "object", "default": {"b": 1}}}}`, kind: schema.Object, flags: schema.Divisible},
 	{spec: keyedList, kind: schema.List, order: schema.Unordered},
 }
 

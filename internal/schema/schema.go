@@ -94,6 +94,7 @@ const (
 	Allocated                       // the server fills it in, and keeps it when a write leaves it out
 	ServerSet                       // something other than the writer may fill it in
 	Untracked                       // managedFields leave it out, and only the object's creator can set it
+	Divisible                       // another manager can keep a part of its default, or of one within it, and so prevent the rest
 	Telling                         // whether it is written decides another member's default, even if it has its own
 	Secret
 	Immutable // cannot change while it is set

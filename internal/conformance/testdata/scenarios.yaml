@@ -242,3 +242,18 @@
       scope: Cluster
       versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
   want: {spec: {versions: [{name: v2, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
+- name: custom-default-set-keeps-only-their-item
+  kind: Widget
+  create: {spec: {methods: [a, b]}}
+  theyApply: {spec: {methods: [b]}}
+  want: {spec: {methods: null}}
+- name: custom-map-entry-goes-with-their-part
+  kind: Widget
+  create: {spec: {routes: {a: {jitter: true}, b: {}}}}
+  theyUpdate: {spec: {routes: {a: {reasons: [c]}}}}
+  want: {spec: {routes: {a: null}}}
+- name: object-in-which-they-claim-a-null-stays
+  kind: CSINode
+  create: {spec: {drivers: [{name: a, nodeID: a, allocatable: {}}]}}
+  theyApply: {spec: {drivers: [{name: a, allocatable: {count: <null>}}]}}
+  want: {spec: {drivers: [{name: a, nodeID: a}]}}
