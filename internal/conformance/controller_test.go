@@ -3,6 +3,8 @@ package conformance
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -88,7 +90,21 @@ func (c *controller) rehearse(desired object) (object, error) {
 	if _, err := c.Types.ObjectToTyped(view(content(body))); err != nil {
 		return nil, err // a repeated key, which has no owner of its own
 	}
+	if c.apply && hasEmptyProtocol(body) {
+		return nil, errors.New("apply takes an empty protocol for another key than its default")
+	}
 	return c.Create(body, c.writing(true))
+}
+
+func hasEmptyProtocol(v any) bool {
+	switch v := v.(type) {
+	case object:
+		protocol, written := v["protocol"]
+		return written && (protocol == nil || protocol == "") || slices.ContainsFunc(slices.Collect(maps.Values(v)), hasEmptyProtocol)
+	case []any:
+		return slices.ContainsFunc(v, hasEmptyProtocol)
+	}
+	return false
 }
 
 func (c *controller) create(desired object) {

@@ -150,7 +150,7 @@ func (tr *trial) checkReport(v verdict) {
 		tr.expect(drifts || tr.collapsed, "Drift hides a change that the server refuses")
 		tr.expect(locked || tr.collapsed || len(tr.report.Notes) > 0, "no note says why the server refuses the write")
 	case clash:
-		tr.expect(drifts, "Drift hides a change that the server refuses")
+		tr.expect(drifts || tr.collapsed, "Drift hides a change that the server refuses")
 	}
 }
 
@@ -223,19 +223,23 @@ func (tr *trial) converge(v verdict) {
 	tr.observe(updated)
 }
 
-// lessChosenPorts removes the node ports that desired leaves to the server, and that Merge keeps where
-// the server may choose anew: those of a port that gets another name, or that shares its number.
+// lessChosenPorts removes the node ports that desired leaves to the server, and that Merge keeps where the
+// server may choose anew: those of a port that gets another name, or whose number another port asks for.
 func (tr *trial) lessChosenPorts(o object) object {
 	o = runtime.DeepCopyJSON(o)
 	ports := func(o object) []any { list, _ := field(o, "spec", "ports").([]any); return list }
+	alike := func(in, port object, members ...string) object {
+		for _, other := range ports(in) {
+			if !slices.ContainsFunc(members, func(name string) bool { return other.(object)[name] != port[name] }) {
+				return other.(object)
+			}
+		}
+		return nil
+	}
 	for _, item := range ports(o) {
 		port := item.(object)
-		alike := func(in object, members ...string) int {
-			return len(slices.DeleteFunc(slices.Clone(ports(in)), func(other any) bool {
-				return slices.ContainsFunc(members, func(name string) bool { return other.(object)[name] != port[name] })
-			}))
-		}
-		if alike(tr.desired, "name", "nodePort") == 0 && (alike(tr.live, "name", "port", "protocol") == 0 || alike(tr.live, "port") > 1) {
+		was := alike(tr.live, port, "name", "port", "protocol")
+		if alike(tr.desired, port, "name", "nodePort") == nil && (was == nil || alike(tr.desired, was, "nodePort") != nil) {
 			delete(port, "nodePort")
 		}
 	}

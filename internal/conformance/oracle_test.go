@@ -72,7 +72,6 @@ func refill(merged, live any) any {
 func (c *controller) completed(desired, fresh object) object {
 	desired = runtime.DeepCopyJSON(desired)
 	spec, _ := desired["spec"].(object)
-	dropEmptyProtocols(spec)
 	switch c.Kind.Kind {
 	case "Pod":
 		for _, name := range []string{"affinity", "topologySpreadConstraints"} {
@@ -101,10 +100,8 @@ func (c *controller) completed(desired, fresh object) object {
 	case "Job":
 		const uid = "batch.kubernetes.io/controller-uid"
 		made := field(c.live, "spec", "selector", "matchLabels", uid)
-		if selector, ok := spec["selector"].(object); ok && made != nil && spec["manualSelector"] != true {
-			labels, _ := selector["matchLabels"].(object)
-			selector["matchLabels"] = object{uid: made}
-			maps.Copy(selector["matchLabels"].(object), labels)
+		if selector, _ := spec["selector"].(object); made != nil && spec["manualSelector"] != true {
+			spec["selector"] = patched(object{"matchLabels": object{uid: made}}, patched(nil, selector))
 		}
 	case "Service":
 		for _, name := range []string{"ipFamilies", "clusterIPs"} {
@@ -116,21 +113,6 @@ func (c *controller) completed(desired, fresh object) object {
 		}
 	}
 	return desired
-}
-
-// dropEmptyProtocols leaves a port's key to its default. Apply takes "" and null for other keys than TCP.
-func dropEmptyProtocols(v any) {
-	switch v := v.(type) {
-	case object:
-		maps.DeleteFunc(v, func(name string, member any) bool { return name == "protocol" && (member == "" || member == nil) })
-		for _, member := range v {
-			dropEmptyProtocols(member)
-		}
-	case []any:
-		for _, item := range v {
-			dropEmptyProtocols(item)
-		}
-	}
 }
 
 // withLabelKeys returns fresh, but with each selector that desired has copied from live, and that so is complete.

@@ -80,7 +80,10 @@ func dropGenerated(m value.Members) value.Members {
 
 // addJobSelector gives a selector that is not manual the label that the server added to it.
 func addJobSelector(desired, live value.Value) (completed value.Value, added bool) {
-	if desired.Get("spec", "selector").Kind() != value.Object || desired.Get("spec", "manualSelector").Bool() || live.Get("spec", "manualSelector").Bool() {
+	// A writer that stops naming the selector would remove all of it.
+	named := func(entry value.Value) bool { return isSet(entry.Get("fieldsV1", "f:spec", "f:selector")) }
+	if desired.Get("spec", "manualSelector").Bool() || live.Get("spec", "manualSelector").Bool() ||
+		!isSet(desired.Get("spec", "selector")) && !slices.ContainsFunc(live.Get("metadata", "managedFields").Items(), named) {
 		return desired, false
 	}
 	for _, label := range generatedJobLabels() {

@@ -22,7 +22,8 @@ func extensions(t *Table) {
 		defaultIf("listKind", fromKind(func(kind string) string { return kind + "List" })).
 		unordered("shortNames", "categories")
 	t.at(pkg + "CustomResourceDefinitionVersion").ordered("additionalPrinterColumns").unordered("selectableFields")
-	t.at(pkg+"CustomResourceConversion").defaults(`{"strategy": "None"}`).validWhen("webhook", is("strategy", "Webhook"))
+	t.at(pkg+"CustomResourceConversion").defaults(`{"strategy": "None"}`).
+		validWhen("webhook", is("strategy", "Webhook")).flag(schema.OmitZero, "webhook")
 	t.at(pkg + "WebhookConversion").ordered("conversionReviewVersions")
 	t.at(pkg+"WebhookClientConfig").oneOf("url", "service")
 	t.at(pkg + "ServiceReference").defaults(`{"port": 443}`).needs("name")

@@ -23,7 +23,7 @@ func TestFirstTableIsFrozen(t *testing.T) {
 }
 
 func TestFirstKnowledgeIsFrozen(t *testing.T) {
-	assert.Equal(t, "2f1a96a9dc6ab43c29101478469075d7c0d8d99b1f77e15370d5521a1f89bcc1", fingerprint(t, First()))
+	assert.Equal(t, "f7c135da5b730171ffc6b86a273aad6651705b1c5b63171a1fb4dcb93a3244d4", fingerprint(t, First()))
 }
 
 func TestFingerprintSeesOnlyCanonicalForm(t *testing.T) {

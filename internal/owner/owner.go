@@ -108,7 +108,7 @@ func (p *Place) Owners() Owners {
 	case p.Guessed() || p.isUntracked():
 		o.Mine = p.mayBeMine()
 	case len(p.entries) == 0:
-		o.Mine = wrote || !p.Apply && p.implied && p.holdsPrevious()
+		o.Mine = wrote && !p.appliedNothing() || !p.Apply && p.implied && p.holdsPrevious()
 	case wrote && !p.Apply && o.Theirs && p.holdsPrevious():
 		o = Owners{Mine: true}
 	case wrote && !p.Apply:
@@ -122,6 +122,12 @@ func (p *Place) Guessed() bool { return len(p.entries) == 0 && p.Previous.Kind()
 
 func (p *Place) isUntracked() bool {
 	return p != nil && (p.live.Field.Has(schema.Untracked) || p.parent.isUntracked())
+}
+
+// appliedNothing holds for an empty list that is merged by item: applying that claims nothing.
+func (p *Place) appliedNothing() bool {
+	list := p.previous.Written
+	return p.Apply && list.Kind() == value.List && list.Len() == 0 && !p.live.Field.Has(schema.Atomic)
 }
 
 // mayBeMine is the guess where nothing records an owner.

@@ -82,6 +82,10 @@
   kind: Job
   create: {spec: {selector: {}, template: &jobPod {spec: {restartPolicy: Never, containers: [{name: web, image: web}]}}}}
   want: {spec: {activeDeadlineSeconds: 60}}
+- name: job-stops-naming-its-selector
+  kind: Job
+  create: {spec: {selector: {}, template: *jobPod}}
+  want: {spec: {selector: null, activeDeadlineSeconds: 60}}
 - name: job-loses-a-generated-label
   kind: Job
   create: {spec: {template: *jobPod}}
@@ -227,14 +231,13 @@
   create: {spec: {routes: {a: {attempts: 3}}}}
   theyApply: {spec: {routes: {a: {}}}}
   want: {spec: {routes: null, paused: true}}
-- name: custom-empty-list-reverts-to-its-default
+- name: custom-empty-list-is-dropped
   kind: Widget
-  only: update
-  create: {spec: {methods: []}}
+  create: {spec: {methods: [], paused: true}}
   want: {spec: {methods: null}}
 - name: definition-drops-a-stored-version
   kind: CustomResourceDefinition
-  create:
+  create: &definition
     metadata: {name: things.example.com}
     spec:
       group: example.com
@@ -257,3 +260,7 @@
   create: {spec: {drivers: [{name: a, nodeID: a, allocatable: {}}]}}
   theyApply: {spec: {drivers: [{name: a, allocatable: {count: <null>}}]}}
   want: {spec: {drivers: [{name: a, nodeID: a}]}}
+- name: definition-has-an-empty-webhook
+  kind: CustomResourceDefinition
+  create: *definition
+  want: {spec: {conversion: {strategy: None, webhook: {}}}}
