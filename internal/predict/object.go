@@ -132,7 +132,7 @@ func (d *draft) site(name string, live view.Node) site {
 }
 
 // claims reports whether desired says what a member is to be. Null says nothing, except
-// in a map of strings, where it is "", and under apply, where it clears what is not merged.
+// in a map of strings, where it is "", and under apply, where it clears what has no parts to merge.
 func (p *predictor) claims(want view.Slot, live *view.Node) bool {
 	switch {
 	case !want.Present || want.Value.Kind() != value.Null:
@@ -140,7 +140,7 @@ func (p *predictor) claims(want view.Slot, live *view.Node) bool {
 	case live.Field.Has(schema.NullIsZero | schema.KeepNull):
 		return true
 	case live.Kind() == value.List || live.Kind() == value.Object:
-		return p.apply && live.Field.Has(schema.Atomic)
+		return p.apply && (live.Field.Has(schema.Atomic) || live.Described() && live.Written.Kind() == value.Object && isEmpty(live.Written))
 	}
 	return p.apply && live.Field != nil
 }

@@ -264,3 +264,8 @@
   kind: CustomResourceDefinition
   create: *definition
   want: {spec: {conversion: {strategy: None, webhook: {}}}}
+- name: null-meets-their-empty-object
+  kind: RuntimeClass
+  create: {handler: a}
+  theyApply: {overhead: {}}
+  want: {overhead: <null>}
