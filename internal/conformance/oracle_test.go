@@ -67,7 +67,7 @@ func refill(merged, live any) any {
 }
 
 // completed returns desired with what the server adds on creation and then refuses to do without:
-// a pod's matchLabelKeys in its selectors, a Job's uid in its selector, the stored spelling of empty data,
+// a pod's matchLabelKeys in its selectors, a Job's uid in its selector, the stored spelling of an empty value,
 // and a Service's second address family or single stack.
 func (c *controller) completed(desired, fresh object) object {
 	desired = runtime.DeepCopyJSON(desired)
@@ -90,6 +90,12 @@ func (c *controller) completed(desired, fresh object) object {
 					entries[key] = ""
 				}
 			}
+		}
+	case "PersistentVolumeClaim":
+		stored, _ := field(c.live, "spec", "dataSource").(object)
+		isCore := func(source object) bool { return source != nil && (source["apiGroup"] == nil || source["apiGroup"] == "") }
+		if source, _ := spec["dataSource"].(object); isCore(source) && isCore(stored) {
+			spec["dataSource"] = patched(source, object{"apiGroup": stored["apiGroup"]})
 		}
 	case "Widget":
 		if sealed, ok := spec["sealed"].(object); ok { // to its rule, [] is not absent

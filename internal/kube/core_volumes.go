@@ -40,7 +40,7 @@ func volumes(t *Table) {
 	claim.within("spec").
 		flag(schema.ServerSet, "storageClassName", "volumeName", "dataSource", "dataSourceRef").
 		rewrite(foldDataSource)
-	claim.t.Resource.Retain = retainDataSource
+	claim.t.Resource.Complete, claim.t.Resource.Retain = spellCoreGroup, retainDataSource
 	claim.immutable("spec").
 		immutableWhen(replaces, "spec.storageClassName", "spec.volumeName").
 		immutableWhen(func(e schema.Edit) bool { return !isBound(e.Old) }, "spec.volumeAttributesClassName").
@@ -87,6 +87,16 @@ func retainDataSource(from, to value.Value) value.Value {
 		return to.With(from.Get("spec", "dataSourceRef"), "spec", "dataSourceRef")
 	}
 	return to
+}
+
+// spellCoreGroup spells a data source's empty group as live does. The server takes "" and absent for different.
+func spellCoreGroup(desired, live value.Value) (completed value.Value, respelled bool) {
+	want, have := desired.Get("spec", "dataSource"), live.Get("spec", "dataSource")
+	group, stored := want.Get("apiGroup"), have.Get("apiGroup")
+	if !isSet(want) || !isSet(have) || group.Text()+stored.Text() != "" || isSet(group) == isSet(stored) {
+		return desired, false
+	}
+	return desired.With(stored, "spec", "dataSource", "apiGroup"), true
 }
 
 func fieldNames(e entry) []string { return slices.Sorted(maps.Keys(e.t.Fields)) }

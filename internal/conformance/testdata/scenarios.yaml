@@ -269,3 +269,7 @@
   create: {handler: a}
   theyApply: {overhead: {}}
   want: {overhead: <null>}
+- name: claim-respells-the-core-group
+  kind: PersistentVolumeClaim
+  create: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, dataSource: {kind: PersistentVolumeClaim, name: a}}}
+  want: {metadata: {labels: {a: b}}, spec: {dataSource: {apiGroup: ""}}}
