@@ -93,7 +93,9 @@ func (c *controller) completed(desired, fresh object) object {
 		}
 	case "PersistentVolumeClaim":
 		stored, _ := field(c.live, "spec", "dataSource").(object)
-		isCore := func(source object) bool { return source != nil && (source["apiGroup"] == nil || source["apiGroup"] == "") }
+		isCore := func(source object) bool {
+			return source != nil && (source["apiGroup"] == nil || source["apiGroup"] == "")
+		}
 		if source, _ := spec["dataSource"].(object); isCore(source) && isCore(stored) {
 			spec["dataSource"] = patched(source, object{"apiGroup": stored["apiGroup"]})
 		}
