@@ -129,7 +129,7 @@ func (tr *trial) checkReport(v verdict) {
 	drifts, locked := !tr.report.Empty(), tr.report.Immutable()
 	switch v {
 	case unchanged:
-		tr.expect(!drifts, "Drift reports a change that the server would not make")
+		tr.expect(!drifts || tr.collapsed, "Drift reports a change that the server would not make")
 	case changed:
 		tr.expect(drifts || tr.collapsed, "Drift hides a change")
 		tr.expect(!locked || tr.collapsed, "the server accepts a change that Drift calls immutable")

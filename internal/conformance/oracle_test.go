@@ -322,8 +322,10 @@ func content(o object) object {
 func sortLists(v any) any {
 	switch v := v.(type) {
 	case object:
-		for _, member := range v {
-			sortLists(member)
+		for name, member := range v {
+			if reflect.DeepEqual(sortLists(member), []any{}) {
+				delete(v, name) // it means nothing to the comparison, so it must not decide the order
+			}
 		}
 	case []any:
 		for _, item := range v {

@@ -42,6 +42,7 @@ type Place struct {
 	claims   []claim
 	previous view.Node    // what Previous has here, or means by having nothing
 	implied  bool         // that is a default, or part of one
+	nulled   bool         // Previous writes a null here, which under apply claims a scalar
 	members  *view.Object // of previous, once a member has been asked about
 	items    *itemLookup  // of a list, once an item has been asked about
 }
@@ -108,7 +109,7 @@ func (p *Place) Owners() Owners {
 	case p.Guessed() || p.isUntracked():
 		o.Mine = p.mayBeMine()
 	case len(p.entries) == 0:
-		o.Mine = wrote && !p.appliedNothing() || !p.Apply && p.implied && p.holdsPrevious()
+		o.Mine = wrote && !p.appliedNothing() || p.appliedNull() || !p.Apply && p.implied && p.holdsPrevious()
 	case wrote && !p.Apply && o.Theirs && p.holdsPrevious():
 		o = Owners{Mine: true}
 	case wrote && !p.Apply:
@@ -128,6 +129,10 @@ func (p *Place) isUntracked() bool {
 func (p *Place) appliedNothing() bool {
 	list := p.previous.Written
 	return p.Apply && list.Kind() == value.List && list.Len() == 0 && !p.live.Field.Has(schema.Atomic)
+}
+
+func (p *Place) appliedNull() bool {
+	return p.Apply && p.nulled && p.live.Kind() != value.List && p.live.Kind() != value.Object
 }
 
 // mayBeMine is the guess where nothing records an owner.
@@ -174,7 +179,8 @@ func (p *Place) resolve() {
 		if in.members == nil {
 			in.members = &view.Object{Node: in.previous, Members: in.previous.Value.Members(nil)}
 		}
-		p.previous = p.view.Child(in.members, in.members.Slot(p.name))
+		slot := in.members.Slot(p.name)
+		p.previous, p.nulled = p.view.Child(in.members, slot), slot.Present && slot.Value.Kind() == value.Null
 		p.implied = p.implied || p.previous.Defaulted()
 	}
 }

@@ -273,3 +273,7 @@
   kind: PersistentVolumeClaim
   create: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, dataSource: {kind: PersistentVolumeClaim, name: a}}}
   want: {metadata: {labels: {a: b}}, spec: {dataSource: {apiGroup: ""}}}
+- name: claim-drops-its-null-class
+  kind: PersistentVolumeClaim
+  create: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, storageClassName: null}}
+  want: {spec: {storageClassName: null}}
