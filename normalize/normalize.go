@@ -72,10 +72,10 @@ func Hash(v any, rules ...Rule) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var text [32]byte
-	base32.StdEncoding.Encode(text[:], sum[:20])
-	return "v1-" + string(bytes.ToLower(text[:])), nil
+	return "v1-" + lowerBase32.EncodeToString(sum[:20]), nil
 }
+
+var lowerBase32 = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567")
 
 // inspect calls use with a view of v, and returns the error that the view meets.
 func inspect(v any, rules []Rule, purpose view.Purpose, use func(*view.View, view.Node, rule.Rule)) (err error) {

@@ -278,7 +278,7 @@ func (f *Field) read(rv reflect.Value) Value {
 	if !f.quoted || v.Kind() == Null || v.Kind() == Invalid {
 		return v
 	}
-	if text := v.PlainText(); !utf8.ValidString(text) {
+	if text := v.Text(); !utf8.ValidString(text) {
 		return Of(`"` + text + `"`) // encoding/json would make all invalid bytes alike
 	}
 	text, err := json.Marshal(v.rv.Interface())

@@ -164,12 +164,14 @@ func (v Value) Text() string {
 	return v.rv.String()
 }
 
-// PlainText is like [Value.Text], but returns "" unless v is held in a Go string.
-func (v Value) PlainText() string {
-	if v.t == nil || v.t.class != stringClass {
-		return ""
+// PlainKind returns v's kind if it is a Go string, bool or signed integer other than zero, and else Null.
+func (v Value) PlainKind() Kind {
+	switch t := v.t; {
+	case t == nil:
+	case t.class == stringClass && v.rv.String() != "", t.class == intClass && v.rv.Int() != 0, t.class == boolClass && v.rv.Bool():
+		return t.kind
 	}
-	return v.rv.String()
+	return Null
 }
 
 // Len returns the number of items in a list.

@@ -65,9 +65,9 @@ func (v *View) encodeObject(n *Node) {
 
 // encodeMember reports whether the member means more than its absence would.
 func (v *View) encodeMember(o *Object, m *value.Member) bool {
-	if text, ok := v.plainString(&o.Node, m); ok {
+	if v.isPlain(&o.Node, m) {
 		v.encodeName(m)
-		v.encodeString(text)
+		v.encodePlain(m.Value)
 		return true
 	}
 	var child Node
@@ -102,16 +102,29 @@ func (v *View) encodeName(m *value.Member) {
 	v.buf = append(append(append(v.buf, '"'), m.Name...), '"', ':')
 }
 
-// plainString returns a member of n that its schema declares a string with no
-// default, and that nothing else governs. Most are, and they need no node.
-func (v *View) plainString(n *Node, m *value.Member) (string, bool) {
-	text := m.Value.PlainText()
-	if text == "" || n.rules != nil || n.goType.HasTags() {
-		return "", false
+// isPlain reports whether a member of n is a scalar other than zero, of the kind that its
+// schema declares, with no default and nothing else that governs it. Most are, and they need no node.
+func (v *View) isPlain(n *Node, m *value.Member) bool {
+	kind := m.Value.PlainKind()
+	if kind == value.Null || n.rules != nil || n.goType.HasTags() {
+		return false
 	}
 	f := v.lookups.field(n.Type, m.Name, m.Field)
-	return text, f != nil && f.Type != nil && f.Type.Kind == schema.String &&
+	return f != nil && f.Type != nil && f.Type.Kind == plainKinds[kind] &&
 		!f.Has(schema.Bookkeeping) && f.DefaultIf == nil && f.Default.Kind() == value.Null
+}
+
+var plainKinds = [...]schema.Kind{value.Bool: schema.Bool, value.Number: schema.Number, value.String: schema.String}
+
+func (v *View) encodePlain(x value.Value) {
+	switch x.Kind() {
+	case value.String:
+		v.encodeString(x.Text())
+	case value.Number:
+		v.buf = x.AppendNumber(v.buf)
+	default:
+		v.buf = append(v.buf, "true"...)
+	}
 }
 
 // encodeItem reports whether the item counts.
@@ -206,8 +219,8 @@ func (v *View) encodeKey(item *Node, field string) {
 	if item.Type != nil && item.Type.Rewrite == nil {
 		m := value.Member{Name: field}
 		m.Value, m.Field = item.Value.Member(field)
-		if text, ok := v.plainString(item, &m); ok {
-			v.encodeString(text)
+		if v.isPlain(item, &m) {
+			v.encodePlain(m.Value)
 			v.buf = append(v.buf, 0)
 			return
 		}

@@ -133,7 +133,7 @@ func (v *View) equalLists(a, b Node) bool {
 		if v.identical(x, y, a.depth) || v.equalItems(&a, &b, i, x, y) {
 			continue
 		}
-		return i < n-1 && v.Unordered(&a) && (isShuffle(&a, &b, i) || v.equalMultisets(&a, &b, i))
+		return i < n-1 && v.Unordered(&a) && v.equalMultisets(&a, &b, i)
 	}
 	return true
 }
@@ -162,39 +162,51 @@ func (v *View) equalRuledLists(a, b *Node) bool {
 	return true
 }
 
-// isShuffle reports whether two keyed lists of one length hold identical items,
-// from a position on. False means only that a closer look is needed.
-func isShuffle(a, b *Node, from int) bool {
+// unmatched returns the positions, from one on, of the items of two lists of one
+// length that may lack an identical partner. The rest are found by their keys.
+func unmatched(a, b *Node, from int) (inA, inB []int) {
+	const few = 16 // below which finding partners costs more than it saves
 	keys, n := a.Keys(), a.Value.Len()
-	if keys == nil || n-from < 16 {
-		return false
-	}
-	positions := make(map[string]int, n-from)
-	for j := from; j < n; j++ {
-		positions[b.Value.Index(j).Get(keys[0]).Text()] = j
+	var positions map[string]int
+	if keys != nil && n-from >= few {
+		positions = make(map[string]int, n-from)
+		for j := from; j < n; j++ {
+			positions[b.Value.Index(j).Get(keys[0]).Text()] = j
+		}
 	}
 	taken := make([]bool, n)
 	for i := from; i < n; i++ {
-		item := a.Value.Index(i)
-		j, ok := positions[item.Get(keys[0]).Text()]
-		if !ok || taken[j] || !value.Same(item, b.Value.Index(j)) {
-			return false
+		if positions != nil {
+			item := a.Value.Index(i)
+			if j, ok := positions[item.Get(keys[0]).Text()]; ok && !taken[j] && value.Same(item, b.Value.Index(j)) {
+				taken[j] = true
+				continue
+			}
 		}
-		taken[j] = true
+		inA = append(inA, i)
 	}
-	return true
+	inB = make([]int, 0, len(inA))
+	for j := from; j < n; j++ {
+		if !taken[j] {
+			inB = append(inB, j)
+		}
+	}
+	return inA, inB
 }
 
 // equalMultisets compares the items of two lists of one length, from a position on, in any order.
 func (v *View) equalMultisets(a, b *Node, from int) bool {
-	start, n := len(v.buf), a.Value.Len()-from
+	inA, inB := unmatched(a, b, from)
+	start, n := len(v.buf), len(inA)
 	bounds := append(make([]int, 0, 2*n+1), 0)
-	for _, list := range [...]*Node{a, b} {
-		for i := range n {
-			v.encodeItem(list, from+i)
+	encode := func(list *Node, positions []int) {
+		for _, i := range positions {
+			v.encodeItem(list, i)
 			bounds = append(bounds, len(v.buf)-start)
 		}
 	}
+	encode(a, inA)
+	encode(b, inB)
 	encoded := string(v.buf[start:])
 	v.buf = v.buf[:start]
 	surplus := make(map[string]int32, n)
