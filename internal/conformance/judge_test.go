@@ -224,7 +224,7 @@ func (tr *trial) converge(v verdict) {
 }
 
 // lessChosenPorts removes the node ports that desired leaves to the server, and that Merge keeps where the
-// server may choose anew: those of a port that gets another name, or whose number another port asks for.
+// server may choose anew: those of a port that gets another name.
 func (tr *trial) lessChosenPorts(o object) object {
 	o = runtime.DeepCopyJSON(o)
 	ports := func(o object) []any { list, _ := field(o, "spec", "ports").([]any); return list }
@@ -238,8 +238,7 @@ func (tr *trial) lessChosenPorts(o object) object {
 	}
 	for _, item := range ports(o) {
 		port := item.(object)
-		was := alike(tr.live, port, "name", "port", "protocol")
-		if alike(tr.desired, port, "name", "nodePort") == nil && (was == nil || alike(tr.desired, was, "nodePort") != nil) {
+		if alike(tr.desired, port, "name", "nodePort") == nil && alike(tr.live, port, "name", "port", "protocol") == nil {
 			delete(port, "nodePort")
 		}
 	}

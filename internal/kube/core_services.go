@@ -1,10 +1,6 @@
 package kube
 
 import (
-	"cmp"
-	"slices"
-
-	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 )
@@ -47,6 +43,7 @@ func services(t *Table) {
 	}
 	service := t.at("core/v1.Service")
 	service.t.Resource.Complete, service.t.Resource.Lapsed = addSecondFamily, lapsedPorts
+	service.t.Resource.Contested, service.t.Resource.Retain = contestedPorts, retainFreePorts
 	service.t.Resource.Evict = evictTakenPorts
 	service.
 		immutableWhen(hasAddress, "spec.clusterIP").
@@ -71,49 +68,6 @@ func dropUnusedServiceFields(m value.Members) value.Members {
 		m = m.Delete("internalTrafficPolicy")
 	}
 	return m
-}
-
-// lapsedPorts names the ports that the server keeps only while a Service needs them, before and after.
-func lapsedPorts(from, to value.Value) []string {
-	needsNodePorts := func(service value.Value) bool {
-		kind, allocate := service.Get("spec", "type").Text(), service.Get("spec", "allocateLoadBalancerNodePorts")
-		return kind == "NodePort" || kind == "LoadBalancer" && (!isSet(allocate) || allocate.Bool())
-	}
-	hasNodePort := func(port value.Value) bool { return !port.Get("nodePort").IsZero() }
-	if (!needsNodePorts(from) || !needsNodePorts(to)) && slices.ContainsFunc(from.Get("spec", "ports").Items(), hasNodePort) {
-		return []string{"nodePort"}
-	}
-	return nil
-}
-
-// evictTakenPorts gives up a node port that desired leaves to the server, if it wants that number for another port.
-func evictTakenPorts(desired, to value.Value) (rest value.Value, evicted []path.Place) {
-	type use struct {
-		number   int64
-		protocol string
-	}
-	useOf := func(port value.Value, field string) use {
-		number, _ := port.Get(field).Int()
-		return use{number, cmp.Or(port.Get("protocol").Text(), "TCP")}
-	}
-	taken, open := map[use]bool{}, map[use]bool{}
-	for _, port := range desired.Get("spec", "ports").Items() {
-		if node := useOf(port, "nodePort"); node.number != 0 {
-			taken[node] = true
-		} else {
-			open[useOf(port, "port")] = true
-		}
-	}
-	ports := to.Get("spec", "ports").Items()
-	for i, port := range ports {
-		if open[useOf(port, "port")] && taken[useOf(port, "nodePort")] {
-			ports[i], evicted = without(port, "nodePort"), append(evicted, path.Place("spec.ports").Index(i).Member("nodePort"))
-		}
-	}
-	if evicted == nil {
-		return to, nil
-	}
-	return to.With(to.Get("spec", "ports").WithItems(ports), "spec", "ports"), evicted
 }
 
 // addSecondFamily completes a Service that names one address or family, where live has two.

@@ -121,6 +121,9 @@ func (p *Place) Owners() Owners {
 // Guessed reports whether nothing records what the caller has written.
 func (p *Place) Guessed() bool { return len(p.entries) == 0 && p.Previous.Kind() == value.Null }
 
+// Recorded reports whether the caller's fields are those that managedFields or Previous give it, and no more.
+func (p *Place) Recorded() bool { return p != nil && !p.greedy && !p.Guessed() }
+
 func (p *Place) isUntracked() bool {
 	return p != nil && (p.live.Field.Has(schema.Untracked) || p.parent.isUntracked())
 }

@@ -56,10 +56,15 @@ func Write(v *view.View, desired value.Value, live view.Node, root *owner.Place,
 func (p *predictor) settle(desired value.Value, live view.Node, at site) {
 	r := live.Type.Resource
 	if r.Lapsed != nil {
-		if p.lapsed = r.Lapsed(live.Value, p.Object); len(p.lapsed) > 0 {
-			p.Result = Result{}
-			p.Object, p.Changed = p.object(desired, live, at)
-		}
+		p.lapsed = r.Lapsed(live.Value, p.Object)
+	}
+	// Only a record tells a value that the writer has stated from one that the server chose.
+	if r.Contested != nil && at.owner.Recorded() {
+		p.lapsed = append(p.lapsed, r.Contested(p.Object)...)
+	}
+	if len(p.lapsed) > 0 {
+		p.Result = Result{}
+		p.Object, p.Changed = p.object(desired, live, at)
 	}
 	if !p.Changed {
 		return

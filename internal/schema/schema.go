@@ -143,6 +143,9 @@ type Resource struct {
 	Objection func(from, to value.Value) string
 	// Lapsed names the Allocated fields that the server does not keep in a write from one object to another.
 	Lapsed func(from, to value.Value) []string
+	// Contested names the Allocated fields that the server may choose anew when the writer
+	// stops stating them, since the result has their value elsewhere too. Retain gives back the others.
+	Contested func(to value.Value) []string
 }
 
 // Lock says when the server refuses a change at or below a path.

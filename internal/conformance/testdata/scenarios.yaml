@@ -121,6 +121,29 @@
 - name: service-is-given-a-shared-node-port
   kind: Service
   create: {spec: {type: NodePort, ports: [{name: a, port: 53, nodePort: 30001}, {name: b, port: 53, protocol: UDP}]}}
+- name: service-stops-stating-a-shared-node-port
+  kind: Service
+  create: &sharedNodePort
+    spec:
+      type: NodePort
+      ports: [{name: a, port: 53, nodePort: 30001}, {name: b, port: 53, protocol: UDP, nodePort: 30001}, {name: c, port: 80, nodePort: 30002}]
+  want: {spec: {ports: [{name: a, port: 53}, {name: b, port: 53, protocol: UDP, nodePort: 30001}, {name: c, port: 80}]}}
+- name: service-stops-stating-both-shared-node-ports
+  kind: Service
+  create: *sharedNodePort
+  want: {spec: {ports: [{name: a, port: 53}, {name: b, port: 53, protocol: UDP}, {name: c, port: 80}]}}
+- name: service-stops-stating-a-node-port-beside-shared-ones
+  kind: Service
+  create: *sharedNodePort
+  want: {spec: {ports: [{name: a, port: 53, nodePort: 30001}, {name: b, port: 53, protocol: UDP, nodePort: 30001}, {name: c, port: 80}]}}
+- name: service-stops-stating-a-node-port-that-the-server-shared
+  kind: Service
+  create: {spec: {type: NodePort, ports: [{name: a, port: 53, nodePort: 30001}, {name: b, port: 53, protocol: UDP}]}}
+  want: {spec: {ports: [{name: a, port: 53}, {name: b, port: 53, protocol: UDP}]}}
+- name: service-asks-for-a-chosen-node-port-in-another-protocol
+  kind: Service
+  create: {spec: {type: NodePort, ports: [{name: a, port: 53, nodePort: 30001}, {name: b, port: 53, protocol: UDP}]}}
+  want: {spec: {ports: [{name: a, port: 53, nodePort: 30002}, {name: b, port: 53, protocol: UDP}, {name: c, port: 80, nodePort: 30001}]}}
 - name: service-replaces-its-second-address
   kind: Service
   create: {spec: {ipFamilyPolicy: RequireDualStack, clusterIP: 10.0.0.10, clusterIPs: [10.0.0.10, "fd00::a"], ports: [{port: 80}]}}
