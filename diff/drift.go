@@ -148,7 +148,7 @@ func (w *write) report() (r Report, predicted value.Value) {
 			r.noteCompleted()
 		}
 		if result.Unowned {
-			fresh := predict.Write(v, w.desired.Written, w.live, owners.Greedy(), false)
+			fresh := predict.Write(v, w.desired.Written, after, owners.Greedy(), false)
 			r.noteStale(changes(v, after, w.live.Holding(fresh.Object)))
 		}
 	}
