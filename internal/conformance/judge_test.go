@@ -198,11 +198,15 @@ func (tr *trial) converge(v verdict) {
 		return
 	}
 	tr.expect(err == nil, "the server refuses Merge's result: %v", err)
-	tr.expectAtRest(updated, "after updating with Merge's result")
 	if tr.refusal == nil && !tr.collapsed {
 		tr.expect(tr.compare(tr.lessChosenPorts(updated), tr.lessChosenPorts(tr.after)) != different,
 			"Merge's result is not what the write leaves:\n%s", cmp.Diff(content(tr.after), content(updated)))
+		if report := tr.drift(updated, tr.writer(updated, tr.desired)); tr.apply && !report.Empty() {
+			tr.confirmOldClaim(report)
+			return
+		}
 	}
+	tr.expectAtRest(updated, "after updating with Merge's result")
 
 	if tr.apply {
 		updated, err = tr.Update(tr.body(tr.desired), tr.writing(false))
@@ -221,6 +225,17 @@ func (tr *trial) converge(v verdict) {
 	tr.expectAtRest(updated, "after the write")
 	tr.previous, tr.untouched = tr.desired, false
 	tr.observe(updated)
+}
+
+// confirmOldClaim has the server confirm drift that outlasts a correct update. An update does not
+// end an earlier apply's claim on a value that comes back as a default, so the next apply removes it.
+func (tr *trial) confirmOldClaim(report diff.Report) {
+	updated, err := tr.Update(tr.merged, apiserver.Write{Manager: us})
+	tr.expect(err == nil, "updating: %v", err)
+	tr.observe(updated)
+	applied, err := tr.Update(tr.body(tr.desired), tr.writing(true))
+	tr.expect(err == nil && tr.compare(tr.live, applied) == different, "after updating with Merge's result, Drift says:\n%v", report)
+	tr.recreate()
 }
 
 // lessChosenPorts removes the node ports that desired leaves to the server, and that Merge keeps where the

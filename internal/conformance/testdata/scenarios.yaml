@@ -140,6 +140,10 @@
   kind: Service
   create: {spec: {type: NodePort, ports: [{name: a, port: 53, nodePort: 30001}, {name: b, port: 53, protocol: UDP}]}}
   want: {spec: {ports: [{name: a, port: 53}, {name: b, port: 53, protocol: UDP}]}}
+- name: service-zeroes-a-node-port-that-the-server-shared
+  kind: Service
+  create: {spec: {type: NodePort, ports: [{name: a, port: 53, nodePort: 30001}, {name: b, port: 53, protocol: UDP}]}}
+  want: {spec: {ports: [{name: a, port: 53, nodePort: 30001}, {name: b, port: 53, protocol: UDP, nodePort: 0}]}}
 - name: service-asks-for-a-chosen-node-port-in-another-protocol
   kind: Service
   create: {spec: {type: NodePort, ports: [{name: a, port: 53, nodePort: 30001}, {name: b, port: 53, protocol: UDP}]}}
@@ -300,3 +304,7 @@
   kind: PersistentVolumeClaim
   create: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, storageClassName: null}}
   want: {spec: {storageClassName: null}}
+- name: custom-set-falls-back-to-a-default-that-has-our-item
+  kind: Widget
+  create: {spec: {methods: [a]}}
+  want: {spec: {methods: null}}
