@@ -339,4 +339,5 @@ func sortLists(v any) any {
 // immutability matches the ways in which the server says that only a new object could be like that.
 var immutability = regexp.MustCompile(`immutable|may not change|updates to .* are forbidden|pod updates may not|` +
 	`may not be (changed|updated|modified)|can ?not be (changed|updated|modified)|can ?not change|` +
+	`update (from non-nil value )?to (nil|empty string) is forbidden|` +
 	`previous value|must not update from|only (deletion|additions?) |no additions/deletions`)

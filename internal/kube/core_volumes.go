@@ -43,7 +43,7 @@ func volumes(t *Table) {
 	claim.t.Resource.Complete, claim.t.Resource.Retain = spellCoreGroup, retainDataSource
 	claim.immutable("spec").
 		immutableWhen(replaces, "spec.storageClassName", "spec.volumeName").
-		immutableWhen(func(e schema.Edit) bool { return !isBound(e.Old) }, "spec.volumeAttributesClassName").
+		immutableWhen(cannotReclass, "spec.volumeAttributesClassName").
 		immutableWhen(cannotResize, "spec.resources.requests.storage")
 
 	t.at("core/v1.PersistentVolumeSpec").
@@ -54,6 +54,7 @@ func volumes(t *Table) {
 		ordered("mountOptions")
 	persistent := t.at("core/v1.PersistentVolume").
 		immutable("spec.volumeMode").
+		immutableWhen(func(e schema.Edit) bool { return !isSet(e.To) }, "spec.volumeAttributesClassName").
 		immutableWhen(onceSet("spec", "nodeAffinity"), "spec.nodeAffinity").
 		immutableWhen(onceSet("spec", "csi", "controllerExpandSecretRef"), "spec.csi.controllerExpandSecretRef")
 	for _, source := range fieldNames(t.at("core/v1.PersistentVolumeSource")) {
@@ -102,6 +103,11 @@ func spellCoreGroup(desired, live value.Value) (completed value.Value, respelled
 func fieldNames(e entry) []string { return slices.Sorted(maps.Keys(e.t.Fields)) }
 
 func isBound(claim value.Value) bool { return claim.Get("status", "phase").Text() == "Bound" }
+
+// cannotReclass holds unless a bound claim names an attributes class, or gives up one before any has taken effect.
+func cannotReclass(e schema.Edit) bool {
+	return !isBound(e.Old) || e.To.IsZero() && isSet(e.Old.Get("status", "currentVolumeAttributesClassName"))
+}
 
 // cannotResize holds unless a bound claim grows, or shrinks to more than it has so far.
 func cannotResize(e schema.Edit) bool {

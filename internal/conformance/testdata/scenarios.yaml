@@ -308,3 +308,27 @@
   kind: Widget
   create: {spec: {methods: [a]}}
   want: {spec: {methods: null}}
+- name: volume-drops-its-attributes-class
+  kind: PersistentVolume
+  create: &classedVolume
+    spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, csi: {driver: a.example.com, volumeHandle: a}, volumeAttributesClassName: a}
+  want: {spec: {volumeAttributesClassName: null}}
+- name: volume-changes-its-attributes-class
+  kind: PersistentVolume
+  create: *classedVolume
+  want: {spec: {volumeAttributesClassName: b}}
+- name: claim-drops-an-attributes-class-in-effect
+  kind: PersistentVolumeClaim
+  create: &classedClaim {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, volumeAttributesClassName: a}}
+  status: {phase: Bound, currentVolumeAttributesClassName: a}
+  want: {spec: {volumeAttributesClassName: null}}
+- name: claim-empties-an-attributes-class-in-effect
+  kind: PersistentVolumeClaim
+  create: *classedClaim
+  status: {phase: Bound, currentVolumeAttributesClassName: a}
+  want: {spec: {volumeAttributesClassName: ""}}
+- name: claim-drops-an-attributes-class-not-yet-in-effect
+  kind: PersistentVolumeClaim
+  create: *classedClaim
+  status: {phase: Bound}
+  want: {spec: {volumeAttributesClassName: null}}
