@@ -31,6 +31,7 @@ func podSpec(t *Table) {
 			defaultIf("imagePullPolicy", pullPolicy("image")).
 			ordered("command", "args", "envFrom", "restartPolicyRules").
 			unordered("resizePolicy").
+			uniqueNames("ports", "volumeDevices").
 			unorderedUnless("env", schema.EnvDependsOnOrder)
 	}
 	t.at("core/v1.EnvVar").atMostOneOf("value", "valueFrom")

@@ -73,6 +73,15 @@ func clone(t *schema.Type) *schema.Type {
 	return &c
 }
 
+// uniqueNames says of lists with other keys that no two items may have one name, though several may have none.
+func (e entry) uniqueNames(lists ...string) entry {
+	for _, name := range lists {
+		list := e.field(name).Type
+		list.Unique, list.Nameless = "name", true
+	}
+	return e
+}
+
 // defaults takes a JSON object of fields and what their absence means.
 func (e entry) defaults(object string) entry {
 	for _, m := range e.table.literal(object).Members(nil) {

@@ -114,6 +114,8 @@ func (p *Place) Owners() Owners {
 		o = Owners{Mine: true}
 	case wrote && !p.Apply:
 		o.Mine = true
+	case !o.Theirs && p.live.Field.Declines(p.live.Value):
+		o.Mine = true // it has outlasted its last owner, since no write can remove it
 	}
 	return o
 }

@@ -109,6 +109,9 @@ func (p *predictor) pair(wanted, live view.Node, keys []string, at site) merging
 		for _, e := range m.want {
 			m.uniqueWanted[e.Value.Get(live.Type.Unique).Text()] = true
 		}
+		if live.Type.Nameless {
+			delete(m.uniqueWanted, "")
+		}
 	}
 	return m
 }

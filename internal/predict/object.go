@@ -160,9 +160,9 @@ func isUnwritable(live *view.Object, want view.Slot) bool {
 	return want.Name != "status" || !live.Type.Resource.WritesStatus || len(want.Value.Members(nil)) == 0
 }
 
-// isAllocated reports whether the server keeps a value that it chose. It never chooses None.
+// isAllocated reports whether the server keeps a value that it chose.
 func (p *predictor) isAllocated(want view.Slot, live *view.Node) bool {
-	return live.Field.Has(schema.Allocated) && want.Value.IsZero() && !slices.Contains(p.lapsed, want.Name) && live.Value.Text() != "None"
+	return live.Field.Has(schema.Allocated) && want.Value.IsZero() && !slices.Contains(p.lapsed, want.Name) && !live.Field.Declines(live.Value)
 }
 
 // isInert reports whether it makes no difference whose a member is, since removing it would change nothing.

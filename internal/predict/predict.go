@@ -198,7 +198,7 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 		return goes
 	}
 	// Apply leaves null where it has removed all parts, whoever claims the whole. A built-in kind reads that as absent.
-	if isEmpty(rest) && (!owners.Theirs || changed && (!owners.TheirsItself || p.apply && !p.custom)) {
+	if isEmpty(rest) && (!owners.Theirs || changed && (!owners.TheirsItself || p.apply && !p.custom || revertsToDefault(&live))) {
 		p.Emptied = p.Emptied[:emptied]
 		return goes
 	}
@@ -210,6 +210,11 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 }
 
 func isEmpty(x value.Value) bool { return x.Len() == 0 && len(x.Members(nil)) == 0 }
+
+// revertsToDefault holds for a list with a default. A claim on such a list, but on none of its items, does not keep it empty.
+func revertsToDefault(live *view.Node) bool {
+	return live.Kind() == value.List && live.Field != nil && live.Field.Default.Len() > 0 && !live.Field.Has(schema.KeepNull)
+}
 
 // keepsUnowned reports whether an update that no longer sets a value still carries what nobody owns in it.
 func keepsUnowned(live *view.Node) bool {

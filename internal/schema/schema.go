@@ -51,6 +51,7 @@ type Type struct {
 	Order     Order
 	OrderedIf func(list value.Value) bool // makes an exception to Unordered
 	Unique    string                      // another field that no two items may share
+	Nameless  bool                        // any number of items may lack that field
 
 	// Objects.
 	Fields   map[string]*Field
@@ -119,6 +120,9 @@ type Field struct {
 func (f *Field) SetByServer(v value.Value) bool {
 	return f.Has(ServerSet) || f != nil && f.ServerSetIf != nil && f.ServerSetIf(v)
 }
+
+// Declines reports whether v is None in an Allocated field, which the server keeps but never chooses.
+func (f *Field) Declines(v value.Value) bool { return f.Has(Allocated) && v.Text() == "None" }
 
 // Has reports whether f has any of flags.
 func (f *Field) Has(flags Flags) bool { return f != nil && f.Flags&flags != 0 }

@@ -332,3 +332,29 @@
   create: *classedClaim
   status: {phase: Bound}
   want: {spec: {volumeAttributesClassName: null}}
+- name: custom-default-set-meets-their-null
+  kind: Widget
+  create: {spec: {mode: Safe}}
+  theyApply: {spec: {methods: <null>}}
+- name: custom-set-that-they-nulled-falls-back-to-its-default
+  kind: Widget
+  create: {spec: {methods: [a, b]}}
+  theyApply: {spec: {methods: <null>}}
+  want: {spec: {methods: null}}
+- name: container-port-takes-its-name-back
+  kind: PodTemplate
+  create: {template: {spec: {containers: [{name: web, image: web, ports: [{containerPort: 80}, {name: a, containerPort: 443}]}]}}}
+  theyUpdate: {template: {spec: {containers: [{name: web, image: web, ports: [{containerPort: 81}, {name: a, containerPort: 443, protocol: UDP}]}]}}}
+- name: container-device-takes-its-name-back
+  kind: PodTemplate
+  create:
+    template:
+      spec:
+        volumes: [{name: a, persistentVolumeClaim: {claimName: a}}]
+        containers: [{name: web, image: web, volumeDevices: [{name: a, devicePath: /dev/a}]}]
+  theyUpdate: {template: {spec: {containers: [{name: web, image: web, volumeDevices: [{name: a, devicePath: /dev/b}]}]}}}
+- name: service-stays-headless-with-no-owner
+  kind: Service
+  create: {spec: {clusterIP: None, selector: {app: web}, ports: [{port: 80}]}}
+  theyUpdate: {spec: {clusterIP: null, clusterIPs: null}}
+  want: {spec: {clusterIP: null}}
