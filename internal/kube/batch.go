@@ -35,7 +35,8 @@ func batch(t *Table) {
 		"spec.backoffLimitPerIndex", "spec.successPolicy", "spec.managedBy").
 		immutableWhen(started, "spec.template.metadata.labels", "spec.template.metadata.annotations",
 			"spec.template.spec.nodeSelector", "spec.template.spec.tolerations",
-			"spec.template.spec.schedulingGates", "spec.template.spec.affinity.nodeAffinity").
+			"spec.template.spec.schedulingGates", "spec.template.spec.affinity").
+		immutable("spec.template.spec.affinity.podAffinity", "spec.template.spec.affinity.podAntiAffinity").
 		immutableWhen(func(e schema.Edit) bool {
 			spec := e.New.Get("spec")
 			parallelism := spec.Get("parallelism")

@@ -358,3 +358,15 @@
   create: {spec: {clusterIP: None, selector: {app: web}, ports: [{port: 80}]}}
   theyUpdate: {spec: {clusterIP: null, clusterIPs: null}}
   want: {spec: {clusterIP: null}}
+- name: suspended-job-gains-an-empty-affinity
+  kind: Job
+  create: &suspendedJob {spec: {suspend: true, template: {spec: {restartPolicy: Never, containers: [{name: web, image: web}]}}}}
+  want: {spec: {template: {spec: {affinity: {}}}}}
+- name: suspended-job-gains-an-empty-pod-affinity
+  kind: Job
+  create: *suspendedJob
+  want: {spec: {template: {spec: {affinity: {podAffinity: {}}}}}}
+- name: suspended-job-drops-an-empty-affinity
+  kind: Job
+  create: {spec: {suspend: true, template: {spec: {restartPolicy: Never, affinity: {}, containers: [{name: web, image: web}]}}}}
+  want: {spec: {template: {spec: {affinity: null}}}}
