@@ -16,7 +16,10 @@ import (
 	"github.com/steady/steady/normalize"
 )
 
-var gates = flag.String("gates", "", "feature gates for the server, such as AllAlpha=true; gated fields are then generated too")
+var (
+	gates = flag.String("gates", "", "feature gates for the server, such as HPAConfigurableTolerance=true")
+	gated = flag.Bool("gated", false, "generate the fields that default gates drop; -gates must enable all those of the kinds that run")
+)
 
 type object = apiserver.Object
 
@@ -50,7 +53,7 @@ func serve(t *testing.T, server *apiserver.Server, kind generate.Kind) *served {
 		k.Resource, err = server.Resource(kind.GroupVersionKind)
 		return err
 	})
-	k.model = generate.NewModel(kind, k.Resource, *gates != "")
+	k.model = generate.NewModel(kind, k.Resource, *gated)
 	switch kind.Kind {
 	case "LimitRange", "ResourceQuota":
 		k.namespace = "limited"
