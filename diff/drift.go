@@ -82,7 +82,8 @@ type write struct {
 	view                    *view.View
 	writer                  owner.Writer
 	desired, live, previous view.Node
-	completed               bool // desired has been given what the server added on creation
+	completed               bool     // desired has been given what the server added on creation
+	unsent                  []string // see [predict.Unsent]
 }
 
 func newWrite(v *view.View, desired, live any, w Writer) (write, error) {
@@ -106,12 +107,16 @@ func newWrite(v *view.View, desired, live any, w Writer) (write, error) {
 		}
 	}
 	// Apply owns what it sent, such as a Secret's stringData, and not what the server made of that.
-	if !w.Apply {
+	var unsent []string
+	if w.Apply {
+		unsent = predict.Unsent(want, root.Type)
+	} else {
 		previous = predict.Stored(previous, root.Type)
 	}
 	want, completed := predict.Completed(want, have, root.Type)
 	return write{
 		completed: completed,
+		unsent:    unsent,
 		view:      v,
 		writer:    owner.Writer{Manager: w.Manager, Apply: w.Apply, Previous: previous},
 		desired:   root.Holding(predict.Stored(want, root.Type)),
@@ -131,7 +136,7 @@ func (w *write) report() (r Report, predicted value.Value) {
 	v := w.view
 	v.Validate(w.desired)
 	owners := owner.Root(v, w.live, w.writer)
-	result := predict.Write(v, w.desired.Written, w.live, owners, w.writer.Apply)
+	result := predict.Write(v, w.desired.Written, w.live, owners, w.writer.Apply, w.unsent...)
 	after := w.live.Holding(result.Object)
 	if result.Changed {
 		if r = changes(v, w.live, after); !r.Empty() {

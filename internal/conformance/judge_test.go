@@ -239,7 +239,8 @@ func (tr *trial) confirmOldClaim(report diff.Report) {
 }
 
 // lessChosenPorts removes the node ports that desired leaves to the server, and that Merge keeps where the
-// server may choose anew: those of a port that gets another name.
+// server may choose anew: those of a port that gets another name. Of any other new one it keeps only that it
+// is new, since the number that a dry run makes up depends on the order of the ports.
 func (tr *trial) lessChosenPorts(o object) object {
 	o = runtime.DeepCopyJSON(o)
 	ports := func(o object) []any { list, _ := field(o, "spec", "ports").([]any); return list }
@@ -253,8 +254,12 @@ func (tr *trial) lessChosenPorts(o object) object {
 	}
 	for _, item := range ports(o) {
 		port := item.(object)
-		if alike(tr.desired, port, "name", "nodePort") == nil && alike(tr.live, port, "name", "port", "protocol") == nil {
+		switch was := alike(tr.live, port, "name", "port", "protocol"); {
+		case alike(tr.desired, port, "name", "nodePort") != nil:
+		case was == nil:
 			delete(port, "nodePort")
+		case port["nodePort"] != nil && port["nodePort"] != was["nodePort"]:
+			port["nodePort"] = int64(-1)
 		}
 	}
 	return o

@@ -72,7 +72,7 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 			return
 		}
 	case claims:
-		result, changed = p.merge(want.Value, live, d.site(want.Name, live))
+		result, changed = p.merge(want.Value, live, p.claimedSite(d, want.Name, live))
 	case d.live.Depth() == 0 && want.Name == "metadata":
 		result, changed = p.merge(value.EmptyObject(), live, d.site(want.Name, live))
 	case !have.Present || !d.mayEmpty && p.isInert(d, have, &live):
@@ -129,6 +129,18 @@ func (p *predictor) releaseWaiting(d *draft) {
 
 func (d *draft) site(name string, live view.Node) site {
 	return site{d.at.owner.Member(name, live), d.at.place.Member(name)}
+}
+
+// claimedSite returns the site of a member that desired has. One that is not sent, and
+// that only the caller has claimed, is removed whole by apply before the server fills it anew.
+func (p *predictor) claimedSite(d *draft, name string, live view.Node) site {
+	at := d.site(name, live)
+	if d.live.Depth() == 0 && slices.Contains(p.unsent, name) {
+		if owners := at.owner.Owners(); owners.Mine && !owners.Theirs {
+			return at.whole()
+		}
+	}
+	return at
 }
 
 // claims reports whether desired says what a member is to be. Null says nothing, except

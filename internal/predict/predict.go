@@ -38,8 +38,9 @@ type Addition struct {
 }
 
 // Write predicts writing desired over live, which must come from [view.View.SharedRoot].
-func Write(v *view.View, desired value.Value, live view.Node, root *owner.Place, apply bool) Result {
-	p := predictor{view: v, apply: apply, custom: live.Type != nil && live.Type.Resource != nil && live.Type.Resource.Custom}
+// Unsent names the members that desired has only as it is stored: see [Unsent].
+func Write(v *view.View, desired value.Value, live view.Node, root *owner.Place, apply bool, unsent ...string) Result {
+	p := predictor{view: v, apply: apply, unsent: unsent, custom: live.Type != nil && live.Type.Resource != nil && live.Type.Resource.Custom}
 	at := site{owner: root}
 	if live.Kind() == value.Object && desired.Kind() == value.Object {
 		p.Object, p.Changed = p.object(desired, live, at)
@@ -89,6 +90,20 @@ func Stored(x value.Value, t *schema.Type) value.Value {
 	return x.WithMembers(t.Resource.Convert(x.Members(nil)))
 }
 
+// Unsent names the members that [Stored] adds to an object. An apply does not claim them.
+func Unsent(x value.Value, t *schema.Type) (names []string) {
+	if t == nil || t.Resource == nil || t.Resource.Convert == nil {
+		return nil
+	}
+	sent := x.Members(nil)
+	for _, m := range Stored(x, t).Members(nil) {
+		if !slices.ContainsFunc(sent, func(s value.Member) bool { return s.Name == m.Name }) {
+			names = append(names, m.Name)
+		}
+	}
+	return names
+}
+
 // Completed returns desired with what the server added to it when it created live, and reports whether it added anything.
 func Completed(desired, live value.Value, t *schema.Type) (value.Value, bool) {
 	if t == nil || t.Resource == nil || t.Resource.Complete == nil {
@@ -103,6 +118,7 @@ type predictor struct {
 	apply  bool
 	custom bool
 	lapsed []string // see [schema.Resource]
+	unsent []string
 }
 
 // site is where a value stands in live.
@@ -202,6 +218,10 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 		p.Emptied = p.Emptied[:emptied]
 		return goes
 	}
+	if changed && !owners.TheirsItself && holdsOnlyEmptyLists(&live, rest) {
+		p.Emptied = p.Emptied[:emptied]
+		return goes
+	}
 	if changed && lostUnion(&live, rest) {
 		p.Evicted = append(p.Evicted, at.place)
 		return goes
@@ -210,6 +230,15 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 }
 
 func isEmpty(x value.Value) bool { return x.Len() == 0 && len(x.Members(nil)) == 0 }
+
+// holdsOnlyEmptyLists holds if all that is left of an object is empty lists that merge by item. The server sees no field in those.
+func holdsOnlyEmptyLists(live *view.Node, rest value.Value) bool {
+	members := rest.Members(nil)
+	return len(members) > 0 && !slices.ContainsFunc(members, func(m value.Member) bool {
+		f := live.Type.Field(m.Name)
+		return f == nil || f.Has(schema.Atomic) || m.Value.Kind() != value.List || m.Value.Len() > 0
+	})
+}
 
 // revertsToDefault holds for a list with a default. A claim on such a list, but on none of its items, does not keep it empty.
 func revertsToDefault(live *view.Node) bool {

@@ -370,3 +370,17 @@
   kind: Job
   create: {spec: {suspend: true, template: {spec: {restartPolicy: Never, affinity: {}, containers: [{name: web, image: web}]}}}}
   want: {spec: {template: {spec: {affinity: null}}}}
+- name: secret-drops-data-beside-string-data
+  kind: Secret
+  create: &mixedSecret {data: {a: YQ==}, stringData: {b: b, c: c}}
+  want: {data: null, stringData: {c: null}}
+- name: secret-drops-data-beside-their-entry
+  kind: Secret
+  create: *mixedSecret
+  theyUpdate: {data: {d: YQ==}}
+  want: {data: null, stringData: {c: null}}
+- name: custom-object-goes-with-their-empty-set
+  kind: Widget
+  create: {spec: {mode: Safe, retry: {attempts: 10}}}
+  theyUpdate: {spec: {retry: {reasons: []}}}
+  want: {spec: {retry: null}}
