@@ -97,7 +97,7 @@ func Unsent(x value.Value, t *schema.Type) (names []string) {
 	}
 	sent := x.Members(nil)
 	for _, m := range Stored(x, t).Members(nil) {
-		if !slices.ContainsFunc(sent, func(s value.Member) bool { return s.Name == m.Name }) {
+		if _, found := sent.Find(m.Name); !found {
 			names = append(names, m.Name)
 		}
 	}
@@ -214,11 +214,8 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 		return goes
 	}
 	// Apply leaves null where it has removed all parts, whoever claims the whole. A built-in kind reads that as absent.
-	if isEmpty(rest) && (!owners.Theirs || changed && (!owners.TheirsItself || p.apply && !p.custom || revertsToDefault(&live))) {
-		p.Emptied = p.Emptied[:emptied]
-		return goes
-	}
-	if changed && !owners.TheirsItself && holdsOnlyEmptyLists(&live, rest) {
+	hollow := isEmpty(rest) && (!owners.Theirs || changed && (!owners.TheirsItself || p.apply && !p.custom || revertsToDefault(&live)))
+	if hollow || changed && !owners.TheirsItself && holdsOnlyEmptyLists(&live, rest) {
 		p.Emptied = p.Emptied[:emptied]
 		return goes
 	}

@@ -65,7 +65,7 @@ func (v *View) encodeObject(n *Node) {
 
 // encodeMember reports whether the member means more than its absence would.
 func (v *View) encodeMember(o *Object, m *value.Member) bool {
-	if v.isPlain(&o.Node, m) {
+	if v.isPlainMember(&o.Node, m) {
 		v.encodeName(m)
 		v.encodePlain(m.Value)
 		return true
@@ -102,9 +102,9 @@ func (v *View) encodeName(m *value.Member) {
 	v.buf = append(append(append(v.buf, '"'), m.Name...), '"', ':')
 }
 
-// isPlain reports whether a member of n is a scalar other than zero, of the kind that its
+// isPlainMember reports whether a member of n is a scalar other than zero, of the kind that its
 // schema declares, with no default and nothing else that governs it. Most are, and they need no node.
-func (v *View) isPlain(n *Node, m *value.Member) bool {
+func (v *View) isPlainMember(n *Node, m *value.Member) bool {
 	kind := m.Value.PlainKind()
 	if kind == value.Null || n.rules != nil || n.goType.HasTags() {
 		return false
@@ -219,7 +219,7 @@ func (v *View) encodeKey(item *Node, field string) {
 	if item.Type != nil && item.Type.Rewrite == nil {
 		m := value.Member{Name: field}
 		m.Value, m.Field = item.Value.Member(field)
-		if v.isPlain(item, &m) {
+		if v.isPlainMember(item, &m) {
 			v.encodePlain(m.Value)
 			v.buf = append(v.buf, 0)
 			return
