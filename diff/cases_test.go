@@ -3,6 +3,7 @@ package diff_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -20,7 +21,8 @@ type object = map[string]any
 type driftCase struct {
 	Name, Manager, Write         string
 	Previous, Desired, Live, CRD object
-	Drift, Immutable, WantNote   bool
+	Drift, Immutable             bool
+	WantNote, WantRefusal        bool
 }
 
 func (c driftCase) writer() diff.Writer {
@@ -66,6 +68,9 @@ func TestRecordedVerdicts(t *testing.T) {
 				if c.WantNote {
 					assert.NotEmpty(t, report.Notes)
 				}
+				if c.WantRefusal {
+					assert.Regexp(t, "the server (may )?refuse", fmt.Sprint(report.Notes))
+				}
 				if report.Empty() {
 					assert.Equal(t, c.Live, merged)
 				}
@@ -76,6 +81,24 @@ func TestRecordedVerdicts(t *testing.T) {
 			}
 			assert.Equal(t, before, marshal(t, c), "an input was modified")
 		})
+	}
+}
+
+// A Job without labels is stored with those of its template.
+func TestCopiedLabelsAreNoChange(t *testing.T) {
+	job := func(labels, template string) object {
+		return decode(t, `{"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "web", "labels": `+labels+`},
+			"spec": {"suspend": true, "template": {"metadata": {"labels": `+template+`}}}}`)
+	}
+	const stored = `{"app": "web", "version": "1", "job-name": "web"}`
+	tests := []struct{ name, previous, labels, template, want string }{
+		{"the template changes", `null`, `null`, `{"app": "web", "version": "2"}`, `spec.template.metadata.labels.version: "1" → "2"`},
+		{"a label is added", `null`, `{"tier": "db"}`, `{"app": "web", "version": "1"}`, `metadata.labels.tier: added "db"`},
+		{"a label is dropped", `{"app": "web", "version": "1"}`, `{"app": "web"}`, `{"app": "web", "version": "1"}`, `metadata.labels.version: removed "1"`},
+	}
+	for _, tt := range tests {
+		w := diff.Writer{Previous: job(tt.previous, `{"app": "web", "version": "1"}`)}
+		assert.Equal(t, tt.want, must(diff.Drift(job(tt.labels, tt.template), job(stored, stored), w))(t, tt.name).String(), tt.name)
 	}
 }
 

@@ -149,7 +149,7 @@ func (w *write) report() (r Report, predicted value.Value) {
 		if !r.Empty() {
 			r.noteEmptied(result.Emptied)
 		}
-		if w.completed && !r.Empty() {
+		if (w.completed || result.Reinstated) && !r.Empty() {
 			r.noteCompleted()
 		}
 		if result.Unowned {

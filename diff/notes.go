@@ -73,7 +73,7 @@ func (r *Report) noteObjection(objection string) {
 }
 
 func (r *Report) noteCompleted() {
-	r.note("", "the server completed this object on creation, and refuses an apply that would undo that: update with Merge's result")
+	r.note("", "the server refuses an apply that would undo what it added on creation: update with Merge's result")
 }
 
 // noteLockedOrder notes an order that means nothing, and that the server still refuses to change.

@@ -93,7 +93,13 @@ func (c *controller) rehearse(desired object) (object, error) {
 	if c.apply && hasEmptyProtocol(body) {
 		return nil, errors.New("apply takes an empty protocol for another key than its default")
 	}
-	return c.Create(body, c.writing(true))
+	fresh, err := c.Create(body, c.writing(true))
+	if spec, _ := body["spec"].(object); err == nil && c.apply && field(fresh, "spec", "clusterIP") == "None" {
+		if families, written := spec["ipFamilies"]; written && (families == nil || len(families.([]any)) == 0) {
+			return nil, errors.New("no object shows which families an applied [] gives a headless Service")
+		}
+	}
+	return fresh, err
 }
 
 func hasEmptyProtocol(v any) bool {

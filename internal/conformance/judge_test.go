@@ -25,6 +25,7 @@ const (
 	changed     verdict = "changed"
 	reordered   verdict = "only order or spelling" // whether that matters is the table's to say
 	ignored     verdict = "accepted, but ignored"
+	rechosen    verdict = "chosen anew, and the same in this cluster"
 	immutable   verdict = "refused: immutable"
 	lockedOrder verdict = "refused: immutable order"
 	unmigrated  verdict = "refused: a stored version would go"
@@ -89,6 +90,8 @@ func (tr *trial) verdict() verdict {
 	switch {
 	case tr.refusal == nil && tr.isIgnored():
 		return ignored
+	case tr.refusal == nil && tr.compare(tr.live, tr.after) == identical && tr.dropsHeadlessFamilies():
+		return rechosen
 	case tr.refusal == nil:
 		return [...]verdict{identical: unchanged, respelled: reordered, different: changed}[tr.compare(tr.live, tr.after)]
 	case strings.Contains(tr.refusal.Error(), "status.storedVersions["):
@@ -125,12 +128,20 @@ func (tr *trial) isIgnored() bool {
 	return false
 }
 
+// dropsHeadlessFamilies holds where the cluster's own order of IP families decides, which no object shows.
+func (tr *trial) dropsHeadlessFamilies() bool {
+	mine, theirs := tr.owners()
+	families := fieldpath.MakePathOrDie("spec", "ipFamilies")
+	stated := func(o object) bool { list, _ := field(o, "spec", "ipFamilies").([]any); return len(list) > 0 }
+	return field(tr.live, "spec", "clusterIP") == "None" && mine.Has(families) && !theirs.Has(families) && !stated(tr.desired)
+}
+
 func (tr *trial) checkReport(v verdict) {
 	drifts, locked := !tr.report.Empty(), tr.report.Immutable()
 	switch v {
 	case unchanged:
 		tr.expect(!drifts || tr.collapsed, "Drift reports a change that the server would not make")
-	case changed:
+	case changed, rechosen:
 		tr.expect(drifts || tr.collapsed, "Drift hides a change")
 		tr.expect(!locked || tr.collapsed, "the server accepts a change that Drift calls immutable")
 	case reordered:
@@ -143,15 +154,22 @@ func (tr *trial) checkReport(v verdict) {
 	case immutable:
 		tr.expect(locked, "the server refuses a change that Drift does not call immutable")
 	case lockedOrder:
-		tr.expect(!tr.apply || !drifts || len(tr.report.Notes) > 0, "no note says why the server refuses the order")
+		tr.expect(!tr.apply || !drifts || warnsOfRefusal(tr.report), "no note says why the server refuses the order")
 	case unmigrated:
-		tr.expect(drifts && len(tr.report.Notes) > 0, "no note says why the server refuses the write")
+		tr.expect(drifts && warnsOfRefusal(tr.report), "no note says why the server refuses the write")
 	case leftover:
 		tr.expect(drifts || tr.collapsed, "Drift hides a change that the server refuses")
-		tr.expect(locked || tr.collapsed || len(tr.report.Notes) > 0, "no note says why the server refuses the write")
+		tr.expect(locked || tr.collapsed || warnsOfRefusal(tr.report), "no note says why the server refuses the write")
 	case clash:
 		tr.expect(drifts || tr.collapsed, "Drift hides a change that the server refuses")
 	}
+}
+
+// warnsOfRefusal passes over other notes, such as one on another manager's addition.
+func warnsOfRefusal(report diff.Report) bool {
+	return slices.ContainsFunc(report.Notes, func(n diff.Note) bool {
+		return strings.Contains(n.Text, "the server refuses") || strings.Contains(n.Text, "the server may refuse")
+	})
 }
 
 // refusedForOrder reports whether Drift agrees with a refusal once it is told that every order matters.
@@ -217,7 +235,7 @@ func (tr *trial) converge(v verdict) {
 		updated, err = tr.Update(tr.body(tr.desired), tr.writing(false))
 	}
 	if !tr.apply || err != nil {
-		tr.expect(!tr.apply || tr.collapsed || len(tr.report.Notes) > 0, "no note says why apply fails: %v", err)
+		tr.expect(!tr.apply || tr.collapsed || warnsOfRefusal(tr.report), "no note says why apply fails: %v", err)
 		updated, err = tr.Update(tr.merged, apiserver.Write{Manager: us})
 		tr.expect(err == nil, "updating: %v", err)
 		tr.shared = tr.shared || tr.apply // to apply, our own update is another manager's

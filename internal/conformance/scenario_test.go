@@ -34,17 +34,18 @@ type scenario struct {
 
 // record is a line of recordFile, which the root module replays without a server.
 type record struct {
-	Name      string  `json:"name"`
-	Verdict   verdict `json:"verdict"`
-	Drift     bool    `json:"drift"`
-	Immutable bool    `json:"immutable"`
-	WantNote  bool    `json:"wantNote,omitempty"`
-	Manager   string  `json:"manager"`
-	Write     string  `json:"write"`
-	Previous  object  `json:"previous,omitempty"`
-	Desired   object  `json:"desired"`
-	Live      object  `json:"live"`
-	CRD       object  `json:"crd,omitempty"`
+	Name        string  `json:"name"`
+	Verdict     verdict `json:"verdict"`
+	Drift       bool    `json:"drift"`
+	Immutable   bool    `json:"immutable"`
+	WantNote    bool    `json:"wantNote,omitempty"`
+	WantRefusal bool    `json:"wantRefusal,omitempty"`
+	Manager     string  `json:"manager"`
+	Write       string  `json:"write"`
+	Previous    object  `json:"previous,omitempty"`
+	Desired     object  `json:"desired"`
+	Live        object  `json:"live"`
+	CRD         object  `json:"crd,omitempty"`
 }
 
 func TestScenarios(t *testing.T) {
@@ -101,7 +102,7 @@ func (s scenario) play(c *controller) record {
 	}
 	v, report := c.judge(desired, fresh)
 	r.Verdict, r.Drift, r.Immutable = v, !report.Empty(), report.Immutable()
-	r.WantNote = len(report.Notes) > 0
+	r.WantNote, r.WantRefusal = len(report.Notes) > 0, warnsOfRefusal(report)
 	return r
 }
 

@@ -26,7 +26,7 @@ func batch(t *Table) {
 		defaultWhen("parallelism", `1`, has("completions")).
 		flag(schema.ServerSet, "selector").
 		within("template", "metadata", "labels").flag(schema.ServerSet, generatedJobLabels()...)
-	job.t.Resource.Complete, job.t.Resource.Retain = addJobSelector, retainJobLabels
+	job.t.Resource.Complete, job.t.Resource.Reinstate, job.t.Resource.Retain = addJobSelector, reinstateJobLabels, retainJobLabels
 
 	started := func(e schema.Edit) bool {
 		return !e.Old.Get("spec", "suspend").Bool() || isSet(e.Old.Get("status", "startTime"))
@@ -83,17 +83,27 @@ func dropGenerated(m value.Members) value.Members {
 func addJobSelector(desired, live value.Value) (completed value.Value, added bool) {
 	// A writer that stops naming the selector would remove all of it.
 	named := func(entry value.Value) bool { return isSet(entry.Get("fieldsV1", "f:spec", "f:selector")) }
-	if desired.Get("spec", "manualSelector").Bool() || live.Get("spec", "manualSelector").Bool() ||
-		!isSet(desired.Get("spec", "selector")) && !slices.ContainsFunc(live.Get("metadata", "managedFields").Items(), named) {
+	if !isSet(desired.Get("spec", "selector")) && !slices.ContainsFunc(live.Get("metadata", "managedFields").Items(), named) {
 		return desired, false
 	}
+	return copyGeneratedLabels(live, desired, "spec", "selector", "matchLabels")
+}
+
+// reinstateJobLabels gives the template its generated labels back. Apply removes them with the writer's last one.
+func reinstateJobLabels(from, job value.Value) (reinstated value.Value, added bool) {
+	return copyGeneratedLabels(from, job, "spec", "template", "metadata", "labels")
+}
+
+func copyGeneratedLabels(from, job value.Value, labels ...string) (result value.Value, added bool) {
+	if from.Get("spec", "manualSelector").Bool() || job.Get("spec", "manualSelector").Bool() {
+		return job, false
+	}
 	for _, label := range generatedJobLabels() {
-		path := []string{"spec", "selector", "matchLabels", label}
-		if isSet(live.Get(path...)) && !isSet(desired.Get(path...)) {
-			desired, added = desired.With(live.Get(path...), path...), true
+		if path := append(slices.Clip(labels), label); isSet(from.Get(path...)) && !isSet(job.Get(path...)) {
+			job, added = job.With(from.Get(path...), path...), true
 		}
 	}
-	return desired, added
+	return job, added
 }
 
 // retainJobLabels gives its copies of the template's labels back to a Job that is left with only generated ones.

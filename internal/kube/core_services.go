@@ -43,7 +43,7 @@ func services(t *Table) {
 	}
 	service := t.at("core/v1.Service")
 	service.t.Resource.Complete, service.t.Resource.Lapsed = addSecondFamily, lapsedPorts
-	service.t.Resource.Contested, service.t.Resource.Retain = contestedPorts, retainFreePorts
+	service.t.Resource.Contested, service.t.Resource.Retain = chosenAnew, retainFreePorts
 	service.t.Resource.Evict = evictTakenPorts
 	service.
 		immutableWhen(hasAddress, "spec.clusterIP").
@@ -89,6 +89,15 @@ func addSecondFamily(desired, live value.Value) (completed value.Value, added bo
 		}
 	}
 	return desired, added
+}
+
+// chosenAnew names what the server may not give back. With no address to go by, it takes the families from the cluster.
+func chosenAnew(to value.Value) []string {
+	names := contestedPorts(to)
+	if isHeadless(to.Get("spec")) {
+		names = append(names, "ipFamilies")
+	}
+	return names
 }
 
 func isHeadless(spec value.Value) bool {

@@ -184,8 +184,14 @@ func (p *Place) resolve() {
 		if in.members == nil {
 			in.members = &view.Object{Node: in.previous, Members: in.previous.Value.Members(nil)}
 		}
-		slot := in.members.Slot(p.name)
-		p.previous, p.nulled = p.view.Child(in.members, slot), slot.Present && slot.Value.Kind() == value.Null
+		siblings := in.members
+		if t := in.previous.Type; !siblings.Slot(p.name).Present && t != nil && t.Rewrite != nil && t.Elem == nil {
+			// What a Rewrite adds is a default too, and others may depend on it.
+			siblings = &view.Object{Node: in.previous, Members: t.Rewrite(slices.Clone(siblings.Members))}
+			p.implied = p.implied || siblings.Slot(p.name).Present
+		}
+		slot := siblings.Slot(p.name)
+		p.previous, p.nulled = p.view.Child(siblings, slot), slot.Present && slot.Value.Kind() == value.Null
 		p.implied = p.implied || p.previous.Defaulted()
 	}
 }

@@ -147,6 +147,8 @@ func (p *predictor) claimedSite(d *draft, name string, live view.Node) site {
 // in a map of strings, where it is "", and under apply, where it clears what has no parts to merge.
 func (p *predictor) claims(want view.Slot, live *view.Node) bool {
 	switch {
+	case live.Kind() == value.List && want.Value.IsZero() && slices.Contains(p.lapsed, want.Name):
+		return false // it leaves the choice to the server
 	case !want.Present || want.Value.Kind() != value.Null:
 		return want.Present
 	case live.Field.Has(schema.NullIsZero | schema.KeepNull):
@@ -174,7 +176,11 @@ func isUnwritable(live *view.Object, want view.Slot) bool {
 
 // isAllocated reports whether the server keeps a value that it chose.
 func (p *predictor) isAllocated(want view.Slot, live *view.Node) bool {
-	return live.Field.Has(schema.Allocated) && want.Value.IsZero() && !slices.Contains(p.lapsed, want.Name) && !live.Field.Declines(live.Value)
+	if !live.Field.Has(schema.Allocated) || !want.Value.IsZero() || live.Field.Declines(live.Value) {
+		return false
+	}
+	// An applied [] owns what the server fills in, so owning it is no sign of having stated it.
+	return !slices.Contains(p.lapsed, want.Name) || p.apply && want.Present && live.Kind() == value.List
 }
 
 // isInert reports whether it makes no difference whose a member is, since removing it would change nothing.

@@ -24,11 +24,12 @@ type Result struct {
 	Object  value.Value // live itself unless Changed
 	Changed bool
 
-	Unowned   bool         // live keeps something that desired lacks and no other manager claims
-	Additions []Addition   // what live keeps of other managers', outside metadata
-	Evicted   []path.Place // what has to go, although it is not the caller's, for the object to be valid
-	Emptied   []path.Place // what apply would leave null in a custom resource, where that is refused
-	Objection string       // why the server refuses the write however it is sent, if it does
+	Unowned    bool         // live keeps something that desired lacks and no other manager claims
+	Additions  []Addition   // what live keeps of other managers', outside metadata
+	Evicted    []path.Place // what has to go, although it is not the caller's, for the object to be valid
+	Emptied    []path.Place // what apply would leave null in a custom resource, where that is refused
+	Reinstated bool         // the write would remove what the server generated, and is refused without
+	Objection  string       // why the server refuses the write however it is sent, if it does
 }
 
 // Addition is a value that another manager has added.
@@ -69,6 +70,9 @@ func (p *predictor) settle(desired value.Value, live view.Node, at site) {
 	}
 	if !p.Changed {
 		return
+	}
+	if r.Reinstate != nil {
+		p.Object, p.Reinstated = r.Reinstate(live.Value, p.Object)
 	}
 	if r.Retain != nil {
 		p.Object = r.Retain(live.Value, p.Object)
@@ -216,7 +220,10 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 	// Apply leaves null where it has removed all parts, whoever claims the whole. A built-in kind reads that as absent.
 	hollow := isEmpty(rest) && (!owners.Theirs || changed && (!owners.TheirsItself || p.apply && !p.custom || revertsToDefault(&live)))
 	if hollow || changed && !owners.TheirsItself && holdsOnlyEmptyLists(&live, rest) {
-		p.Emptied = p.Emptied[:emptied]
+		// Another manager's claim on a part that has gone keeps the null in place.
+		if !hollow || !owners.Theirs {
+			p.Emptied = p.Emptied[:emptied]
+		}
 		return goes
 	}
 	if changed && lostUnion(&live, rest) {

@@ -139,6 +139,8 @@ type Resource struct {
 	// Complete gives desired what the server added to it on creation, and would
 	// now refuse it without. It reports whether there is any such thing.
 	Complete func(desired, live value.Value) (value.Value, bool)
+	// Reinstate does the same for the result of a write, where such a thing has gone with the caller's own fields.
+	Reinstate func(from, to value.Value) (value.Value, bool)
 	// Retain gives the result of a write back what the server had derived in the object, and would derive again.
 	Retain func(from, to value.Value) value.Value
 	// Evict removes from the result of a write what desired does not have, and what would make it invalid.
@@ -148,7 +150,7 @@ type Resource struct {
 	// Lapsed names the Allocated fields that the server does not keep in a write from one object to another.
 	Lapsed func(from, to value.Value) []string
 	// Contested names the Allocated fields that the server may choose anew when the writer
-	// stops stating them, since the result has their value elsewhere too. Retain gives back the others.
+	// stops stating them, such as a node port that the result has elsewhere too. Retain gives back the others.
 	Contested func(to value.Value) []string
 }
 

@@ -384,3 +384,40 @@
   create: {spec: {mode: Safe, retry: {attempts: 10}}}
   theyUpdate: {spec: {retry: {reasons: []}}}
   want: {spec: {retry: null}}
+- name: suspended-job-drops-its-last-template-label
+  kind: Job
+  create: {spec: {suspend: true, template: {metadata: {labels: {a: b}, annotations: {a: b}}, spec: {restartPolicy: Never, containers: [{name: web, image: web}]}}}}
+  want: {spec: {template: {metadata: {labels: null}}}}
+- name: suspended-job-drops-its-template-metadata
+  kind: Job
+  create: {spec: {suspend: true, template: {metadata: {annotations: {a: b}}, spec: {restartPolicy: Never, containers: [{name: web, image: web}]}}}}
+  want: {spec: {template: {metadata: null}}}
+- name: custom-map-goes-with-their-part-of-an-entry
+  kind: Widget
+  create: {spec: {mode: Safe, routes: {a: {attempts: 1}}}}
+  theyUpdate: {spec: {routes: {a: {jitter: true}}}}
+  want: {spec: {routes: null}}
+- name: stateful-set-spells-out-its-strategy
+  kind: StatefulSet
+  create: {spec: {selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: web}]}}}}
+  want: {spec: {updateStrategy: {type: RollingUpdate}}}
+- name: headless-service-drops-its-families
+  kind: Service
+  create: {spec: {clusterIP: None, ipFamilies: [IPv6, IPv4], ports: [{port: 80}]}}
+  want: {spec: {ipFamilies: null}}
+- name: headless-service-drops-its-family
+  kind: Service
+  create: {spec: {clusterIP: None, ipFamilies: [IPv6], selector: {app: web}, ports: [{port: 80}]}}
+  want: {spec: {ipFamilies: null}}
+- name: headless-service-drops-the-family-of-the-cluster
+  kind: Service
+  create: {spec: {clusterIP: None, ipFamilies: [IPv4], selector: {app: web}, ports: [{port: 80}]}}
+  want: {spec: {ipFamilies: null}}
+- name: headless-service-never-had-a-family
+  kind: Service
+  create: {spec: {clusterIP: None, selector: {app: web}, ports: [{port: 80}]}}
+- name: headless-service-empties-its-families
+  kind: Service
+  only: update
+  create: {spec: {clusterIP: None, ipFamilies: [IPv6, IPv4], ports: [{port: 80}]}}
+  want: {spec: {ipFamilies: []}}
