@@ -2,6 +2,7 @@ package kube
 
 import (
 	"encoding/base64"
+	"maps"
 	"slices"
 	"strings"
 
@@ -36,7 +37,9 @@ func core(t *Table) {
 		return dropImplied(dropImplied(m, "defaultRequest", "default", "max", "min"), "default", "max")
 	})
 
-	t.at("core/v1.ResourceQuota").immutable("spec.scopes")
+	t.at("core/v1.ResourceQuota").immutableWhen(func(e schema.Edit) bool {
+		return !maps.Equal(textSet(e.Old.Get("spec", "scopes")), textSet(e.New.Get("spec", "scopes")))
+	}, "spec.scopes")
 	t.at("core/v1.ResourceQuotaSpec").unordered("scopes")
 	t.at("core/v1.ScopeSelector").unordered("matchExpressions")
 	t.at("core/v1.ScopedResourceSelectorRequirement").unordered("values")

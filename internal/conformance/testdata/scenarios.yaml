@@ -421,3 +421,7 @@
   only: update
   create: {spec: {clusterIP: None, ipFamilies: [IPv6, IPv4], ports: [{port: 80}]}}
   want: {spec: {ipFamilies: []}}
+- name: quota-repeats-a-scope
+  kind: ResourceQuota
+  create: {spec: {scopes: [Terminating]}}
+  want: {spec: {scopes: [Terminating, Terminating]}}
