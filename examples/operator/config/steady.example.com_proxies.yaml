@@ -64,7 +64,7 @@ spec:
                 type: integer
               backends:
                 description: Backends picks the pods in this namespace that get the
-                  requests.
+                  requests. The pods of a Proxy are never among them.
                 properties:
                   matchExpressions:
                     description: MatchExpressions lists further requirements.

@@ -84,7 +84,8 @@ func (p *pool) read(ctx context.Context, c client.Reader) error {
 	p.proxies = proxies.Items
 	p.nodes = slices.DeleteFunc(nodes.Items, func(n corev1.Node) bool { return !p.nodeSelector.Matches(n.Labels) })
 	p.backends = slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool {
-		return !p.backendSelector.Matches(pod.Labels) || !serving(&pod)
+		_, isProxy := pod.Labels[poolLabel] // A restart gives it a new address, which would cause the next restart.
+		return isProxy || !p.backendSelector.Matches(pod.Labels) || !serving(&pod)
 	})
 	for _, d := range deployments.Items {
 		p.deployments[d.Name] = d

@@ -43,7 +43,12 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		// Reconcile returns the transitions, and the error for a misspelt check.
 		report := func(conditionType, check string, result error) { _, _ = m.Report(conditionType, check, result) }
 		recheck, err = r.work(ctx, proxy, report)
-		if !apierrors.IsConflict(err) { // That says only that the cache is behind.
+		switch {
+		case apierrors.IsConflict(err): // That says only that the cache is behind.
+		case err != nil && alreadyFailing(proxy):
+			// Keep the stored error. The text may differ on each attempt, and every status write starts another at
+			// once, past the back-off.
+		default:
 			report("Reconciling", "SyncFailed", err)
 		}
 		return err
@@ -84,6 +89,12 @@ func (r *reconciler) work(ctx context.Context, proxy *v1alpha1.Proxy, report fun
 	report("Stalled", "RolloutStuck", when(plan.Phase == rollout.PhaseStuck, plan.Summary()))
 	report("Reconciling", "Progressing", when(plan.Phase == rollout.PhaseProgressing, plan.Summary()))
 	return plan.Recheck, nil
+}
+
+// alreadyFailing reports whether the status holds an error for this generation.
+func alreadyFailing(proxy *v1alpha1.Proxy) bool {
+	stored, err := condition.Get(proxy, "Reconciling")
+	return err == nil && stored.Reason == "SyncFailed"
 }
 
 // when returns the result of a check that fails with message if failed is true.

@@ -149,7 +149,12 @@ func (c *cluster) addPod(name string, labels map[string]string) {
 
 func (c *cluster) addBackend(name, ip string) {
 	c.t.Helper()
-	c.addPod(name, map[string]string{"app": "shop"})
+	c.addServingPod(name, ip, map[string]string{"app": "shop"})
+}
+
+func (c *cluster) addServingPod(name, ip string, labels map[string]string) {
+	c.t.Helper()
+	c.addPod(name, labels)
 	changeStatus(c, name, func(p *corev1.Pod) {
 		p.Status.PodIP, p.Status.Conditions = ip, []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
 	})

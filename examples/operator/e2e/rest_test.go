@@ -3,11 +3,14 @@ package e2e
 import (
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/steady/steady/condition"
 	"github.com/steady/steady/examples/operator/api/v1alpha1"
@@ -82,4 +85,54 @@ func TestAChangeWhileTheOperatorIsDownIsNotMissed(t *testing.T) {
 
 	assert.Equal(t, applied("edge-0"), toChildren(c.settle()))
 	assert.Equal(t, c.nodes, c.running(newImage))
+}
+
+// Each restart gives a proxy a new address, so as a backend it would cause the next one.
+func TestAProxyIsNoBackend(t *testing.T) {
+	c := newServingCluster(t, 1)
+	change(c, "shop", func(p *v1alpha1.Proxy) { p.Spec.Backends.MatchLabels = map[string]string{"app.kubernetes.io/name": "nginx"} })
+	c.finishRollout()
+
+	labels := get[appsv1.Deployment](c, on("edge-0")).Spec.Template.Labels
+	c.addServingPod("own", "192.0.2.1", labels)
+	labels["steady.example.com/pool"] = "other"
+	c.addServingPod("another-pools", "192.0.2.2", labels)
+	assert.Empty(t, toChildren(c.settle()))
+
+	c.addServingPod("site", "192.0.2.3", map[string]string{"app.kubernetes.io/name": "nginx"})
+	c.settle()
+	assert.Contains(t, get[corev1.ConfigMap](c, front).Data["nginx.conf"], "192.0.2.3")
+}
+
+// A status write starts the next pass at once, so one for each attempt would defeat the back-off.
+func TestAnErrorWhoseTextVariesIsWrittenOnce(t *testing.T) {
+	for name, prepare := range map[string]func(*cluster){
+		"the server lists faults in any order": func(c *cluster) {
+			c.addProxy("shop", func(s *v1alpha1.ProxySpec) {
+				s.ServiceAnnotations = map[string]string{"a b": "", "c d": "", "e f": "", "g h": ""}
+			})
+		},
+		"any Deployment may be tried first": func(c *cluster) {
+			for _, node := range c.nodes {
+				theirs := legacyDeployment(on(node))
+				theirs.OwnerReferences = []metav1.OwnerReference{{APIVersion: "example.com/v1", Kind: "Other", Name: "other", UID: "1", Controller: new(true)}}
+				c.create(theirs)
+			}
+			c.addProxy("shop", func(*v1alpha1.ProxySpec) {})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := newCluster(t, 4)
+			prepare(c)
+			c.operator = c.launch()
+			c.awaitEvent(corev1.EventTypeWarning, "SyncFailed", "applying")
+			c.log.take()
+
+			c.provoke(20)
+			writes := c.log.take()
+			assert.NotEmpty(t, toChildren(writes), "it has stopped trying")
+			assert.NotContains(t, writes, write{http.MethodPut, "proxies/shop/status", http.StatusOK})
+			c.requireReady("shop", condition.False, "SyncFailed")
+		})
+	}
 }

@@ -43,7 +43,7 @@ type ProxySpec struct {
 	// Nodes picks the nodes that run the proxy.
 	Nodes selector.Spec `json:"nodes"`
 
-	// Backends picks the pods in this namespace that get the requests.
+	// Backends picks the pods in this namespace that get the requests. The pods of a Proxy are never among them.
 	Backends selector.Spec `json:"backends"`
 
 	// BackendPort is the port on which they listen.
