@@ -155,7 +155,11 @@ func (p planner) planStruct(t *Type) (sound bool) {
 	t.fields = dominant(p.candidates(t))
 	t.byName = make(map[string]*Field, len(t.fields))
 	for i := range t.fields {
-		t.byName[t.fields[i].Name] = &t.fields[i]
+		f := &t.fields[i]
+		t.byName[f.Name] = f
+		if f.omitZero && len(f.Index) == 1 && !f.Type.IsMarshaler() {
+			t.omitZero = append(t.omitZero, f)
+		}
 	}
 	return sound && t.Check(false) == nil
 }

@@ -9,8 +9,8 @@ import (
 )
 
 // Same reports whether a and b are readable and hold identical data in the same
-// Go types. It runs no marshaler and does not allocate. True means that they are
-// one JSON value; false means only that a closer look is needed.
+// Go types. It runs no marshaler, and allocates only to call an IsZero method. True means
+// that they are one JSON value; false means only that a closer look is needed.
 func Same(a, b Value) bool {
 	if a.t != b.t || a.t == nil {
 		return a.t == b.t
@@ -113,6 +113,14 @@ func (t *Type) sameStruct(a, b reflect.Value, in visit) bool {
 		}
 		if !s.t.same(x, y, in) {
 			return false
+		}
+	}
+	if !in.opaque {
+		// A field that was skipped may decide whether JSON leaves out the struct around it.
+		for _, f := range t.omitZero {
+			if f.isZero(a.Field(f.position)) != f.isZero(b.Field(f.position)) {
+				return false
+			}
 		}
 	}
 	return true

@@ -135,6 +135,35 @@ func TestBuildRefusesWhatATypeCannotHold(t *testing.T) {
 	}
 }
 
+type optional struct {
+	Value int
+	Set   bool `json:"-"`
+}
+
+func (o optional) IsZero() bool { return !o.Set }
+
+// A field that JSON does not write can still decide whether omitzero leaves out the struct around it.
+func TestSameSeesWhatOmitzeroSees(t *testing.T) {
+	type flagged struct {
+		Set bool `json:"-"`
+	}
+	type fields struct {
+		Method  optional   `json:",omitzero"`
+		Pointer *optional  `json:",omitzero"`
+		Nested  [1]flagged `json:",omitzero"`
+	}
+	type outer struct{ fields }
+	for name, build := range map[string]func(set bool) fields{
+		"method":  func(set bool) fields { return fields{Method: optional{5, set}} },
+		"pointer": func(set bool) fields { return fields{Pointer: &optional{5, set}} },
+		"nested":  func(set bool) fields { return fields{Nested: [1]flagged{{set}}} },
+	} {
+		assert.False(t, value.Same(value.Of(build(true)), value.Of(build(false))), name)
+		assert.False(t, value.Same(value.Of(outer{build(true)}), value.Of(outer{build(false)})), name)
+		assert.True(t, value.Same(value.Of(outer{build(true)}), value.Of(outer{build(true)})), name)
+	}
+}
+
 func TestSameDoesNotAllocate(t *testing.T) {
 	build := func() any {
 		return []any{&Left{}, map[string]string{"a": "b"}, map[string]any{"a": []any{1.5}}, time.Time{}}
