@@ -128,8 +128,11 @@ func envValueEnd(text string, start int) (end int, sure bool, err error) {
 			}
 		case c == '"' || c == '\'' || c == '`':
 			quote, opened = c, i
-		case c == '\n', c == '#' && strings.IndexByte(blanks, text[i-1]) >= 0 && text[i-2] != '\\':
-			return source.LineEnd(text, i), true, nil
+		case c == '\n':
+			return i, true, nil
+		case c == '#' && strings.IndexByte(blanks, text[i-1]) >= 0 && text[i-2] != '\\':
+			end = source.LineEnd(text, i)
+			return end, text[end-1] != '\\', nil // systemd sees no comment here, and joins the next line
 		}
 	}
 	if quote != 0 && strings.Trim(text[start:opened], blanks) == "" {

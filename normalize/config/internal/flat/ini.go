@@ -86,15 +86,16 @@ func (s *iniSection) add(line string, more []string, finished bool) {
 	}
 	s.entries = append(s.entries, e)
 
-	key, ok := iniKey(line)
-	keys := []string{key}
+	keys := iniKeys(line)
+	key, ok := "", keys != nil
+	if ok {
+		key = keys[0]
+	}
 	// An unfinished entry would swallow a section that is put after it.
 	pinsSection := !finished || isInclude(line)
 	for _, l := range more { // another reader takes these for lines of their own
 		l = strings.TrimLeft(l, blanks)
-		if key, ok := iniKey(l); ok {
-			keys = append(keys, key)
-		}
+		keys = append(keys, iniKeys(l)...)
 		pinsSection = pinsSection || strings.HasPrefix(l, "[") || isInclude(l)
 	}
 	for name := range source.Variables(strings.ReplaceAll(e.text, "%(", "$")) {

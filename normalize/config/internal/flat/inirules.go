@@ -25,26 +25,28 @@ var families = [][]string{
 	{"BlockIOReadBandwidth", "BlockIOWriteBandwidth"},
 }
 
-// unitWideFamilies lists the keys, as iniKey returns them, that set one value from both [Unit] and [Service].
+// unitWideFamilies lists the keys, as iniKeys returns them first, that set one value from both [Unit] and [Service].
 var unitWideFamilies = []string{"failureaction", "rebootargument", "startlimitaction", "startlimitburst", "startlimitinterval"}
 
-// iniKey returns one name for all keys that some reader takes to be the same. It fails if line has no key.
-func iniKey(line string) (key string, ok bool) {
+// iniKeys returns the names that line shares with every key that some reader takes to be the same: that of its
+// family, if it has one, and its own. It returns nil if line has no key.
+func iniKeys(line string) []string {
 	end := strings.IndexAny(line, "=:")
 	if end <= 0 {
-		return "", false
+		return nil
 	}
-	key = line[:end]
+	key := line[:end]
+	own, _, _ := strings.Cut(key, "[") // PHP's a[]=
+	own = strings.Trim(own, blanks+"\"'`+")
+	own = strings.ToLower(strings.ReplaceAll(own, "-", "_")) // MySQL takes either
 	for _, family := range families {
 		for _, prefix := range family {
 			if strings.HasPrefix(key, prefix) {
-				return strings.ToLower(family[0]), true
+				return []string{strings.ToLower(family[0]), own}
 			}
 		}
 	}
-	key, _, _ = strings.Cut(key, "[") // PHP's a[]=
-	key = strings.Trim(key, blanks+"\"'`+")
-	return strings.ToLower(strings.ReplaceAll(key, "-", "_")), true // MySQL takes either
+	return []string{own}
 }
 
 // isINIBarrier reports whether a key or a section may stand for others: a pattern or an include.

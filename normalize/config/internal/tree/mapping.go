@@ -95,6 +95,12 @@ func mayCollide(members []member) bool {
 		if m.unquoted {
 			reading, known = keyReading(m.name)
 		}
+		switch reading { // to Python these are one key
+		case "0":
+			reading = "false"
+		case "1":
+			reading = "true"
+		}
 		other, ok := seen[reading]
 		if !known || ok && (m.isMerge() || other.name != m.name || other.unquoted != m.unquoted) {
 			return true

@@ -22,7 +22,7 @@ var numeric = regexp.MustCompile(`(?i)^(?:[-+]?(?:` +
 	`0x[-+]?[0-9a-f,]*(?:\.[0-9a-f]*)?(?:p[-+]?\d+)?|0[ob][-+]?[0-9,]*|` +
 	`(?:\d[\d,]*\.?\d*|\.\d*)(?:e[-+]?\d+)?|` +
 	`\d+(?::\d\d?)+(?:\.\d*)?)|` +
-	`\d{4}-\d\d?-\d\d?(?:[t\s].*)?)$`)
+	`-?\d{4}-\d\d?-\d\d?(?:[t\s].*)?)$`)
 
 // ambiguous reports whether a reader may take an unquoted scalar for something other than a string.
 func ambiguous(s string) bool {
@@ -31,8 +31,12 @@ func ambiguous(s string) bool {
 			return true
 		}
 	}
-	return strings.IndexByte("+-.0123456789", s[0]) >= 0 && s != "." && numeric.MatchString(strings.ReplaceAll(s, "_", ""))
+	return isSymbol(s) ||
+		strings.IndexByte("+-.0123456789", s[0]) >= 0 && s != "." && numeric.MatchString(strings.ReplaceAll(s, "_", ""))
 }
+
+// isSymbol reports whether Ruby reads an unquoted scalar as a symbol.
+func isSymbol(s string) bool { return len(s) > 1 && s[0] == ':' }
 
 // unquoted returns the value of an ambiguous scalar: itself if JSON spells it the same way, else a marker.
 func unquoted(s string) any {
@@ -51,6 +55,9 @@ func unquoted(s string) any {
 func keyReading(s string) (reading string, known bool) {
 	if reading, ok := keywords[strings.ToLower(s)]; ok {
 		return reading, true
+	}
+	if isSymbol(s) {
+		return s, !strings.ContainsAny(s, `"'`) // :"a" is :a
 	}
 	// Readers agree only on decimal integers.
 	n, err := strconv.ParseInt(s, 10, 64)
