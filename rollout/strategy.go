@@ -29,6 +29,7 @@ type Strategy struct {
 	// DeadlineSeconds is how long after its assignment a target that is not ready counts as failed. 0 means never.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	DeadlineSeconds int32 `json:"deadlineSeconds,omitempty"`
 }
 
@@ -66,6 +67,7 @@ type Partition struct {
 	// SoakSeconds is how long a target must stay ready to prove the revision. It keeps its slot until then.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
 	SoakSeconds int32 `json:"soakSeconds,omitempty"`
 
 	// Manual makes the partition start only once the revision is approved for it.

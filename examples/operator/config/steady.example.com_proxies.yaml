@@ -167,6 +167,7 @@ spec:
                     description: DeadlineSeconds is how long after its assignment
                       a target that is not ready counts as failed. 0 means never.
                     format: int32
+                    maximum: 2147483647
                     minimum: 0
                     type: integer
                   maxUnavailable:
@@ -273,6 +274,7 @@ spec:
                           description: SoakSeconds is how long a target must stay
                             ready to prove the revision. It keeps its slot until then.
                           format: int32
+                          maximum: 2147483647
                           minimum: 0
                           type: integer
                         tolerate:

@@ -8,6 +8,8 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/steady/steady/condition"
 	"github.com/steady/steady/examples/operator/api/v1alpha1"
@@ -126,5 +128,22 @@ func TestTheSchemaKeepsAndChecksAStrategy(t *testing.T) {
 		err := c.client.Update(t.Context(), proxy)
 		assert.True(t, apierrors.IsInvalid(err), "%s: %v", field, err)
 		assert.ErrorContains(t, err, "spec.rollout."+field)
+	}
+}
+
+// One stored object that cannot be decoded stops a controller from listing any of its kind.
+func TestTheSchemaRefusesWhatWouldNotDecode(t *testing.T) {
+	c := newCluster(t, 0)
+	c.addProxy("shop", func(*v1alpha1.ProxySpec) {})
+	for _, strategy := range []string{
+		`{"deadlineSeconds": 2147483648}`,
+		`{"partitions": [{"name": "a", "soakSeconds": 2147483648}]}`,
+		`{"partitions": [{"name": "a", "share": 2147483648}]}`,
+		`{"maxUnavailable": 1.5}`,
+		`{"maxUnavailable": 1e19}`,
+	} {
+		patch := client.RawPatch(types.MergePatchType, []byte(`{"spec": {"rollout": `+strategy+`}}`))
+		err := c.client.Patch(t.Context(), get[v1alpha1.Proxy](c, "shop"), patch, client.DryRunAll)
+		assert.True(t, apierrors.IsInvalid(err), "%s: %v", strategy, err)
 	}
 }
