@@ -90,7 +90,9 @@ func TestAChangeWhileTheOperatorIsDownIsNotMissed(t *testing.T) {
 // Each restart gives a proxy a new address, so as a backend it would cause the next one.
 func TestAProxyIsNoBackend(t *testing.T) {
 	c := newServingCluster(t, 1)
-	change(c, "shop", func(p *v1alpha1.Proxy) { p.Spec.Backends.MatchLabels = map[string]string{"app.kubernetes.io/name": "nginx"} })
+	change(c, "shop", func(p *v1alpha1.Proxy) {
+		p.Spec.Backends.MatchLabels = map[string]string{"app.kubernetes.io/name": "nginx"}
+	})
 	c.finishRollout()
 
 	labels := get[appsv1.Deployment](c, on("edge-0")).Spec.Template.Labels
