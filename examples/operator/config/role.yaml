@@ -11,6 +11,7 @@ rules:
   - services
   verbs:
   - create
+  - delete
   - get
   - list
   - patch

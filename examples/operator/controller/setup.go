@@ -22,7 +22,7 @@ const Name = "proxy-operator"
 // +kubebuilder:rbac:groups=steady.example.com,resources=proxies,verbs=get;list;watch
 // +kubebuilder:rbac:groups=steady.example.com,resources=proxies/status,verbs=update
 // +kubebuilder:rbac:groups="",resources=nodes;pods,verbs=list;watch
-// +kubebuilder:rbac:groups="",resources=configmaps;services,verbs=get;list;watch;create;patch
+// +kubebuilder:rbac:groups="",resources=configmaps;services,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="";events.k8s.io,resources=events,verbs=create;patch
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=get;create;update

@@ -29,9 +29,14 @@ func (r *reconciler) sync(ctx context.Context, p *pool, now time.Time) (rollout.
 	}
 
 	state := rollout.State{Revision: p.proxy.Spec.Image, Approved: p.proxy.Spec.Approved, Passed: p.proxy.Status.Passed}
+	checksums := map[string]string{}
 	for _, node := range p.nodes {
 		live := p.deployments[p.identity(node.Name).Name()]
-		state.Targets = append(state.Targets, target(&node, &live, checksum, now))
+		checksums[node.Name] = checksum
+		if running := live.Spec.Template.Annotations[checksumAnnotation]; node.Spec.Unschedulable && running != "" {
+			checksums[node.Name] = running // A new pod could not start there, so the restart waits.
+		}
+		state.Targets = append(state.Targets, target(&node, &live, checksums[node.Name], now))
 	}
 	plan, err := rollout.Decide(p.proxy.Spec.Rollout, state, now)
 	if err != nil {
@@ -49,7 +54,7 @@ func (r *reconciler) sync(ctx context.Context, p *pool, now time.Time) (rollout.
 			continue // It is created or adopted when its turn comes.
 		}
 		live := p.deployments[name]
-		desired, err := p.desiredDeployment(t, checksum, &live)
+		desired, err := p.desiredDeployment(t, checksums[t.Name], &live)
 		if err != nil {
 			return rollout.Plan{}, fmt.Errorf("adopting Deployment %s: %w", name, err)
 		}

@@ -43,6 +43,21 @@ func TestAnOfflineNodeHoldsNobody(t *testing.T) {
 	assert.Equal(t, c.nodes, c.running(newImage))
 }
 
+func TestACordonedNodeRestartsOnceItCan(t *testing.T) {
+	c := newServingCluster(t, 2)
+	change(c, "edge-0", func(n *corev1.Node) { n.Spec.Unschedulable = true })
+	c.settle()
+
+	c.addBackend("another", "10.0.9.9")
+	assert.NotContains(t, toChildren(c.settle()), applied("edge-0")[0])
+	c.finish(on("edge-1"))
+	c.settle()
+	c.requireReady("shop", condition.True, "RolledOut")
+
+	change(c, "edge-0", func(n *corev1.Node) { n.Spec.Unschedulable = false })
+	assert.Equal(t, applied("edge-0"), toChildren(c.settle()))
+}
+
 func TestAFailedCanaryHoldsTheRest(t *testing.T) {
 	c := newServingCluster(t, 3)
 	strategy := rollout.Strategy{MaxUnavailable: "100%", Partitions: []rollout.Partition{{Name: "canary", Names: []string{"edge-1"}}}}

@@ -78,6 +78,7 @@ func startServer(t *testing.T) error {
 		CRDInstallOptions:        envtest.CRDInstallOptions{MaxTime: patience},
 	}
 	env.ControlPlane.GetAPIServer().Address = "127.0.0.1"
+	env.ControlPlane.GetAPIServer().Configure().Append("enable-admission-plugins", "OwnerReferencesPermissionEnforcement")
 	config, err := env.Start()
 	if err != nil {
 		return fmt.Errorf("starting the API server: %w", err)
