@@ -217,7 +217,7 @@ func (tr *trial) converge(v verdict) {
 	}
 	tr.expect(err == nil, "the server refuses Merge's result: %v", err)
 	if tr.refusal == nil && !tr.collapsed {
-		tr.expect(tr.compare(tr.lessChosenPorts(updated), tr.lessChosenPorts(tr.after)) != different,
+		tr.expect(tr.compare(tr.lessChosenPorts(updated), tr.lessChosenPorts(tr.asHeld(tr.after))) != different,
 			"Merge's result is not what the write leaves:\n%s", cmp.Diff(content(tr.after), content(updated)))
 		if report := tr.drift(updated, tr.writer(updated, tr.desired)); tr.apply && !report.Empty() {
 			tr.confirmOldClaim(report)
@@ -243,6 +243,16 @@ func (tr *trial) converge(v verdict) {
 	tr.expectAtRest(updated, "after the write")
 	tr.previous, tr.untouched = tr.desired, false
 	tr.observe(updated)
+}
+
+// asHeld returns what an update stores of an applied custom resource once it has been in a Go type, which drops a null.
+func (tr *trial) asHeld(applied object) object {
+	if tr.crd == nil || !tr.apply || tr.types == "unstructured" {
+		return applied
+	}
+	stored, err := tr.Update(tr.wire(tr.holdLive(applied)), apiserver.Write{Manager: us, DryRun: true})
+	tr.expect(err == nil, "the server refuses what apply leaves, once it has been in a Go type: %v", err)
+	return stored
 }
 
 // confirmOldClaim has the server confirm drift that outlasts a correct update. An update does not

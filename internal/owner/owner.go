@@ -185,13 +185,24 @@ func (p *Place) resolve() {
 			in.members = &view.Object{Node: in.previous, Members: in.previous.Value.Members(nil)}
 		}
 		siblings := in.members
-		if t := in.previous.Type; !siblings.Slot(p.name).Present && t != nil && t.Rewrite != nil && t.Elem == nil {
-			// What a Rewrite adds is a default too, and others may depend on it.
-			siblings = &view.Object{Node: in.previous, Members: t.Rewrite(slices.Clone(siblings.Members))}
+		if !siblings.Slot(p.name).Present {
+			siblings = withAdded(siblings)
 			p.implied = p.implied || siblings.Slot(p.name).Present
 		}
 		slot := siblings.Slot(p.name)
 		p.previous, p.nulled = p.view.Child(siblings, slot), slot.Present && slot.Value.Kind() == value.Null
 		p.implied = p.implied || p.previous.Defaulted()
 	}
+}
+
+// withAdded returns an object with the defaults that its Rewrite adds. One that moves a value adds none.
+func withAdded(o *view.Object) *view.Object {
+	if o.Type == nil || o.Type.Rewrite == nil || o.Type.Elem != nil {
+		return o
+	}
+	rewritten := &view.Object{Node: o.Node, Members: o.Type.Rewrite(slices.Clone(o.Members))}
+	if slices.ContainsFunc(o.Members, func(m value.Member) bool { return !rewritten.Slot(m.Name).Present }) {
+		return o
+	}
+	return rewritten
 }

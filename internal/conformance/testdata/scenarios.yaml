@@ -425,3 +425,7 @@
   kind: ResourceQuota
   create: {spec: {scopes: [Terminating]}}
   want: {spec: {scopes: [Terminating, Terminating]}}
+- name: claim-stops-naming-its-data-source
+  kind: PersistentVolumeClaim
+  create: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, dataSource: {kind: PersistentVolumeClaim, name: a}}}
+  want: {spec: {dataSource: null}}
