@@ -95,7 +95,9 @@ func (w *walker) objects(a, b view.Node, at position) {
 // withStoredLabels gives two metadata their labels as they are written, if only one's count as a default.
 // A Job's labels that were copied from its template would else seem to be added when the template changes.
 func withStoredLabels(a, b view.Node, x, y value.Value) (from, to view.Node) {
-	shared := func(m value.Member) bool { return m.Value.Kind() == value.String && y.Get(m.Name).Kind() == value.String }
+	shared := func(m value.Member) bool {
+		return m.Value.Kind() == value.String && y.Get(m.Name).Kind() == value.String
+	}
 	labeled := func(metadata view.Node) bool { return len(metadata.Value.Get("labels").Members(nil)) > 0 }
 	if labeled(a) == labeled(b) || !slices.ContainsFunc(x.Members(nil), shared) {
 		return a, b

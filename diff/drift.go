@@ -65,9 +65,13 @@ func drift(desired, live any, w Writer, rules []normalize.Rule, keep func(value.
 			return err
 		}
 		if r.Empty() {
-			predicted = value.Of(live)
-		} else if w.Apply && !r.Immutable() && locksAnOrder(&write.desired) {
+			return keep(value.Of(live))
+		}
+		if w.Apply && !r.Immutable() && locksAnOrder(&write.desired) {
 			r.noteLockedOrder(desired, live, w, rules)
+		}
+		if write.omitsZeros {
+			predicted = predict.WithDefaults(predicted, write.live.Type, value.Of(live).Type())
 		}
 		return keep(predicted)
 	})
@@ -83,6 +87,7 @@ type write struct {
 	writer                  owner.Writer
 	desired, live, previous view.Node
 	completed               bool     // desired has been given what the server added on creation
+	omitsZeros              bool     // see [predict.OmitsZeros]
 	unsent                  []string // see [predict.Unsent]
 }
 
@@ -114,14 +119,19 @@ func newWrite(v *view.View, desired, live any, w Writer) (write, error) {
 		previous = predict.Stored(previous, root.Type)
 	}
 	want, completed := predict.Completed(want, have, root.Type)
+	omitsZeros := predict.OmitsZeros(have, root.Type)
+	if omitsZeros {
+		have = predict.WithZeros(have, root.Type, have.Type())
+	}
 	return write{
-		completed: completed,
-		unsent:    unsent,
-		view:      v,
-		writer:    owner.Writer{Manager: w.Manager, Apply: w.Apply, Previous: previous},
-		desired:   root.Holding(predict.Stored(want, root.Type)),
-		live:      root.Holding(predict.Stored(have, root.Type)),
-		previous:  root.Holding(previous),
+		omitsZeros: omitsZeros,
+		completed:  completed,
+		unsent:     unsent,
+		view:       v,
+		writer:     owner.Writer{Manager: w.Manager, Apply: w.Apply, Previous: previous},
+		desired:    root.Holding(predict.Stored(want, root.Type)),
+		live:       root.Holding(predict.Stored(have, root.Type)),
+		previous:   root.Holding(previous),
 	}, nil
 }
 

@@ -36,6 +36,8 @@ func apps(t *Table) {
 			return m
 		}).
 		validWhen("rollingUpdate", rolling)
+	t.at("apps/v1.StatefulSetSpec").flag(schema.Divisible, "updateStrategy")
+	t.at("apps/v1.StatefulSet").flag(schema.Divisible, "spec")
 	t.at("apps/v1.RollingUpdateStatefulSetStrategy").defaults(`{"partition": 0, "maxUnavailable": 1}`)
 
 	t.at("apps/v1.DaemonSet").immutable("spec.selector").

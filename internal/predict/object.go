@@ -25,6 +25,7 @@ type draft struct {
 type kept struct {
 	name   string
 	owners owner.Owners
+	partly bool // the caller's parts of it have gone
 }
 
 func (p *predictor) object(desired value.Value, live view.Node, at site) (result value.Value, changed bool) {
@@ -99,8 +100,8 @@ func (p *predictor) releaseMember(d *draft, name string, live view.Node, how abs
 		how = noItem // to the server, an entry of a map is like an item of a list
 	}
 	f := p.release(live, d.site(name, live), how, nil)
-	if !f.changed {
-		d.kept = append(d.kept, kept{name, f.owners})
+	if !f.changed || f.value.Kind() != value.Null {
+		d.kept = append(d.kept, kept{name, f.owners, f.changed})
 	}
 	return f.value, f.changed
 }
@@ -271,6 +272,7 @@ func overlay(base, source value.Members, names []string) value.Members {
 
 // recordKept records the kept members that make the object differ from desired.
 func (p *predictor) recordKept(d *draft) {
+	d.kept = slices.DeleteFunc(d.kept, func(k kept) bool { return k.partly }) // its parts have been recorded
 	next := view.Object{Node: d.live.Node, Members: d.members}
 	if t := d.live.Type; len(d.kept) > 1 && t != nil && t.Rewrite != nil && t.Elem == nil {
 		// Two of them may be each other's default, so none has a say.

@@ -34,6 +34,7 @@ type widgetSpec struct {
 	Mode      *string                `json:"mode,omitempty"`
 	Replicas  *int32                 `json:"replicas,omitempty"`
 	Paused    *bool                  `json:"paused,omitempty"`
+	Enabled   bool                   `json:"enabled,omitempty"`
 	Ratio     *float64               `json:"ratio,omitempty"`
 	Note      *string                `json:"note,omitempty"`
 	Surge     *intstr.IntOrString    `json:"surge,omitempty"`

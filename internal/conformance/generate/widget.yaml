@@ -22,6 +22,7 @@ spec:
                 mode: {type: string, enum: [Fast, Safe], default: Safe}
                 replicas: {type: integer, default: 1}
                 paused: {type: boolean}
+                enabled: {type: boolean, default: true}
                 ratio: {type: number}
                 note: {type: string, nullable: true, default: a}
                 surge: {x-kubernetes-int-or-string: true}

@@ -429,3 +429,16 @@
   kind: PersistentVolumeClaim
   create: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, dataSource: {kind: PersistentVolumeClaim, name: a}}}
   want: {spec: {dataSource: null}}
+- name: stateful-set-drops-its-partition
+  kind: StatefulSet
+  create: {spec: {updateStrategy: {rollingUpdate: {partition: 0}}, selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: web}]}}}}
+  want: {spec: {updateStrategy: {rollingUpdate: null}}}
+- name: stateful-set-drops-its-strategy
+  kind: StatefulSet
+  create: {spec: {updateStrategy: {rollingUpdate: {partition: 0}}, selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: web}]}}}}
+  want: {spec: {updateStrategy: null}}
+- name: priority-level-stops-queuing-beside-their-claim
+  kind: PriorityLevelConfiguration
+  create: {spec: {type: Limited, limited: {limitResponse: {type: Queue, queuing: {handSize: 3}}}}}
+  theyApply: {spec: {type: Limited, limited: {limitResponse: {type: Queue, queuing: {}}}}}
+  want: {spec: {limited: {limitResponse: {type: Reject, queuing: null}}}}
