@@ -16,12 +16,16 @@ const maxDepth = 128
 func changes(v *view.View, a, b view.Node) Report {
 	w := walker{view: v}
 	w.compare(a, b, position{})
+	if w.Empty() && w.excused > 0 {
+		w.add(Modified, a, b, position{})
+	}
 	return w.Report
 }
 
 type walker struct {
 	Report
-	view *view.View
+	view    *view.View
+	excused int // differences that only follow from a change elsewhere
 }
 
 // position is where the walker stands.
@@ -34,13 +38,13 @@ func (w *walker) compare(a, b view.Node, at position) {
 	if w.view.Equal(a, b) || w.view.Failed() {
 		return
 	}
-	before := len(w.Changes)
+	before := len(w.Changes) + w.excused
 	at.lock = at.lock.enter(&a, &b)
 	if a.Depth() < maxDepth {
 		w.descend(a, b, at)
 	}
 	// Equal has the last word, so no difference goes unreported for want of a better place.
-	if len(w.Changes) == before {
+	if len(w.Changes)+w.excused == before {
 		w.add(kindOf(&a, &b), a, b, at)
 	}
 }
@@ -85,8 +89,13 @@ func (w *walker) objects(a, b view.Node, at position) {
 		if s.Name == "metadata" && a.Type == b.Type && a.Type != nil && a.Type.Resource != nil {
 			from, to = withStoredLabels(from, to, a.Value.Get("metadata", "labels"), b.Value.Get("metadata", "labels"))
 		}
-		// A default that comes or goes unwritten follows from a change elsewhere.
-		if unwritten := func(n *view.Node) bool { return n.Absent() || n.Defaulted() }; !unwritten(&from) || !unwritten(&to) {
+		unwritten := func(n *view.Node) bool { return n.Absent() || n.Defaulted() }
+		switch {
+		case unwritten(&from) && unwritten(&to):
+			// A default that comes or goes unwritten follows from a change elsewhere.
+		case from.Absent() != to.Absent() && at.lock.member(s.Name).writtenAlike():
+			w.excused++ // so does a value that both have, and that counts as the server's in only one
+		default:
 			w.compare(from, to, position{at.place.Member(s.Name), at.lock.member(s.Name)})
 		}
 	}

@@ -31,6 +31,12 @@ func (l lock) member(name string) lock {
 	return l
 }
 
+// writtenAlike reports whether both resources have one and the same value here, before any Rewrite.
+func (l lock) writtenAlike() bool {
+	from := l.edit.Old.Get(l.names...)
+	return from.Kind() != value.Null && value.Same(from, l.edit.New.Get(l.names...))
+}
+
 // refuses reports whether the change from a to b is immutable. A value that comes or goes whole is judged by its parts.
 func (l lock) refuses(v *view.View, a, b view.Node) bool {
 	if l.held || a.Locked() || b.Locked() {

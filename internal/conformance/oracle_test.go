@@ -28,8 +28,9 @@ import (
 // dryRun returns what the server would store if the controller wrote desired.
 func (c *controller) dryRun(desired, fresh object) (object, error) {
 	if !c.apply { // it need not collapse what another manager claims, unless that is invalid when empty
-		if stored, err := c.Update(refill(c.body(desired), c.live).(object), c.writing(true)); err == nil {
-			return stored, nil
+		stored, err := c.Update(refill(c.body(desired), c.live).(object), c.writing(true))
+		if err == nil || c.crd != nil && immutability.MatchString(err.Error()) {
+			return stored, err
 		}
 	}
 	stored, err := c.Update(c.body(desired), c.writing(true))

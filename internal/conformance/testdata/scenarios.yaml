@@ -442,3 +442,12 @@
   create: {spec: {type: Limited, limited: {limitResponse: {type: Queue, queuing: {handSize: 3}}}}}
   theyApply: {spec: {type: Limited, limited: {limitResponse: {type: Queue, queuing: {}}}}}
   want: {spec: {limited: {limitResponse: {type: Reject, queuing: null}}}}
+- name: job-takes-back-a-manual-selector
+  kind: Job
+  create: {spec: {manualSelector: false, template: {metadata: {labels: {a: b}}, spec: {restartPolicy: Never, containers: [{name: web, image: web}]}}}}
+  theyUpdate: {spec: {manualSelector: true}}
+- name: custom-sealed-object-keeps-their-claim
+  kind: Widget
+  create: {spec: {mode: Safe, sealed: {attempts: 30}}}
+  theyApply: {spec: {sealed: {}}}
+  want: {spec: {sealed: null}}
