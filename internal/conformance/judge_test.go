@@ -290,6 +290,11 @@ func (tr *trial) lessChosenPorts(o object) object {
 			port["nodePort"] = int64(-1)
 		}
 	}
+	const health = "healthCheckNodePort"
+	stated, _ := field(tr.desired, "spec", health).(int64)
+	if port := field(o, "spec", health); port != nil && port != field(tr.live, "spec", health) && stated == 0 {
+		o["spec"].(object)[health] = int64(-1)
+	}
 	return o
 }
 
