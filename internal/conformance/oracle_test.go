@@ -68,7 +68,7 @@ func refill(merged, live any) any {
 }
 
 // completed returns desired with what the server adds on creation and then refuses to do without:
-// a pod's matchLabelKeys in its selectors, a Job's uid in its selector, the stored spelling of an empty value,
+// a pod's matchLabelKeys in its selectors, a Job's generated labels, the stored spelling of an empty value,
 // and a Service's second address family or single stack.
 func (c *controller) completed(desired, fresh object) object {
 	desired = runtime.DeepCopyJSON(desired)
@@ -111,6 +111,10 @@ func (c *controller) completed(desired, fresh object) object {
 		made := field(c.live, "spec", "selector", "matchLabels", uid)
 		if selector, _ := spec["selector"].(object); made != nil && spec["manualSelector"] != true {
 			spec["selector"] = patched(object{"matchLabels": object{uid: made}}, patched(nil, selector))
+			stored, _ := field(c.live, "spec", "template", "metadata", "labels").(object)
+			labels := maps.Clone(stored)
+			maps.DeleteFunc(labels, func(key string, _ any) bool { return !isGeneratedLabel(key) })
+			spec["template"] = patched(spec["template"].(object), object{"metadata": object{"labels": labels}})
 		}
 	case "Service":
 		for _, name := range []string{"ipFamilies", "clusterIPs"} {
@@ -163,11 +167,8 @@ func (c *controller) body(desired object) object {
 func defaultJobLabels(job object, live map[string]string) {
 	labels, _ := field(job, "metadata", "labels").(object)
 	template, _ := field(job, "spec", "template", "metadata", "labels").(object)
-	isGenerated := func(key string) bool {
-		return strings.HasSuffix(key, "controller-uid") || strings.HasSuffix(key, "job-name")
-	}
 	for key, v := range labels {
-		if !isGenerated(key) || v != template[key] {
+		if !isGeneratedLabel(key) || v != template[key] {
 			return
 		}
 	}
@@ -176,6 +177,10 @@ func defaultJobLabels(job object, live map[string]string) {
 			labels[key] = v
 		}
 	}
+}
+
+func isGeneratedLabel(key string) bool {
+	return strings.HasSuffix(key, "controller-uid") || strings.HasSuffix(key, "job-name")
 }
 
 // collapses reports whether applying desired meets a flaw of server-side apply: an

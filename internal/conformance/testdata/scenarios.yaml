@@ -451,3 +451,11 @@
   create: {spec: {mode: Safe, sealed: {attempts: 30}}}
   theyApply: {spec: {sealed: {}}}
   want: {spec: {sealed: null}}
+- name: job-drops-its-empty-template-labels
+  kind: Job
+  create: &emptyLabels {spec: {template: {metadata: {labels: {}}, spec: {restartPolicy: Never, containers: [{name: web, image: web}]}}}}
+  want: {spec: {template: {metadata: null}}}
+- name: job-drops-its-empty-template-labels-and-changes
+  kind: Job
+  create: *emptyLabels
+  want: {spec: {activeDeadlineSeconds: 60, template: {metadata: null}}}
