@@ -18,12 +18,18 @@ type lock struct {
 
 // enter takes in what is known of a pair of nodes.
 func (l lock) enter(a, b *view.Node) lock {
-	l.held = l.held || a.Field.Has(schema.Immutable) && !a.Absent() && !b.Absent()
+	l.held = l.held || a.Field.Has(schema.Immutable) && isStored(a) && isStored(b)
 	if l.resource == nil && a.Type != nil && a.Type == b.Type && a.Type.Resource != nil {
 		l.resource, l.names = a.Type.Resource, nil
 		l.edit = schema.Edit{Old: a.Value, New: b.Value, Verdicts: map[*func(schema.Edit) bool]bool{}}
 	}
 	return l
+}
+
+// isStored holds for a zero too that counts as absent.
+func isStored(n *view.Node) bool {
+	kind := n.Written.Kind()
+	return !n.Absent() || kind == value.Bool || kind == value.Number || kind == value.String
 }
 
 func (l lock) member(name string) lock {

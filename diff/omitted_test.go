@@ -76,6 +76,25 @@ func TestAZeroThatLiveOmitsIsNotItsDefault(t *testing.T) {
 	assert.Empty(t, must(diff.Drift(wantedGadget(t, `{"enabled": true}`), live, w, gadgetRule(t)))(t, "never stored").Changes)
 }
 
+func TestAZeroThatLiveCannotShowIsNoDrift(t *testing.T) {
+	desired := wantedGadget(t, `{"enabled": false, "stages": [{"weight": 0}], "routes": {"a": {"weight": 0}}}`)
+	zeros := gadgetSpec{Stages: []gadgetPart{{}}, Routes: map[string]gadgetPart{"a": {}}}
+	for _, w := range []diff.Writer{{}, {Apply: true}, {Apply: true, Previous: desired}} {
+		assert.Empty(t, must(diff.Drift(desired, storedGadget(zeros), w))(t, "zeros").Changes)
+		assert.Empty(t, must(diff.Drift(desired, storedGadget(zeros), w, normalize.Unordered("spec.stages")))(t, "unordered").Changes)
+
+		others := gadgetSpec{Enabled: true, Stages: []gadgetPart{{1}}, Routes: map[string]gadgetPart{"a": {1}}}
+		merged, report, err := diff.Merge(desired, storedGadget(others), w)
+		require.NoError(t, err)
+		assert.Len(t, report.Changes, 3, "%v", report)
+		assert.Equal(t, zeros, merged.Spec)
+
+		decoded := decode(t, marshal(t, storedGadget(zeros)))
+		assert.Len(t, must(diff.Drift(desired, decoded, w))(t, "a map can show a zero").Changes, 3)
+		assert.Len(t, must(diff.Drift(desired, storedGadget(zeros), w, normalize.Default("spec.enabled", true)))(t, "default").Changes, 1)
+	}
+}
+
 func TestMergeStatesADefaultThatWouldReadAsZero(t *testing.T) {
 	note := "none"
 	live := storedGadget(gadgetSpec{Enabled: true, Note: &note, Methods: []string{"PUT"}})

@@ -91,6 +91,12 @@ func (f *Field) CanVanish() bool {
 	return f.omits(zero) || at(zero, f.Type, 0).Kind() == Null
 }
 
+// OmitsScalar reports whether v is a false, 0 or "" that JSON would leave out if the field held it.
+func (f *Field) OmitsScalar(v Value) bool {
+	return f != nil && (f.omitEmpty || f.omitZero && !f.zeroMethod) && v.IsZero() &&
+		v.Kind() != Null && v.Kind() != List && f.Type.kind == v.Kind() && f.Type.goKind != reflect.Pointer
+}
+
 // OmitsAsZero reports whether the field is an omitzero struct that JSON would leave out if it held v.
 func (f *Field) OmitsAsZero(v Value) bool {
 	if f == nil || !f.omitZero || !f.Type.IsStruct() {

@@ -35,6 +35,7 @@ type widgetSpec struct {
 	Replicas  *int32                 `json:"replicas,omitempty"`
 	Paused    *bool                  `json:"paused,omitempty"`
 	Enabled   bool                   `json:"enabled,omitempty"`
+	Priority  int32                  `json:"priority,omitempty"`
 	Ratio     *float64               `json:"ratio,omitempty"`
 	Note      *string                `json:"note,omitempty"`
 	Surge     *intstr.IntOrString    `json:"surge,omitempty"`

@@ -23,6 +23,7 @@ spec:
                 replicas: {type: integer, default: 1}
                 paused: {type: boolean}
                 enabled: {type: boolean, default: true}
+                priority: {type: integer}
                 ratio: {type: number}
                 note: {type: string, nullable: true, default: a}
                 surge: {x-kubernetes-int-or-string: true}
