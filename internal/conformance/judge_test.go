@@ -219,10 +219,10 @@ func (tr *trial) converge(v verdict) {
 	if tr.refusal == nil && !tr.collapsed {
 		tr.expect(tr.compare(tr.lessChosenPorts(updated), tr.lessChosenPorts(tr.asHeld(tr.after))) != different,
 			"Merge's result is not what the write leaves:\n%s", cmp.Diff(content(tr.after), content(updated)))
-		if report := tr.drift(updated, tr.writer(updated, tr.desired)); tr.apply && !report.Empty() {
-			tr.confirmOldClaim(report)
-			return
-		}
+	}
+	if report := tr.drift(updated, tr.writer(updated, tr.desired)); tr.apply && tr.refusal == nil && !report.Empty() {
+		tr.confirmOldClaim(report)
+		return
 	}
 	tr.expectAtRest(updated, "after updating with Merge's result")
 

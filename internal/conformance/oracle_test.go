@@ -29,8 +29,11 @@ import (
 func (c *controller) dryRun(desired, fresh object) (object, error) {
 	if !c.apply { // it need not collapse what another manager claims, unless that is invalid when empty
 		stored, err := c.Update(refill(c.body(desired), c.live).(object), c.writing(true))
-		if err == nil || c.crd != nil && immutability.MatchString(err.Error()) {
-			return stored, err
+		if err == nil {
+			return c.settled(desired, stored), nil
+		}
+		if c.crd != nil && immutability.MatchString(err.Error()) {
+			return nil, err
 		}
 	}
 	stored, err := c.Update(c.body(desired), c.writing(true))
@@ -45,6 +48,22 @@ func (c *controller) dryRun(desired, fresh object) (object, error) {
 		}
 	}
 	return stored, err
+}
+
+// settled returns what the next update would make of stored, if this one has ended another manager's
+// claim on a map or list by emptying it. What stayed only for that claim need not wait for a second pass.
+func (c *controller) settled(desired, stored object) object {
+	next := *c
+	next.live = stored
+	_, before := c.owners()
+	_, after := next.owners()
+	if before.Difference(after).Difference(c.claims(desired)).Empty() {
+		return stored
+	}
+	if again, err := c.Update(refill(next.body(desired), stored).(object), c.writing(true)); err == nil {
+		return again
+	}
+	return stored
 }
 
 // refill turns the nulls of merged into empty objects, where live has an object.

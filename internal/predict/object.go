@@ -32,6 +32,7 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 	want, have := p.view.OpenWritten(live.Holding(desired)), p.view.OpenWritten(live)
 	defer p.view.Release(&want)
 	d := draft{live: have, members: make(value.Members, 0, max(len(want.Members), len(have.Members))), at: at}
+	nulls := p.nulls
 	d.mayEmpty = p.apply && p.custom && len(want.Members) == 0
 	for zip := (view.Zip{A: want.Members, B: have.Members}); !p.view.Failed(); {
 		w, h, ok := zip.Next()
@@ -48,7 +49,7 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 		}
 	}
 	p.releaseWaiting(&d)
-	if len(d.members) == 0 && len(have.Members) > 0 {
+	if len(d.members) == 0 && len(have.Members) > 0 && p.nulls == nulls {
 		p.recordEmptied(&live, at)
 	}
 	p.evict(&d)

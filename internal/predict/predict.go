@@ -123,6 +123,7 @@ type predictor struct {
 	custom bool
 	lapsed []string // see [schema.Resource]
 	unsent []string
+	nulls  int // how many values apply has left null so far
 }
 
 // site is where a value stands in live.
@@ -204,7 +205,7 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 		return goes
 	}
 
-	emptied := len(p.Emptied)
+	emptied, nulls := len(p.Emptied), p.nulls
 	var rest value.Value
 	var changed bool
 	switch kind := live.Kind(); {
@@ -217,13 +218,13 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 	default:
 		return goes
 	}
-	// Apply leaves null where it has removed all parts, whoever claims the whole. A built-in kind reads that as absent.
-	hollow := isEmpty(rest) && (!owners.Theirs || changed && (!owners.TheirsItself || p.apply && !p.custom || revertsToDefault(&live)))
+	hollow := isEmpty(rest) && p.nulls == nulls && (!owners.Theirs || changed && (!owners.TheirsItself || p.losesEmpty(&live)))
+	if hollow && owners.Theirs && p.apply {
+		p.nulls++ // their claim keeps the null in place, and so the object around it
+		return goes
+	}
 	if hollow || changed && !owners.TheirsItself && holdsOnlyEmptyLists(&live, rest) {
-		// Another manager's claim on a part that has gone keeps the null in place.
-		if !hollow || !owners.Theirs {
-			p.Emptied = p.Emptied[:emptied]
-		}
+		p.Emptied = p.Emptied[:emptied]
 		return goes
 	}
 	if changed && lostUnion(&live, rest) {
@@ -242,6 +243,13 @@ func holdsOnlyEmptyLists(live *view.Node, rest value.Value) bool {
 		f := live.Type.Field(m.Name)
 		return f == nil || f.Has(schema.Atomic) || m.Value.Kind() != value.List || m.Value.Len() > 0
 	})
+}
+
+// losesEmpty reports whether a value that has lost all its parts goes, although another manager claims the whole.
+// Apply leaves null there, which a built-in kind reads as absent; and such a kind stores no empty map or list.
+func (p *predictor) losesEmpty(live *view.Node) bool {
+	collection := live.Described() && live.Type != nil && live.Type.Elem != nil
+	return !p.custom && (p.apply || collection) || revertsToDefault(live)
 }
 
 // revertsToDefault holds for a list with a default. A claim on such a list, but on none of its items, does not keep it empty.

@@ -459,3 +459,12 @@
   kind: Job
   create: *emptyLabels
   want: {spec: {activeDeadlineSeconds: 60, template: {metadata: null}}}
+- name: object-stays-around-their-emptied-map
+  kind: RuntimeClass
+  create: {handler: a, overhead: {podFixed: {cpu: "2"}}}
+  theyApply: {handler: a, overhead: {podFixed: {}}}
+  want: {overhead: null}
+- name: custom-spec-goes-with-an-item-of-its-default
+  kind: Widget
+  create: {spec: {methods: [b]}}
+  want: {spec: {methods: null}}
