@@ -37,6 +37,9 @@ func (c *controller) dryRun(desired, fresh object) (object, error) {
 		}
 	}
 	stored, err := c.Update(c.body(desired), c.writing(true))
+	if err == nil && !c.apply {
+		return c.settled(desired, stored), nil
+	}
 	if err != nil && c.apply && strings.Contains(err.Error(), `in body must be of type object: "null"`) {
 		// The flaw of [controller.collapses] makes a custom resource invalid. An update shows what was meant.
 		_, whole := c.overlay(c.body(desired))
@@ -51,7 +54,7 @@ func (c *controller) dryRun(desired, fresh object) (object, error) {
 }
 
 // settled returns what the next update would make of stored, if this one has ended another manager's
-// claim on a map or list by emptying it. What stayed only for that claim need not wait for a second pass.
+// claim on a value by emptying it. What stayed only for that claim need not wait for a second pass.
 func (c *controller) settled(desired, stored object) object {
 	next := *c
 	next.live = stored

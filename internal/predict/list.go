@@ -43,18 +43,36 @@ func (p *predictor) list(desired value.Value, live view.Node, at site) (result v
 	wanted := live.Holding(desired)
 	m := p.pair(wanted, live, shape.Keys, at)
 
-	// Desired's items fill their slots in desired's order, unless order means nothing.
-	inLiveOrder := p.view.Unordered(&live) && p.view.Unordered(&wanted)
-	items := make([]value.Value, 0, max(len(m.want), len(m.have)))
+	inLiveOrder, before := p.view.Unordered(&live) && p.view.Unordered(&wanted), p.Result
+	items, changed := p.arrange(&m, inLiveOrder)
+	if changed && inLiveOrder {
+		// Order may come to matter only once the caller's items meet another manager's.
+		if merged := live.Holding(live.Written.WithItems(items)); !p.view.Unordered(&merged) {
+			p.Result = before
+			items, changed = p.arrange(&m, false)
+		}
+	}
+	if len(items) == 0 && len(m.have) > 0 {
+		p.recordEmptied(&live, at)
+	}
+	if !changed {
+		return live.Written, false
+	}
+	return live.Written.WithItems(items), true
+}
+
+// arrange returns the new items. Desired's fill their slots in desired's order, unless they are to keep live's.
+func (p *predictor) arrange(m *merging, inLiveOrder bool) (items []value.Value, changed bool) {
+	items = make([]value.Value, 0, max(len(m.want), len(m.have)))
 	next := 0
 	place := func(i int) {
-		item, differs := p.item(&m, i)
+		item, differs := p.item(m, i)
 		items, changed = append(items, item), changed || differs
 	}
 	for j := range m.have {
 		switch i := m.inWant[j]; {
 		case i < 0:
-			f := p.releaseItem(&m, j)
+			f := p.releaseItem(m, j)
 			if changed = changed || f.changed; !f.changed || f.value.Kind() != value.Null {
 				items = append(items, f.value)
 			} else if inLiveOrder && m.keys == nil {
@@ -83,13 +101,7 @@ func (p *predictor) list(desired value.Value, live view.Node, at site) (result v
 			place(next)
 		}
 	}
-	if len(items) == 0 && len(m.have) > 0 {
-		p.recordEmptied(&live, at)
-	}
-	if !changed {
-		return live.Written, false
-	}
-	return live.Written.WithItems(items), true
+	return items, changed
 }
 
 func (p *predictor) pair(wanted, live view.Node, keys []string, at site) merging {

@@ -167,7 +167,10 @@ func (m *Model) Fields(o apiserver.Object) (names []string) {
 func (m *Model) WithoutNulls(o apiserver.Object) apiserver.Object {
 	o = runtime.DeepCopyJSON(o)
 	for _, s := range m.slots(o) {
-		if s.present && s.value == nil && s.node.name != "" && !s.node.nullable {
+		_, isMember := s.step.(string)
+		// In a built-in kind's map a null is the zero; a custom resource's is pruned.
+		pruned := s.node.name != "" || isMember && m.kind.GroupVersion() == widgetVersion && !s.within("metadata")
+		if s.present && s.value == nil && pruned && !s.node.nullable {
 			s.set(dropped{})
 		}
 	}

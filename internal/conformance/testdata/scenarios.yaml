@@ -468,3 +468,24 @@
   kind: Widget
   create: {spec: {methods: [b]}}
   want: {spec: {methods: null}}
+- name: host-aliases-come-to-have-an-order
+  kind: PodTemplate
+  create: {template: {spec: {hostAliases: [{ip: 192.0.2.3}], containers: [{name: web, image: web}]}}}
+  theyUpdate: {template: {spec: {hostAliases: [{ip: 192.0.2.1, hostnames: [a]}, {ip: 192.0.2.3}]}}}
+  want: {template: {spec: {hostAliases: [{ip: 192.0.2.2, hostnames: [a]}, {ip: 192.0.2.3}]}}}
+- name: variable-comes-to-refer-to-theirs
+  kind: PodTemplate
+  create: {template: {spec: {containers: [{name: web, image: web, env: [{name: A, value: a}]}]}}}
+  theyUpdate: {template: {spec: {containers: [{name: web, image: web, env: [{name: A, value: a}, {name: B, value: b}]}]}}}
+  want: {template: {spec: {containers: [{name: web, image: web, env: [{name: C, value: $(B)}, {name: A, value: a}]}]}}}
+- name: lifecycle-goes-with-their-empty-handler
+  kind: PodTemplate
+  create: {template: {spec: {containers: [{name: web, image: web, lifecycle: {preStop: {exec: {command: [a]}}}}]}}}
+  theyApply: {template: {spec: {containers: [{name: web, lifecycle: {preStop: {}}}]}}}
+  want: {template: {spec: {containers: [{name: web, image: web}]}}}
+- name: custom-map-entry-is-null-and-theirs-too
+  kind: Widget
+  only: update
+  create: {spec: {tags: {a: b}, methods: [a]}}
+  theyApply: {spec: {tags: {a: b}}}
+  want: {spec: {tags: {a: <null>}}}
