@@ -90,7 +90,7 @@ func (tr *trial) verdict() verdict {
 	switch {
 	case tr.refusal == nil && tr.isIgnored():
 		return ignored
-	case tr.refusal == nil && tr.compare(tr.live, tr.after) == identical && tr.dropsHeadlessFamilies():
+	case tr.refusal == nil && tr.dropsHeadlessFamilies() && tr.compare(tr.live, tr.after) != different:
 		return rechosen
 	case tr.refusal == nil:
 		return [...]verdict{identical: unchanged, respelled: reordered, different: changed}[tr.compare(tr.live, tr.after)]

@@ -177,11 +177,35 @@ func (c *controller) body(desired object) object {
 	if c.apply {
 		return body
 	}
-	_, whole := c.overlay(c.model.WithoutNulls(body))
+	_, whole := c.overlay(c.stated(body))
 	if c.Kind.Kind == "Job" {
 		defaultJobLabels(whole, view(c.live).GetLabels())
 	}
 	return whole
+}
+
+// stated returns a copy of o without what says nothing in an update. The merge
+// library would take an empty protocol for another key than its default.
+func (c *controller) stated(o object) object {
+	o = c.model.WithoutNulls(o)
+	dropEmptyProtocols(o)
+	return o
+}
+
+func dropEmptyProtocols(v any) {
+	switch v := v.(type) {
+	case object:
+		if v["protocol"] == "" {
+			delete(v, "protocol")
+		}
+		for _, member := range v {
+			dropEmptyProtocols(member)
+		}
+	case []any:
+		for _, item := range v {
+			dropEmptyProtocols(item)
+		}
+	}
 }
 
 // defaultJobLabels gives its copies of the template's labels back to a Job that has only generated ones.
@@ -263,7 +287,7 @@ func (c *controller) owners() (mine, theirs *fieldpath.Set) {
 func isUntracked(o object) bool { return len(view(o).GetManagedFields()) == 0 }
 
 func (c *controller) claims(desired object) *fieldpath.Set {
-	return c.fieldSet(content(c.model.WithoutNulls(c.wire(c.holdDesired(desired)))))
+	return c.fieldSet(content(c.stated(c.wire(c.holdDesired(desired)))))
 }
 
 // dropsUnrecorded reports whether desired drops a field that we wrote last, but that

@@ -58,24 +58,22 @@ func fillOmitted(x value.Value, t *schema.Type, held *value.Type, fill filler) (
 	if held = held.Concrete(); t == nil || held == nil {
 		return x, false
 	}
-	switch x.Kind() {
-	case value.Object:
+	if x.Kind() == value.Object {
 		return fillMembers(x, t, held, fill)
-	case value.List:
-		if t.Elem == nil {
-			return x, false
-		}
-		items := slices.Clone(x.Items())
-		for i := range items {
-			var differs bool
-			items[i], differs = fillOmitted(items[i], t.Elem.Type, held.Elem(), fill)
-			changed = changed || differs
-		}
-		if changed {
-			return x.WithItems(items), true
-		}
 	}
-	return x, false
+	if x.Kind() != value.List || t.Elem == nil {
+		return x, false
+	}
+	items := slices.Clone(x.Items())
+	for i := range items {
+		var differs bool
+		items[i], differs = fillOmitted(items[i], t.Elem.Type, held.Elem(), fill)
+		changed = changed || differs
+	}
+	if !changed {
+		return x, false
+	}
+	return x.WithItems(items), true
 }
 
 func fillMembers(x value.Value, t *schema.Type, held *value.Type, fill filler) (filled value.Value, changed bool) {

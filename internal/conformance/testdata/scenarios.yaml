@@ -489,3 +489,9 @@
   create: {spec: {tags: {a: b}, methods: [a]}}
   theyApply: {spec: {tags: {a: b}}}
   want: {spec: {tags: {a: <null>}}}
+- name: port-spells-its-protocol-empty-beside-their-target
+  kind: Service
+  only: update
+  create: {spec: {ports: [{port: 443}]}}
+  theyUpdate: {spec: {ports: [{port: 443, targetPort: 80}]}}
+  want: {spec: {ports: [{port: 443, protocol: ""}]}}
