@@ -211,7 +211,8 @@ func (tr *trial) converge(v verdict) {
 		return
 	}
 	updated, err := tr.Update(tr.merged, apiserver.Write{Manager: us, DryRun: true})
-	if v == clash && isInvalid(err) {
+	if v == clash && isInvalid(err) && !exclusion.MatchString(err.Error()) {
+		tr.t.Log("no valid merge:", err)
 		tr.recreate()
 		return
 	}

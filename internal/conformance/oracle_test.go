@@ -91,7 +91,7 @@ func refill(merged, live any) any {
 
 // completed returns desired with what the server adds on creation and then refuses to do without:
 // a pod's matchLabelKeys in its selectors, a Job's generated labels, the stored spelling of an empty value,
-// and a Service's second address family or single stack.
+// and a Service's second address family or its policy on families.
 func (c *controller) completed(desired, fresh object) object {
 	desired = runtime.DeepCopyJSON(desired)
 	spec, _ := desired["spec"].(object)
@@ -142,8 +142,11 @@ func (c *controller) completed(desired, fresh object) object {
 		for _, name := range []string{"ipFamilies", "clusterIPs"} {
 			want, _ := spec[name].([]any)
 			have, _ := field(c.live, "spec", name).([]any)
-			if made, _ := field(fresh, "spec", name).([]any); len(want) == 1 && len(have) == 2 && want[0] == have[0] {
+			switch made, _ := field(fresh, "spec", name).([]any); {
+			case len(want) == 1 && len(have) == 2 && want[0] == have[0]:
 				spec[name], spec["ipFamilyPolicy"] = have[:len(made)], field(fresh, "spec", "ipFamilyPolicy")
+			case len(want) == 2 && len(have) == 1:
+				spec["ipFamilyPolicy"] = field(fresh, "spec", "ipFamilyPolicy")
 			}
 		}
 	}
@@ -393,3 +396,7 @@ var immutability = regexp.MustCompile(`immutable|may not change|updates to .* ar
 	`may not be (changed|updated|modified)|can ?not be (changed|updated|modified)|can ?not change|` +
 	`update (from non-nil value )?to (nil|empty string) is forbidden|` +
 	`previous value|must not update from|only (deletion|additions?) |no additions/deletions`)
+
+// exclusion matches the refusal of a field that cannot stand beside another, which Merge must avoid whoever set it.
+var exclusion = regexp.MustCompile(`one of|cannot (be both|both be)|simultaneously|mutually exclusive|may not specify more than|` +
+	`may only be used when|may not be true if|local APIServices may not|parameters\.scope. is set to`)

@@ -2,8 +2,10 @@ package kube
 
 import "github.com/steady/steady/internal/schema"
 
-// cluster curates the groups that have a kind or two: scheduling, node, certificates and flowcontrol.
+// cluster curates the groups that have a kind or two: policy, scheduling, node, certificates and flowcontrol.
 func cluster(t *Table) {
+	t.at("policy/v1.PodDisruptionBudgetSpec").atMostOneOf("minAvailable", "maxUnavailable")
+
 	t.at("scheduling/v1.PriorityClass").
 		defaults(`{"preemptionPolicy": "PreemptLowerPriority"}`).
 		immutable("value", "preemptionPolicy")

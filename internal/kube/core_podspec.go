@@ -19,7 +19,10 @@ func podSpec(t *Table) {
 		unorderedUnless("hostAliases", hostnamesRepeat).
 		defaultIf("serviceAccount", sibling("serviceAccountName")). // so that whoever wrote one owns the other
 		defaultIf("serviceAccountName", sibling("serviceAccount")).
+		validWhen("hostPID", notBoth("hostPID", "shareProcessNamespace")).
+		validWhen("shareProcessNamespace", notBoth("hostPID", "shareProcessNamespace")).
 		rewrite(foldServiceAccount)
+	t.at("core/v1.PodResourceClaim").oneOf("resourceClaimName", "resourceClaimTemplateName")
 	t.at("core/v1.HostAlias").ordered("hostnames")
 	t.at("core/v1.PodDNSConfig").ordered("nameservers", "searches").unorderedUnless("options", schema.Repeats("name"))
 	t.at("core/v1.PodSecurityContext").unordered("supplementalGroups").unorderedUnless("sysctls", schema.Repeats("name"))
@@ -34,6 +37,7 @@ func podSpec(t *Table) {
 			uniqueNames("ports", "volumeDevices").
 			unorderedUnless("env", schema.EnvDependsOnOrder)
 	}
+	t.at("core/v1.VolumeMount").atMostOneOf("subPath", "subPathExpr")
 	t.at("core/v1.EnvVar").atMostOneOf("value", "valueFrom")
 	t.at("core/v1.EnvVarSource").oneOf("configMapKeyRef", "fieldRef", "fileKeyRef", "resourceFieldRef", "secretKeyRef")
 	t.at("core/v1.ObjectFieldSelector").defaults(`{"apiVersion": "v1"}`)

@@ -19,6 +19,7 @@ func services(t *Table) {
 		flag(schema.Allocated, "clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy", "healthCheckNodePort").
 		ordered("clusterIPs", "ipFamilies").
 		unordered("externalIPs", "loadBalancerSourceRanges").
+		validWhen("loadBalancerSourceRanges", is("type", "LoadBalancer")).
 		rewrite(dropUnusedServiceFields)
 	spec.field("ports").Type.Unique = "name"
 	t.at("core/v1.SessionAffinityConfig").defaults(`{"clientIP": {}}`)
@@ -42,7 +43,7 @@ func services(t *Table) {
 		}
 	}
 	service := t.at("core/v1.Service")
-	service.t.Resource.Complete, service.t.Resource.Lapsed = addSecondFamily, lapsedPorts
+	service.t.Resource.Complete, service.t.Resource.Lapsed = completeStacks, lapsedPorts
 	service.t.Resource.Contested, service.t.Resource.Retain = chosenAnew, retainFreePorts
 	service.t.Resource.Evict = evictTakenPorts
 	service.
@@ -70,13 +71,17 @@ func dropUnusedServiceFields(m value.Members) value.Members {
 	return m
 }
 
-// addSecondFamily completes a Service that names one address or family, where live has two.
-// If it asks for both stacks the server has added the second, and otherwise it means a single stack.
-func addSecondFamily(desired, live value.Value) (completed value.Value, added bool) {
+// completeStacks completes a Service that names another number of addresses or families than live has.
+// If it names one and asks for both stacks, the server has added the second. Otherwise it means the policy of a new Service.
+func completeStacks(desired, live value.Value) (completed value.Value, added bool) {
 	spec := desired.Get("spec")
 	policy := spec.Get("ipFamilyPolicy").Text()
 	if policy == "" && isHeadless(spec) && len(spec.Get("selector").Members(nil)) == 0 {
 		policy = "RequireDualStack"
+		// That is the default only on creation. Later the server keeps live's policy, and refuses a second family beside it.
+		if spec.Get("ipFamilies").Len() == 2 && live.Get("spec", "ipFamilyPolicy").Text() == "SingleStack" {
+			return desired.With(value.Of(policy), "spec", "ipFamilyPolicy"), true
+		}
 	}
 	for _, name := range []string{"ipFamilies", "clusterIPs"} {
 		want, have := spec.Get(name), live.Get("spec", name)

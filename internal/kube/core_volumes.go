@@ -26,6 +26,8 @@ func volumes(t *Table) {
 	t.at("core/v1.ServiceAccountTokenProjection").defaults(`{"expirationSeconds": 3600}`)
 	t.at("core/v1.HostPathVolumeSource").defaults(`{"type": ""}`)
 	t.at("core/v1.ImageVolumeSource").defaultIf("pullPolicy", pullPolicy("reference"))
+	t.at("core/v1.FCVolumeSource").oneOf("targetWWNs", "wwids")
+	t.at("core/v1.FlockerVolumeSource").oneOf("datasetName", "datasetUUID")
 	for source, field := range map[string]string{
 		"AzureDisk": "diskName", "ConfigMap": "name", "HostPath": "path", "Image": "reference", "Secret": "secretName",
 		"ISCSI": "iqn", "ISCSIPersistent": "iqn", "RBD": "image", "RBDPersistent": "image", "ScaleIO": "gateway", "ScaleIOPersistent": "gateway",

@@ -29,6 +29,10 @@ func extensions(t *Table) {
 	t.at(pkg + "ServiceReference").defaults(`{"port": 443}`).needs("name")
 	t.at(pkg+"JSONSchemaProps").unordered("required", "enum")
 
+	t.at("apiregistration/v1.APIServiceSpec").
+		atMostOneOf("caBundle", "insecureSkipTLSVerify").
+		validWhen("caBundle", has("service")).
+		validWhen("insecureSkipTLSVerify", has("service"))
 	t.at("apiregistration/v1.ServiceReference").defaults(`{"port": 443}`).needs("name")
 }
 

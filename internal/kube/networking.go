@@ -24,7 +24,10 @@ func networking(t *Table) {
 	t.at("networking/v1.IngressTLS").unordered("hosts")
 	t.at("networking/v1.IngressBackend").oneOf("service", "resource")
 	t.at("networking/v1.IngressClass").immutable("spec.controller")
-	t.at("networking/v1.IngressClassParametersReference").defaults(`{"scope": "Cluster"}`).needs("name")
+	t.at("networking/v1.IngressClassParametersReference").
+		defaults(`{"scope": "Cluster"}`).
+		validWhen("namespace", is("scope", "Namespace")).
+		needs("name")
 
 	t.at("networking/v1.IPAddress").immutable("spec.parentRef")
 	t.at("networking/v1.ServiceCIDR").immutableWhen(schema.Once(func(e schema.Edit) bool {

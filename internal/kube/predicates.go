@@ -18,6 +18,11 @@ func has(name string) func(value.Members) bool {
 	return func(m value.Members) bool { return isSet(m.Get(name)) }
 }
 
+// notBoth holds unless two siblings are true.
+func notBoth(a, b string) func(value.Members) bool {
+	return func(m value.Members) bool { return !m.Get(a).Bool() || !m.Get(b).Bool() }
+}
+
 // isSet is false for an empty list too, which means what null does.
 func isSet(v value.Value) bool {
 	kind := v.Kind()

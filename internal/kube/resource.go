@@ -10,7 +10,7 @@ func resources(t *Table) {
 	t.at("resource/v1.DeviceRequest").ordered("firstAvailable")
 	t.at("resource/v1.DeviceClaim").ordered("requests", "config")
 	t.at("resource/v1.DeviceClassSpec").ordered("config")
-	t.at("resource/v1.ResourceSliceSpec").ordered("devices")
+	t.at("resource/v1.ResourceSliceSpec").ordered("devices").atMostOneOf("nodeName", "nodeSelector", "allNodes", "perDeviceNodeSelection")
 
 	t.at("resource/v1.ResourceClaim").immutable("spec")
 	t.at("resource/v1.ResourceClaimTemplate").immutable("spec")

@@ -39,7 +39,7 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 		if !ok {
 			break
 		}
-		if live.Type != nil && slices.Contains(live.Type.Union.Members, w.Name) && !w.Value.IsZero() {
+		if live.Type != nil && slices.Contains(live.Type.Union.Members, w.Name) && isChosen(live.Type.Field(w.Name), w.Value) {
 			d.claimed = append(d.claimed, w.Name)
 		}
 		if p.view.Identical(&have, &w, &h) {
@@ -202,6 +202,11 @@ func (p *predictor) isInert(d *draft, have view.Slot, live *view.Node) bool {
 	}
 	absent := p.view.Child(&d.live, view.Slot{Member: value.Member{Name: have.Name}})
 	return !absent.Defaulted()
+}
+
+// isChosen reports whether the server takes a member of a union for set. Behind a pointer, zero is.
+func isChosen(f *schema.Field, x value.Value) bool {
+	return !x.IsZero() || x.Kind() != value.Null && x.Kind() != value.List && !f.Has(schema.OmitZero)
 }
 
 // evict removes kept members that would make the object invalid beside desired's.

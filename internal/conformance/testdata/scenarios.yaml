@@ -495,3 +495,98 @@
   create: {spec: {ports: [{port: 443}]}}
   theyUpdate: {spec: {ports: [{port: 443, targetPort: 80}]}}
   want: {spec: {ports: [{port: 443, protocol: ""}]}}
+- name: headless-service-without-selector-gains-a-second-family
+  kind: Service
+  create: {spec: {clusterIP: None, selector: {app: web}}}
+  want: {spec: {selector: null, ipFamilies: [IPv4, IPv6]}}
+
+# Another manager switches to a field that cannot stand beside ours.
+- name: they-switch-a-budget-to-max-unavailable
+  kind: PodDisruptionBudget
+  create: {spec: {minAvailable: 1}}
+  theyUpdate: {spec: {minAvailable: null, maxUnavailable: 1}}
+- name: they-switch-a-budget-of-zero
+  kind: PodDisruptionBudget
+  create: {spec: {maxUnavailable: 0}}
+  theyUpdate: {spec: {minAvailable: 0, maxUnavailable: null}}
+- name: they-switch-a-claim-template-to-a-claim
+  kind: PodTemplate
+  create: &claimingPod {template: {spec: {containers: &web [{name: web, image: web}], resourceClaims: [{name: a, resourceClaimTemplateName: b}]}}}
+  theyUpdate: {template: {spec: {resourceClaims: [{name: a, resourceClaimName: c}]}}}
+- name: they-name-a-claim-that-we-drop
+  kind: PodTemplate
+  create: *claimingPod
+  theyApply: {template: {spec: {resourceClaims: [{name: a}]}}}
+  want: {template: {spec: {resourceClaims: null}}}
+- name: they-switch-a-sub-path-to-an-expression
+  kind: PodTemplate
+  create: {template: {spec: {volumes: [{name: a}], containers: [{name: web, image: web, volumeMounts: [{name: a, mountPath: /a, subPath: b}]}]}}}
+  theyUpdate: {template: {spec: {containers: [{name: web, image: web, volumeMounts: [{name: a, mountPath: /a, subPathExpr: c}]}]}}}
+- name: they-switch-a-flocker-name-to-a-uuid
+  kind: PodTemplate
+  create: {template: {spec: {containers: *web, volumes: [{name: a, flocker: {datasetName: b}}]}}}
+  theyUpdate: {template: {spec: {volumes: [{name: a, flocker: {datasetUUID: c}}]}}}
+- name: they-switch-fibre-channel-ids-to-targets
+  kind: PodTemplate
+  create: {template: {spec: {containers: *web, volumes: [{name: a, fc: {wwids: [b]}}]}}}
+  theyUpdate: {template: {spec: {volumes: [{name: a, fc: {targetWWNs: [c], lun: 1}}]}}}
+- name: they-share-processes-instead-of-the-hosts
+  kind: PodTemplate
+  create: {template: {spec: {containers: *web, hostPID: true}}}
+  theyUpdate: {template: {spec: {hostPID: null, shareProcessNamespace: true}}}
+- name: they-take-the-hosts-processes-instead-of-sharing
+  kind: PodTemplate
+  create: {template: {spec: {containers: *web, shareProcessNamespace: true}}}
+  theyUpdate: {template: {spec: {hostPID: true, shareProcessNamespace: null}}}
+- name: they-share-no-processes-beside-the-hosts
+  kind: PodTemplate
+  create: {template: {spec: {containers: *web, hostPID: true}}}
+  theyUpdate: {template: {spec: {hostPID: null, shareProcessNamespace: false}}}
+- name: they-switch-a-slice-to-a-node-selector
+  kind: ResourceSlice
+  create: {spec: {driver: example.com, pool: {name: a, generation: 1, resourceSliceCount: 1}, allNodes: true}}
+  theyUpdate: {spec: {allNodes: null, nodeSelector: {nodeSelectorTerms: [{matchExpressions: [*a]}]}}}
+- name: they-give-class-parameters-a-namespace
+  kind: IngressClass
+  create: {spec: {controller: example.com/a, parameters: {kind: A, name: a, scope: Cluster}}}
+  theyUpdate: {spec: {parameters: {scope: Namespace, namespace: work}}}
+- name: they-make-a-load-balancer-with-source-ranges
+  kind: Service
+  create: {spec: {type: ClusterIP, ports: [{port: 80}]}}
+  theyUpdate: {spec: {type: LoadBalancer, loadBalancerSourceRanges: [192.0.2.0/24]}}
+- name: they-limit-the-sources-of-our-load-balancer
+  kind: Service
+  create: {spec: {type: LoadBalancer, ports: [{port: 80}]}}
+  theyUpdate: {spec: {loadBalancerSourceRanges: [192.0.2.0/24]}}
+  want: {spec: {selector: {app: web}}}
+- name: they-skip-verifying-an-api-service
+  kind: APIService
+  create:
+    metadata: &api {name: v1.absent.example.com}
+    spec: {group: absent.example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1, service: &absent {namespace: absent, name: absent}, caBundle: YQ==}
+  theyUpdate: {spec: {caBundle: null, insecureSkipTLSVerify: true}}
+- name: they-verify-an-api-service
+  kind: APIService
+  create:
+    metadata: *api
+    spec: {group: absent.example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1, service: *absent, insecureSkipTLSVerify: true}
+  theyUpdate: {spec: {caBundle: YQ==, insecureSkipTLSVerify: null}}
+- name: they-skip-verifying-an-api-service-that-turns-local
+  kind: APIService
+  create:
+    metadata: *api
+    spec: {group: absent.example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1, service: *absent}
+  theyUpdate: {spec: {insecureSkipTLSVerify: true}}
+  want: {spec: {service: null}}
+- name: they-skip-verifying-beside-our-empty-bundle
+  kind: APIService
+  create:
+    metadata: *api
+    spec: {group: absent.example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1, service: *absent, caBundle: ""}
+  theyUpdate: {spec: {insecureSkipTLSVerify: true}}
+  want: {spec: {versionPriority: 2}}
+- name: they-add-an-expression-beside-our-empty-sub-path
+  kind: PodTemplate
+  create: {template: {spec: {volumes: [{name: a}], containers: [{name: web, image: web, volumeMounts: [{name: a, mountPath: /a, subPath: ""}]}]}}}
+  theyUpdate: {template: {spec: {containers: [{name: web, image: web, volumeMounts: [{name: a, mountPath: /a, subPathExpr: c}]}]}}}
+  want: {template: {spec: {containers: [{name: web, image: web, volumeMounts: [{name: a, mountPath: /a, subPath: "", readOnly: true}]}]}}}
