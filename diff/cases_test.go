@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -81,6 +82,19 @@ func TestRecordedVerdicts(t *testing.T) {
 			}
 			assert.Equal(t, before, marshal(t, c), "an input was modified")
 		})
+	}
+}
+
+func TestNothingRemovedIsNotedAsKept(t *testing.T) {
+	for _, c := range driftCases(t) {
+		report := must(diff.Drift(c.Desired, c.Live, c.writer(), c.rules()...))(t, c.Name)
+		for _, change := range report.Changes {
+			for _, note := range report.Notes {
+				if change.Kind == diff.Removed && strings.Contains(note.Text, "and kept") {
+					assert.NotContains(t, note.Path+" "+note.Text, change.Path+".", c.Name)
+				}
+			}
+		}
 	}
 }
 

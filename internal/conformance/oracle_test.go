@@ -27,6 +27,17 @@ import (
 
 // dryRun returns what the server would store if the controller wrote desired.
 func (c *controller) dryRun(desired, fresh object) (object, error) {
+	stored, err := c.try(desired)
+	if err != nil {
+		if completed := c.completed(desired, fresh); !reflect.DeepEqual(completed, desired) {
+			return c.Update(c.body(completed), c.writing(true))
+		}
+	}
+	return stored, err
+}
+
+// try makes a dry run of desired as it stands.
+func (c *controller) try(desired object) (object, error) {
 	if !c.apply { // it need not collapse what another manager claims, unless that is invalid when empty
 		stored, err := c.Update(refill(c.body(desired), c.live).(object), c.writing(true))
 		if err == nil {
@@ -44,11 +55,6 @@ func (c *controller) dryRun(desired, fresh object) (object, error) {
 		// The flaw of [controller.collapses] makes a custom resource invalid. An update shows what was meant.
 		_, whole := c.overlay(c.body(desired))
 		return c.Update(refill(whole, c.live).(object), apiserver.Write{Manager: us, DryRun: true})
-	}
-	if err != nil {
-		if completed := c.completed(desired, fresh); !reflect.DeepEqual(completed, desired) {
-			return c.Update(c.body(completed), c.writing(true))
-		}
 	}
 	return stored, err
 }

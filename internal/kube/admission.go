@@ -11,7 +11,8 @@ func admission(t *Table) {
 			defaults(matching).
 			defaults(`{"failurePolicy": "Fail", "timeoutSeconds": 10}`).
 			ordered("admissionReviewVersions").
-			unordered("rules")
+			unordered("rules").
+			needs("clientConfig")
 	}
 	t.at(pkg + "MutatingWebhook").defaults(`{"reinvocationPolicy": "Never"}`)
 	t.at(pkg + "MutatingWebhookConfiguration").ordered("webhooks")

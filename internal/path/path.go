@@ -58,6 +58,12 @@ func (p Place) String() string {
 	return string(p)
 }
 
+// Encloses reports whether q lies below p, which must not be the root.
+func (p Place) Encloses(q Place) bool {
+	rest, ok := strings.CutPrefix(string(q), string(p))
+	return ok && rest != "" && (rest[0] == '.' || rest[0] == '[')
+}
+
 // Member returns the place of a member of p.
 func (p Place) Member(name string) Place {
 	switch {

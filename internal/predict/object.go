@@ -32,7 +32,7 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 	want, have := p.view.OpenWritten(live.Holding(desired)), p.view.OpenWritten(live)
 	defer p.view.Release(&want)
 	d := draft{live: have, members: make(value.Members, 0, max(len(want.Members), len(have.Members))), at: at}
-	nulls := p.nulls
+	start, nulls := p.mark(), p.nulls
 	d.mayEmpty = p.apply && p.custom && len(want.Members) == 0
 	for zip := (view.Zip{A: want.Members, B: have.Members}); !p.view.Failed(); {
 		w, h, ok := zip.Next()
@@ -52,7 +52,7 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 	if len(d.members) == 0 && len(have.Members) > 0 && p.nulls == nulls {
 		p.recordEmptied(&live, at)
 	}
-	p.evict(&d)
+	p.evict(&d, start)
 	p.recordKept(&d)
 	p.restore(&d)
 	if len(d.changed) == 0 {
@@ -210,7 +210,7 @@ func isChosen(f *schema.Field, x value.Value) bool {
 }
 
 // evict removes kept members that would make the object invalid beside desired's.
-func (p *predictor) evict(d *draft) {
+func (p *predictor) evict(d *draft, start mark) {
 	t := d.live.Type
 	if t == nil || len(d.changed) == 0 {
 		return
@@ -222,7 +222,7 @@ func (p *predictor) evict(d *draft) {
 			return false
 		}
 		d.members, d.changed = d.members.Delete(k.name), append(d.changed, k.name)
-		p.Evicted = append(p.Evicted, d.at.place.Member(k.name))
+		p.recordEvicted(d.at.place.Member(k.name), start)
 		return true
 	})
 }
@@ -273,31 +273,5 @@ func overlay(base, source value.Members, names []string) value.Members {
 		if s.Present {
 			out = append(out, s.Member)
 		}
-	}
-}
-
-// recordKept records the kept members that make the object differ from desired.
-func (p *predictor) recordKept(d *draft) {
-	d.kept = slices.DeleteFunc(d.kept, func(k kept) bool { return k.partly }) // its parts have been recorded
-	next := view.Object{Node: d.live.Node, Members: d.members}
-	if t := d.live.Type; len(d.kept) > 1 && t != nil && t.Rewrite != nil && t.Elem == nil {
-		// Two of them may be each other's default, so none has a say.
-		next.Members = slices.Clone(d.members)
-		for _, k := range d.kept {
-			next.Members = next.Members.Delete(k.name)
-		}
-	}
-	for _, k := range d.kept {
-		if slot := d.live.Slot(k.name); !p.view.IsDefault(&next, slot) {
-			live := p.view.Child(&next, slot)
-			p.record(k.owners, &live, d.site(k.name, live))
-		}
-	}
-}
-
-// recordEmptied records a list or object that loses all its parts, if apply removes them one by one.
-func (p *predictor) recordEmptied(live *view.Node, at site) {
-	if p.apply && p.custom && !at.owner.InMetadata() && at.owner.Shape().Granular && !live.Field.Has(schema.KeepNull) {
-		p.Emptied = append(p.Emptied, at.place)
 	}
 }

@@ -205,7 +205,7 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 		return goes
 	}
 
-	emptied, nulls := len(p.Emptied), p.nulls
+	start, emptied, nulls := p.mark(), len(p.Emptied), p.nulls
 	var rest value.Value
 	var changed bool
 	switch kind := live.Kind(); {
@@ -228,7 +228,7 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 		return goes
 	}
 	if changed && lostUnion(&live, rest) {
-		p.Evicted = append(p.Evicted, at.place)
+		p.recordEvicted(at.place, start)
 		return goes
 	}
 	return fate{value: rest, changed: changed}
@@ -278,16 +278,4 @@ func lostUnion(live *view.Node, rest value.Value) bool {
 		return false
 	}
 	return !slices.ContainsFunc(live.Type.Union.Members, func(name string) bool { return !rest.Get(name).IsZero() })
-}
-
-// record notes whose value it is that live keeps.
-func (p *predictor) record(owners owner.Owners, live *view.Node, at site) {
-	if len(owners.Managers) == 0 || live.Kind() == value.Object || live.Kind() == value.List {
-		p.Unowned = p.Unowned || !live.Field.SetByServer(live.Value) && (!at.owner.InMetadata() || owners.Theirs && len(owners.Managers) == 0)
-	}
-	if !at.owner.InMetadata() {
-		for _, manager := range owners.Managers {
-			p.Additions = append(p.Additions, Addition{manager, at.place})
-		}
-	}
 }

@@ -590,3 +590,12 @@
   create: {template: {spec: {volumes: [{name: a}], containers: [{name: web, image: web, volumeMounts: [{name: a, mountPath: /a, subPath: ""}]}]}}}
   theyUpdate: {template: {spec: {containers: [{name: web, image: web, volumeMounts: [{name: a, mountPath: /a, subPathExpr: c}]}]}}}
   want: {template: {spec: {containers: [{name: web, image: web, volumeMounts: [{name: a, mountPath: /a, subPath: "", readOnly: true}]}]}}}
+- name: they-keep-a-webhook-but-not-its-target
+  kind: ValidatingWebhookConfiguration
+  create: {webhooks: [{name: a.example.com, admissionReviewVersions: [v1], sideEffects: None, clientConfig: {service: *absent}}]}
+  theyApply: {webhooks: [{name: a.example.com, admissionReviewVersions: [v1], sideEffects: None, clientConfig: {service: {path: /a}}}]}
+  want: {webhooks: null}
+- name: custom-sealed-object-spells-out-an-empty-list
+  kind: Widget
+  create: {spec: {sealed: {attempts: 2}}}
+  want: {spec: {sealed: {reasons: []}}}
