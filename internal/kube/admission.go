@@ -7,17 +7,18 @@ func admission(t *Table) {
 		matching = `{"matchPolicy": "Equivalent", "namespaceSelector": {}, "objectSelector": {}}`
 	)
 	for _, name := range []string{"MutatingWebhook", "ValidatingWebhook"} {
-		t.at(pkg + name).
+		t.at(pkg+name).
 			defaults(matching).
 			defaults(`{"failurePolicy": "Fail", "timeoutSeconds": 10}`).
 			ordered("admissionReviewVersions").
 			unordered("rules").
-			needs("clientConfig")
+			needs("clientConfig", "sideEffects", "admissionReviewVersions")
 	}
 	t.at(pkg + "MutatingWebhook").defaults(`{"reinvocationPolicy": "Never"}`)
 	t.at(pkg + "MutatingWebhookConfiguration").ordered("webhooks")
 	t.at(pkg+"WebhookClientConfig").oneOf("url", "service")
-	t.at(pkg + "ServiceReference").defaults(`{"port": 443}`).needs("name")
+	t.at(pkg+"ServiceReference").defaults(`{"port": 443}`).needs("name", "namespace")
+	t.at(pkg + "MatchCondition").needs("expression")
 	for _, name := range []string{"RuleWithOperations", "NamedRuleWithOperations"} {
 		t.at(pkg+name).defaults(`{"scope": "*"}`).unordered("operations", "apiGroups", "apiVersions", "resources")
 	}

@@ -72,11 +72,12 @@ func lacks(term value.Value, key string, liveTerms []value.Value) bool {
 	own, more := requirementsOn(term, key), false
 	for _, live := range liveTerms {
 		keys := append(texts(live.Get("matchLabelKeys")), texts(live.Get("mismatchLabelKeys"))...)
-		if n := requirementsOn(live, key); n > 0 && slices.Contains(keys, key) && live.Get("topologyKey").Text() == term.Get("topologyKey").Text() {
+		added := len(slices.DeleteFunc(keys, func(k string) bool { return k != key })) // one for each mention
+		if n := requirementsOn(live, key); n > 0 && added > 0 && live.Get("topologyKey").Text() == term.Get("topologyKey").Text() {
 			if n == own && value.Same(live.Get("labelSelector"), term.Get("labelSelector")) {
 				return false
 			}
-			more = more || n == own+1
+			more = more || n == own+added
 		}
 	}
 	return more

@@ -35,9 +35,11 @@ func podSpec(t *Table) {
 			ordered("command", "args", "envFrom", "restartPolicyRules").
 			unordered("resizePolicy").
 			uniqueNames("ports", "volumeDevices").
-			unorderedUnless("env", schema.EnvDependsOnOrder)
+			unorderedUnless("env", schema.EnvDependsOnOrder).
+			needs("image")
 	}
-	t.at("core/v1.VolumeMount").atMostOneOf("subPath", "subPathExpr")
+	t.at("core/v1.VolumeMount").atMostOneOf("subPath", "subPathExpr").needs("name")
+	t.at("core/v1.VolumeDevice").needs("name")
 	t.at("core/v1.EnvVar").atMostOneOf("value", "valueFrom")
 	t.at("core/v1.EnvVarSource").oneOf("configMapKeyRef", "fieldRef", "fileKeyRef", "resourceFieldRef", "secretKeyRef")
 	t.at("core/v1.ObjectFieldSelector").defaults(`{"apiVersion": "v1"}`)
@@ -60,7 +62,7 @@ func podSpec(t *Table) {
 	t.at("core/v1.NodeSelector").unordered("nodeSelectorTerms")
 	t.at("core/v1.NodeSelectorTerm").unordered("matchExpressions", "matchFields")
 	t.at("core/v1.NodeSelectorRequirement").unordered("values")
-	t.at("core/v1.TopologySpreadConstraint").unordered("matchLabelKeys")
+	t.at("core/v1.TopologySpreadConstraint").unordered("matchLabelKeys").needs("maxSkew")
 }
 
 // foldServiceAccount replaces the deprecated alias, which counts only where the name is absent.

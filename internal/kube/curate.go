@@ -146,8 +146,13 @@ func (e entry) oneOf(names ...string) entry {
 	return e
 }
 
-// needs names a field without which the rest, such as a default, is invalid.
-func (e entry) needs(name string) { e.oneOf(name) }
+// needs names fields without any one of which the rest, such as a default, is invalid.
+func (e entry) needs(names ...string) {
+	for _, name := range names {
+		e.field(name)
+	}
+	e.t.Needs = names
+}
 
 func (e entry) atMostOneOf(names ...string) entry {
 	for _, name := range names {

@@ -26,14 +26,14 @@ func extensions(t *Table) {
 		validWhen("webhook", is("strategy", "Webhook")).flag(schema.OmitZero, "webhook")
 	t.at(pkg + "WebhookConversion").ordered("conversionReviewVersions")
 	t.at(pkg+"WebhookClientConfig").oneOf("url", "service")
-	t.at(pkg + "ServiceReference").defaults(`{"port": 443}`).needs("name")
+	t.at(pkg+"ServiceReference").defaults(`{"port": 443}`).needs("name", "namespace")
 	t.at(pkg+"JSONSchemaProps").unordered("required", "enum")
 
 	t.at("apiregistration/v1.APIServiceSpec").
 		atMostOneOf("caBundle", "insecureSkipTLSVerify").
 		validWhen("caBundle", has("service")).
 		validWhen("insecureSkipTLSVerify", has("service"))
-	t.at("apiregistration/v1.ServiceReference").defaults(`{"port": 443}`).needs("name")
+	t.at("apiregistration/v1.ServiceReference").defaults(`{"port": 443}`).needs("name", "namespace")
 }
 
 func fromKind(derive func(kind string) string) func(value.Members) value.Value {

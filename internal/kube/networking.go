@@ -27,7 +27,7 @@ func networking(t *Table) {
 	t.at("networking/v1.IngressClassParametersReference").
 		defaults(`{"scope": "Cluster"}`).
 		validWhen("namespace", is("scope", "Namespace")).
-		needs("name")
+		needs("kind", "name")
 
 	t.at("networking/v1.IPAddress").immutable("spec.parentRef")
 	t.at("networking/v1.ServiceCIDR").immutableWhen(schema.Once(func(e schema.Edit) bool {

@@ -227,7 +227,7 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 		p.Emptied = p.Emptied[:emptied]
 		return goes
 	}
-	if changed && lostUnion(&live, rest) {
+	if changed && isIncomplete(live.Type, rest) {
 		p.recordEvicted(at.place, start)
 		return goes
 	}
@@ -272,10 +272,12 @@ func only(object value.Value, names []string) value.Value {
 	}))
 }
 
-// lostUnion reports whether what is left of an object lacks the member that made it valid.
-func lostUnion(live *view.Node, rest value.Value) bool {
-	if live.Type == nil || !live.Type.Union.Required {
+// isIncomplete reports whether what is left of an object lacks a member that made it valid.
+func isIncomplete(t *schema.Type, rest value.Value) bool {
+	if t == nil {
 		return false
 	}
-	return !slices.ContainsFunc(live.Type.Union.Members, func(name string) bool { return !rest.Get(name).IsZero() })
+	has := func(name string) bool { return !rest.Get(name).IsZero() }
+	lacks := func(name string) bool { return !has(name) }
+	return slices.ContainsFunc(t.Needs, lacks) || t.Union.Required && !slices.ContainsFunc(t.Union.Members, has)
 }

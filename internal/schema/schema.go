@@ -57,6 +57,7 @@ type Type struct {
 	Fields   map[string]*Field
 	Closed   bool // the server prunes members that are not described
 	Union    Union
+	Needs    []string // the members without any one of which the object is invalid
 	Resource *Resource
 	// Rewrite makes members canonical where that takes more than a default.
 	// It may modify the slice, but not the values.

@@ -599,3 +599,57 @@
   kind: Widget
   create: {spec: {sealed: {attempts: 2}}}
   want: {spec: {sealed: {reasons: []}}}
+- name: pod-repeats-a-label-key
+  kind: Pod
+  create:
+    metadata: {labels: {a: b}}
+    spec:
+      containers: *web
+      affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone, labelSelector: {}, mismatchLabelKeys: [a, a]}]}}
+
+# We drop something of which another manager has claimed too little for it to stand.
+- name: they-keep-a-webhook-but-not-its-side-effects
+  kind: ValidatingWebhookConfiguration
+  create: &webhook {webhooks: [{name: a.example.com, admissionReviewVersions: [v1], sideEffects: None, clientConfig: {service: *absent}}]}
+  theyApply: {webhooks: [{name: a.example.com, admissionReviewVersions: [v1], clientConfig: {service: *absent}}]}
+  want: {webhooks: null}
+- name: they-keep-a-webhook-but-not-its-versions
+  kind: ValidatingWebhookConfiguration
+  create: *webhook
+  theyApply: {webhooks: [{name: a.example.com, sideEffects: None, clientConfig: {service: *absent}}]}
+  want: {webhooks: null}
+- name: they-keep-a-webhook-but-not-its-namespace
+  kind: ValidatingWebhookConfiguration
+  create: *webhook
+  theyApply: {webhooks: [{name: a.example.com, admissionReviewVersions: [v1], sideEffects: None, clientConfig: {service: {name: absent}}}]}
+  want: {webhooks: null}
+- name: they-keep-a-match-condition-but-not-its-expression
+  kind: ValidatingWebhookConfiguration
+  create: {webhooks: [{name: a.example.com, admissionReviewVersions: [v1], sideEffects: None, clientConfig: {service: *absent}, matchConditions: [{name: a, expression: "false"}]}]}
+  theyApply: {webhooks: [{name: a.example.com, matchConditions: [{name: a}]}]}
+  want: *webhook
+- name: they-keep-a-container-but-not-its-image
+  kind: PodTemplate
+  create: {template: {spec: {containers: [{name: web, image: web}, {name: proxy, image: proxy}]}}}
+  theyApply: {template: {spec: {containers: [{name: proxy, env: [{name: A, value: b}]}]}}}
+  want: {template: {spec: {containers: *web}}}
+- name: they-keep-a-mount-but-not-its-volume
+  kind: PodTemplate
+  create: {template: {spec: {volumes: [{name: a}], containers: [{name: web, image: web, volumeMounts: [{name: a, mountPath: /a}]}]}}}
+  theyApply: {template: {spec: {containers: [{name: web, volumeMounts: [{mountPath: /a, readOnly: true}]}]}}}
+  want: {template: {spec: {containers: *web}}}
+- name: they-keep-a-device-but-not-its-volume
+  kind: PodTemplate
+  create: {template: {spec: {volumes: [{name: a, persistentVolumeClaim: {claimName: a}}], containers: [{name: web, image: web, volumeDevices: [{name: a, devicePath: /a}]}]}}}
+  theyApply: {template: {spec: {containers: [{name: web, volumeDevices: [{devicePath: /a}]}]}}}
+  want: {template: {spec: {containers: *web}}}
+- name: they-keep-a-spread-but-not-its-skew
+  kind: PodTemplate
+  create: {template: {spec: {containers: *web, topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule}]}}}
+  theyApply: {template: {spec: {topologySpreadConstraints: [{topologyKey: zone, whenUnsatisfiable: DoNotSchedule, minDomains: 2}]}}}
+  want: {template: {spec: {topologySpreadConstraints: null}}}
+- name: they-keep-class-parameters-but-not-their-kind
+  kind: IngressClass
+  create: {spec: {controller: example.com/a, parameters: {kind: A, name: a}}}
+  theyApply: {spec: {parameters: {name: a}}}
+  want: {spec: {parameters: null}}
