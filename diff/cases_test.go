@@ -98,6 +98,22 @@ func TestNothingRemovedIsNotedAsKept(t *testing.T) {
 	}
 }
 
+// The server refuses this apply as immutable. But the source stays the same, and replacing a claim would lose its data.
+func TestDroppedDataSourceThatAnotherManagerHoldsIsOnlyNoted(t *testing.T) {
+	desired := decode(t, `{"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name": "web"}}`)
+	live := decode(t, `{"apiVersion": "v1", "kind": "PersistentVolumeClaim",
+		"metadata": {"name": "web", "managedFields": [
+			{"manager": "us", "operation": "Apply", "apiVersion": "v1", "fieldsType": "FieldsV1",
+				"fieldsV1": {"f:spec": {"f:dataSourceRef": {"f:kind": {}, "f:name": {}}}}},
+			{"manager": "other", "operation": "Apply", "apiVersion": "v1", "fieldsType": "FieldsV1",
+				"fieldsV1": {"f:spec": {"f:dataSourceRef": {}}}}]},
+		"spec": {"dataSource": {"apiGroup": null, "kind": "PersistentVolumeClaim", "name": "a"},
+			"dataSourceRef": {"apiGroup": null, "kind": "PersistentVolumeClaim", "name": "a"}}}`)
+	report := must(diff.Drift(desired, live, diff.Writer{Manager: "us", Apply: true}))(t, "Drift")
+	assert.Empty(t, report.Changes)
+	assert.Contains(t, report.String(), "spec.dataSourceRef: the server refuses the apply")
+}
+
 // A Job without labels is stored with those of its template.
 func TestCopiedLabelsAreNoChange(t *testing.T) {
 	job := func(labels, template string) object {

@@ -35,6 +35,7 @@ func volumes(t *Table) {
 		t.at("core/v1." + source + "VolumeSource").needs(field)
 	}
 
+	t.at("core/v1.TypedObjectReference").needs("kind", "name")
 	t.at("core/v1.PersistentVolumeClaimSpec").defaults(`{"volumeMode": "Filesystem"}`).unordered("accessModes")
 	t.at("core/v1.PersistentVolumeClaimStatus").defaults(`{"phase": "Pending"}`).unordered("accessModes")
 	t.at("apps/v1.StatefulSetSpec").within("volumeClaimTemplates") // what follows does not hold for a template
