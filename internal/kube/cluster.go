@@ -22,6 +22,7 @@ func cluster(t *Table) {
 
 	const flow = "flowcontrol/v1."
 	t.at(flow + "FlowSchemaSpec").defaults(`{"matchingPrecedence": 1000}`).unordered("rules")
+	t.at(flow + "FlowDistinguisherMethod").needs("type")
 	t.at(flow+"PolicyRulesWithSubjects").unordered("subjects", "resourceRules", "nonResourceRules")
 	t.at(flow+"PriorityLevelConfigurationSpec").atMostOneOf("limited", "exempt")
 	t.at(flow + "LimitedPriorityLevelConfiguration").defaults(`{"nominalConcurrencyShares": 30, "lendablePercent": 0}`)

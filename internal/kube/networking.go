@@ -27,6 +27,7 @@ func networking(t *Table) {
 	t.at("networking/v1.IngressClassParametersReference").
 		defaults(`{"scope": "Cluster"}`).
 		validWhen("namespace", is("scope", "Namespace")).
+		validWhen("scope", func(m value.Members) bool { return has("namespace")(m) || !is("scope", "Namespace")(m) }).
 		needs("kind", "name")
 
 	t.at("networking/v1.IPAddress").immutable("spec.parentRef")

@@ -653,3 +653,13 @@
   create: {spec: {controller: example.com/a, parameters: {kind: A, name: a}}}
   theyApply: {spec: {parameters: {name: a}}}
   want: {spec: {parameters: null}}
+- name: they-keep-a-distinguisher-but-not-its-type
+  kind: FlowSchema
+  create: {spec: {priorityLevelConfiguration: {name: b}, distinguisherMethod: {type: ByUser}}}
+  theyApply: {spec: {distinguisherMethod: {}}}
+  want: {spec: {distinguisherMethod: null}}
+- name: they-keep-a-scope-but-not-its-namespace
+  kind: IngressClass
+  create: {spec: {controller: example.com/a, parameters: {kind: A, name: a, scope: Namespace, namespace: work}}}
+  theyApply: {spec: {parameters: {scope: Namespace}}}
+  want: {spec: {parameters: {scope: null, namespace: null}}}
