@@ -151,6 +151,8 @@ func (c *controller) completed(desired, fresh object) object {
 			switch made, _ := field(fresh, "spec", name).([]any); {
 			case len(want) == 1 && len(have) == 2 && want[0] == have[0]:
 				spec[name], spec["ipFamilyPolicy"] = have[:len(made)], field(fresh, "spec", "ipFamilyPolicy")
+			case len(want) == 1 && len(have) == 2 && len(made) == 2 && spec["clusterIP"] == "None":
+				spec[name] = made
 			case len(want) == 2 && len(have) == 1:
 				spec["ipFamilyPolicy"] = field(fresh, "spec", "ipFamilyPolicy")
 			}

@@ -663,3 +663,11 @@
   create: {spec: {controller: example.com/a, parameters: {kind: A, name: a, scope: Namespace, namespace: work}}}
   theyApply: {spec: {parameters: {scope: Namespace}}}
   want: {spec: {parameters: {scope: null, namespace: null}}}
+- name: headless-service-names-only-its-second-family
+  kind: Service
+  create: {spec: {clusterIP: None, ipFamilyPolicy: RequireDualStack, ipFamilies: [IPv4, IPv6], selector: {app: web}}}
+  want: {spec: {ipFamilies: [IPv6]}}
+- name: custom-set-is-emptied-of-its-reordered-default
+  kind: Widget
+  create: {spec: {methods: [b, a]}}
+  want: {spec: {methods: []}}
