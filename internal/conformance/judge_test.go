@@ -147,7 +147,7 @@ func (tr *trial) checkReport(v verdict) {
 	case reordered:
 		equal, err := diff.Equal(tr.holdLive(content(tr.live)), tr.holdLive(content(tr.after)), tr.rules...)
 		require.NoError(tr.t, err)
-		tr.expect(drifts != equal || tr.collapsed, "Drift and Equal differ on whether an order matters")
+		tr.expect(drifts != equal || drifts && tr.collapsed, "Drift and Equal differ on whether an order matters")
 		tr.expect(!locked, "the server accepts an order that Drift calls immutable")
 	case ignored:
 		tr.expect(locked, "Drift does not call immutable what the server ignores")
