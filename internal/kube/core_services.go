@@ -87,11 +87,14 @@ func completeStacks(desired, live value.Value) (completed value.Value, added boo
 	}
 	for _, name := range []string{"ipFamilies", "clusterIPs"} {
 		want, have := spec.Get(name), live.Get("spec", name)
-		switch {
-		case want.Len() == 1 && have.Len() == 2 && want.Index(0).Text() == have.Index(1).Text() &&
-			isHeadless(spec) && strings.HasSuffix(policy, "DualStack"): // with no address, the families can trade places
+		if want.Len() != 1 || have.Len() != 2 || policy == "SingleStack" {
+			continue
+		}
+		switch named := want.Index(0).Text(); {
+		case named == have.Index(1).Text() && isHeadless(spec) && strings.HasSuffix(policy, "DualStack"):
+			// With no address, the families can trade places.
 			desired, added = desired.With(want.WithItems([]value.Value{have.Index(1), have.Index(0)}), "spec", name), true
-		case want.Len() != 1 || have.Len() != 2 || want.Index(0).Text() != have.Index(0).Text() || policy == "SingleStack":
+		case named != have.Index(0).Text():
 		case policy == "":
 			desired, added = desired.With(value.Of("SingleStack"), "spec", "ipFamilyPolicy"), true
 		default:

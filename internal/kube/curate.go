@@ -147,19 +147,19 @@ func (e entry) oneOf(names ...string) entry {
 }
 
 // needs names fields without any one of which the rest, such as a default, is invalid.
-func (e entry) needs(names ...string) {
-	for _, name := range names {
-		e.field(name)
-	}
-	e.t.Needs = names
-}
+func (e entry) needs(names ...string) { e.t.Needs = e.checked(names) }
 
 func (e entry) atMostOneOf(names ...string) entry {
+	e.t.Union.Members = e.checked(names)
+	return e
+}
+
+// checked returns names, and records a problem for each that is no field.
+func (e entry) checked(names []string) []string {
 	for _, name := range names {
 		e.field(name)
 	}
-	e.t.Union.Members = names
-	return e
+	return names
 }
 
 // rewrite adds a step to the type's Rewrite.

@@ -205,7 +205,7 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 		return goes
 	}
 
-	start, emptied, nulls := p.mark(), len(p.Emptied), p.nulls
+	start, nulls := p.mark(), p.nulls
 	var rest value.Value
 	var changed bool
 	switch kind := live.Kind(); {
@@ -224,7 +224,7 @@ func (p *predictor) release(live view.Node, at site, how absence, keys []string)
 		return goes
 	}
 	if hollow || changed && !owners.TheirsItself && holdsOnlyEmptyLists(&live, rest) {
-		p.Emptied = p.Emptied[:emptied]
+		p.Emptied = p.Emptied[:start.emptied]
 		return goes
 	}
 	if changed && isIncomplete(live.Type, rest) {

@@ -11,9 +11,9 @@ import (
 )
 
 // mark is how much had been recorded when the walk entered a value.
-type mark struct{ additions, evicted int }
+type mark struct{ additions, evicted, emptied int }
 
-func (p *predictor) mark() mark { return mark{len(p.Additions), len(p.Evicted)} }
+func (p *predictor) mark() mark { return mark{len(p.Additions), len(p.Evicted), len(p.Emptied)} }
 
 // recordEvicted records that a value goes whole, and takes back what was recorded of its parts since start.
 func (p *predictor) recordEvicted(place path.Place, start mark) {
