@@ -66,7 +66,7 @@ func (m *Machine) Report(conditionType, check string, result error) ([]Transitio
 		return nil, errNilMachine
 	}
 	// The result's methods are the caller's code, so they run outside the lock.
-	o, reason := classify(result)
+	o, why := classify(result)
 	var text string
 	if result != nil {
 		text = errorText(result)
@@ -79,13 +79,14 @@ func (m *Machine) Report(conditionType, check string, result error) ([]Transitio
 		return nil, m.misuse(err)
 	}
 	def := &m.set.definitions[id.condition]
+	reason := check
 	switch {
-	case o != failed || reason == "" || reason == check:
-		reason = check
-	case !slices.Contains(def.Reasons, reason):
+	case o != failed || why.reason == "" || why.reason == check:
+	case slices.Contains(def.Reasons, why.reason):
+		reason = why.reason
+	case !why.offered:
 		err = m.misuse(fmt.Errorf("condition: check %s of %s failed for the undeclared reason %.80q; its Reasons are %v",
-			check, def.Type, reason, def.Reasons))
-		reason = check
+			check, def.Type, why.reason, def.Reasons))
 	}
 	m.states[id.condition].checks[id.check].record(def, o, reason, text)
 	if m.pass != nil {

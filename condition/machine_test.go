@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/steady/steady/condition"
+	"github.com/steady/steady/condition/internal/offer"
 )
 
 func TestResults(t *testing.T) {
@@ -36,6 +37,8 @@ func TestResults(t *testing.T) {
 		"unsure of because":     {unsure(because("Other", errBoom)), "Unknown Undetermined: boom"},
 		"joined with a failure": {errors.Join(unsure(errBoom), errBoom), "False BadSpec: boom\nboom"},
 		"joined, all unsure":    {errors.Join(unsure(errBoom), unsure(errBoom)), "Unknown Undetermined: boom\nboom"},
+		"declared offer":        {&offer.Error{Reason: "Progressing", Message: "m"}, "False Progressing: m"},
+		"undeclared offer":      {fmt.Errorf("web: %w", &offer.Error{Reason: "Failed", Message: "m"}), "False BadSpec: web: m"},
 		"wrapper of nothing":    {wrapperOfNothing{}, "False BadSpec: hollow"},
 		"nil pointer":           {nilError, "False BadSpec: error is a nil *fs.PathError"},
 		"unsure nil pointer":    {unsure(nilError), "Unknown Undetermined: error is a nil *fs.PathError"},

@@ -3,6 +3,8 @@ package condition
 import (
 	"cmp"
 	"reflect"
+
+	"github.com/steady/steady/condition/internal/offer"
 )
 
 // Unsure marks err as meaning that the check could not tell, so the condition
@@ -44,44 +46,52 @@ const (
 	failed
 )
 
-// classify returns the outcome that err stands for, and the reason that Because
-// gave it, if any. Unlike errors.As it does not allocate, and it weighs every
-// branch of a joined error.
-func classify(err error) (outcome, string) {
+// cause is the reason that a failure gives for itself, if any.
+type cause struct {
+	reason  string
+	offered bool // it need not be declared
+}
+
+// classify returns the outcome that err stands for, and the cause of a failure.
+// Unlike errors.As it does not allocate, and it weighs every branch of a joined
+// error.
+func classify(err error) (outcome, cause) {
 	if err == nil {
-		return passed, ""
+		return passed, cause{}
 	}
 	if isNilPointer(err) {
-		return failed, ""
+		return failed, cause{}
 	}
 	switch e := err.(type) { //nolint:errorlint // This is the walk over wrapped errors.
 	case *markedError:
 		if e.unsure {
-			return unsure, ""
+			return unsure, cause{}
 		}
-		inner, reason := classify(e.err)
-		return inner, cmp.Or(e.reason, reason)
+		inner, why := classify(e.err)
+		return inner, cmp.Or(cause{reason: e.reason}, why)
+	case *offer.Error:
+		return failed, cause{reason: e.Reason, offered: true}
 	case interface{ Unwrap() error }:
-		return classifyCauses(e.Unwrap())
+		return classifyWrapped(e.Unwrap())
 	case interface{ Unwrap() []error }:
-		return classifyCauses(e.Unwrap()...)
+		return classifyWrapped(e.Unwrap()...)
 	}
-	return failed, ""
+	return failed, cause{}
 }
 
-// classifyCauses classifies an error by the worst of the errors that it wraps.
-func classifyCauses(causes ...error) (worst outcome, reason string) {
-	for _, cause := range causes {
-		o, r := classify(cause)
+// classifyWrapped classifies an error by the worst of the errors that it wraps.
+func classifyWrapped(wrapped ...error) (worst outcome, why cause) {
+	for _, err := range wrapped {
+		o, c := classify(err)
 		worst = max(worst, o)
 		if o == failed {
-			reason = cmp.Or(reason, r)
+			why = cmp.Or(why, c)
 		}
 	}
 	if worst == unsure {
-		return unsure, ""
+		return unsure, cause{}
 	}
-	return failed, reason
+	return failed, why
 }
 
 // errorText is err.Error, but safe for a nil pointer in a non-nil interface.
