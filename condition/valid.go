@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/steady/steady/internal/printable"
 )
 
 // What Kubernetes accepts in a metav1.Condition, in bytes.
@@ -47,15 +49,7 @@ func validateReason(s string) error {
 // validMessage returns s as the API server will accept it and give it back.
 // Anything else would look like a change on every pass.
 func validMessage(s string) string {
-	s = strings.ToValidUTF8(s, string(utf8.RuneError))
-	if len(s) <= maxMessage {
-		return s
-	}
-	end := maxMessage
-	for !utf8.RuneStart(s[end]) {
-		end--
-	}
-	return s[:end]
+	return printable.Cut(strings.ToValidUTF8(s, string(utf8.RuneError)), maxMessage, "")
 }
 
 // asStored returns t as it comes back from the API server.

@@ -55,15 +55,12 @@ func (r Report) Summary() string {
 	}
 	separator := ": "
 	for i, c := range r.Changes {
-		next, rest := separator+printable.Escape(c.Path), ""
-		if left := len(r.Changes) - i - 1; left > 0 {
-			rest = fmt.Sprintf(" and %d more", left)
-		}
+		next, rest := separator+printable.Escape(c.Path), printable.AndMore(len(r.Changes)-i-1)
 		if room := maxSummary - len(line) - len(rest); len(next) > room {
 			if i == 0 {
-				return line + linediff.Cut(next, room) + rest
+				return line + printable.Cut(next, room, "…") + rest
 			}
-			return line + fmt.Sprintf(" and %d more", len(r.Changes)-i)
+			return line + printable.AndMore(len(r.Changes)-i)
 		}
 		line, separator = line+next, ", "
 	}
@@ -102,7 +99,7 @@ func count(n int, noun string) string {
 }
 
 func describeNote(n Note) string {
-	return printable.Escape(n.Path + ": " + linediff.Cut(n.Text, maxNote))
+	return printable.Escape(n.Path + ": " + printable.Cut(n.Text, maxNote, "…"))
 }
 
 // describe returns a change as one line.

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/steady/steady/internal/owner"
 	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/predict"
+	"github.com/steady/steady/internal/printable"
 	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/view"
 	"github.com/steady/steady/normalize"
@@ -138,9 +138,5 @@ func (r *Report) noteAdditions(additions []predict.Addition) {
 
 // listOf joins the first few of names, and counts the rest.
 func listOf(names []string) string {
-	const most = 5
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	return printable.List(len(names), 5, func(i int) string { return names[i] })
 }

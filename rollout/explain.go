@@ -95,7 +95,7 @@ func (p Plan) Summary() string {
 	if p.cause == "" {
 		return text + "."
 	}
-	return printable.Cut(text+"; "+p.cause, maxSummary)
+	return printable.Cut(text+"; "+p.cause, maxSummary, "...")
 }
 
 // String returns a table with a row for each partition, without a final newline.

@@ -29,15 +29,7 @@ func prefixed(prefix, s string) string {
 
 // abridge joins the first few of n items and counts the others.
 func abridge(n int, item func(i int) string) string {
-	shown := make([]string, min(n, maxListed))
-	for i := range shown {
-		shown[i] = item(i)
-	}
-	text := strings.Join(shown, ", ")
-	if n > len(shown) {
-		text += fmt.Sprintf(" and %d more", n-len(shown))
-	}
-	return text
+	return printable.List(n, maxListed, item)
 }
 
 // list names members with their standing. Those in trouble come first, so that abridging does not hide them.

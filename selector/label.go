@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/steady/steady/internal/printable"
 )
 
 // Labels are the labels of an object, or the selector of a Service.
@@ -141,10 +144,4 @@ func checkLabel(key, value string) error {
 }
 
 // quote shows untrusted text in an error, escaped and of bounded length.
-func quote(s string) string {
-	const most = 80
-	if len(s) > most {
-		return fmt.Sprintf("%q...", s[:most])
-	}
-	return fmt.Sprintf("%q", s)
-}
+func quote(s string) string { return strconv.Quote(printable.Cut(s, 80, "...")) }

@@ -25,7 +25,7 @@ func TestParseErrors(t *testing.T) {
 		"X.io/a":      `column 1: key "X.io/a" must have a lower-case DNS name of at most 253 bytes before the '/'`,
 		"a=b\x00,c=d": `column 3: value "b\x00" may hold only ASCII letters, digits, '-', '_' and '.'`,
 
-		"a=" + strings.Repeat("v", 1000): `column 3: value "` + strings.Repeat("v", 80) + `"... is longer than 63 bytes`,
+		"a=" + strings.Repeat("v", 1000): `column 3: value "` + strings.Repeat("v", 77) + `..." is longer than 63 bytes`,
 	} {
 		s, err := selector.Parse(text)
 		assert.EqualError(t, err, "selector: "+want)

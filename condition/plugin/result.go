@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/steady/steady/condition"
+	"github.com/steady/steady/internal/printable"
 )
 
 // outcome is what a script found, from best to worst.
@@ -52,9 +53,5 @@ func (r result) err() error {
 // message trims output and cuts it to at most limit bytes of valid UTF-8.
 func message(output string, limit int) string {
 	s := strings.ToValidUTF8(strings.TrimSpace(output), string(utf8.RuneError))
-	if len(s) > limit {
-		// All that can be invalid now is a character cut in two.
-		s = strings.ToValidUTF8(s[:limit], "")
-	}
-	return strings.Clone(s)
+	return strings.Clone(printable.Cut(s, limit, ""))
 }

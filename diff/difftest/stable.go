@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/steady/steady/diff"
+	"github.com/steady/steady/internal/printable"
 	"github.com/steady/steady/normalize"
 )
 
@@ -107,9 +108,6 @@ func (t trial) explain(headline string, m *mismatch) (string, error) {
 }
 
 func describeOrder(order []int) string {
-	const most = 12
-	if len(order) > most {
-		return fmt.Sprintf("items %v and %d more", order[:most], len(order)-most)
-	}
-	return fmt.Sprintf("items %v", order)
+	shown := min(len(order), 12)
+	return fmt.Sprintf("items %v%s", order[:shown], printable.AndMore(len(order)-shown))
 }

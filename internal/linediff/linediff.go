@@ -34,7 +34,7 @@ func Unified(a, b string, numbered bool) []string {
 		edits = edits[n:]
 	}
 	if p.omitted > 0 {
-		p.out = append(p.out, fmt.Sprintf("… and %d more changed lines", p.omitted))
+		p.out = append(p.out, "…"+printable.AndMore(p.omitted)+" changed lines")
 	}
 	return p.out
 }

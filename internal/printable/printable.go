@@ -1,4 +1,4 @@
-// Package printable makes untrusted text safe for one line of a log or terminal.
+// Package printable makes untrusted text safe and short enough for one line of a log or terminal.
 package printable
 
 import (
@@ -10,21 +10,17 @@ import (
 // MaxName is the length of the longest name that Kubernetes allows.
 const MaxName = 253
 
-// mark ends text that was cut.
-const mark = "..."
-
 // Name is [Line] for the name of something.
 func Name(s string) string { return Line(s, MaxName) }
 
-// Line escapes what is not printable, invalid UTF-8 included, as Go does, and then applies [Cut].
+// Line escapes what is not printable, invalid UTF-8 included, as Go does, and then cuts the text with "...".
 // It reads no more of s than it shows.
 func Line(s string, limit int) string {
-	limit = max(limit, len(mark))
 	var out strings.Builder
 	for s != "" && out.Len() <= limit {
 		s = escapeFirst(&out, s)
 	}
-	return Cut(out.String(), limit)
+	return Cut(out.String(), limit, "...")
 }
 
 // Escape is like [Line] with no limit, but keeps tabs, which indent the lines of a file.
@@ -50,12 +46,4 @@ func escapeFirst(out *strings.Builder, s string) (rest string) {
 	}
 	out.WriteString(char)
 	return s[size:]
-}
-
-// Cut shortens s, between characters, to at most limit bytes that end in "...". A limit below 3 counts as 3.
-func Cut(s string, limit int) string {
-	if limit = max(limit, len(mark)); len(s) <= limit {
-		return s
-	}
-	return strings.ToValidUTF8(s[:limit-len(mark)], "") + mark
 }

@@ -26,3 +26,16 @@ func TestLine(t *testing.T) {
 		assert.Equal(t, test.want, printable.Line(test.text, test.limit), "%q", test.text)
 	}
 }
+
+func TestCut(t *testing.T) {
+	assert.Equal(t, "éé", printable.Cut("éé", 4, "…"))
+	assert.Equal(t, "é…", printable.Cut("éééé", 6, "…"))
+	assert.Equal(t, "é", printable.Cut("éé", 3, ""))
+}
+
+func TestList(t *testing.T) {
+	letter := func(i int) string { return "abcde"[i : i+1] }
+	assert.Empty(t, printable.List(0, 3, letter))
+	assert.Equal(t, "a, b, c", printable.List(3, 3, letter))
+	assert.Equal(t, "a, b, c and 2 more", printable.List(5, 3, letter))
+}

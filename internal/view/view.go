@@ -13,6 +13,7 @@ import (
 
 	"github.com/steady/steady/internal/kube"
 	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/printable"
 	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/value"
 )
@@ -141,10 +142,7 @@ func (v *View) Err(inputs ...Input) error {
 
 func locate(input string, place path.Place) string {
 	const limit = 200 // a cycle's path goes on for a thousand steps
-	text := place.String()
-	if runes := []rune(text); len(runes) > limit {
-		text = string(runes[:limit]) + "…"
-	}
+	text := printable.Cut(place.String(), limit, "…")
 	if input == "" {
 		return "at " + text
 	}

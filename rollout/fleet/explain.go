@@ -117,17 +117,13 @@ func (p *partition) title() string {
 
 // list names the first few clusters with their states, after a colon.
 func (p *pass) list(clusters []*cluster) string {
-	const most = 3
-	var text strings.Builder
-	separator := ": "
-	for _, c := range clusters[:min(len(clusters), most)] {
-		fmt.Fprintf(&text, "%s%s (%s%s)", separator, printable.Name(c.name), c.state(p.revision), p.beyondReach(c))
-		separator = ", "
+	if len(clusters) == 0 {
+		return ""
 	}
-	if len(clusters) > most {
-		fmt.Fprintf(&text, " and %d more", len(clusters)-most)
-	}
-	return text.String()
+	return ": " + printable.List(len(clusters), 3, func(i int) string {
+		c := clusters[i]
+		return fmt.Sprintf("%s (%s%s)", printable.Name(c.name), c.state(p.revision), p.beyondReach(c))
+	})
 }
 
 // beyondReach says why the revision cannot come to a cluster that holds others up.
