@@ -29,25 +29,25 @@ func (v *View) item(n, list *Node, i int, x value.Value) {
 	if list.rules.Waiting() {
 		n.rules = v.itemRules(*n, list.rules, i)
 	}
-	v.settle(n, true)
+	v.interpret(n, true)
 }
 
-// itemRules returns the rules at an item that is not settled yet. A condition
+// itemRules returns the rules at an item that is not interpreted yet. A condition
 // such as [port=80] is met by what the field is, or by what it means under the
 // rules that need no condition: its default, or its one spelling.
 func (v *View) itemRules(item Node, rules *rule.State, i int) *rule.State {
 	if rules.Ahead(rule.Secret) {
 		item.traits |= secret // for errors, since it is not known yet which parts are
 	}
-	ruled, settled := item, false
+	ruled, interpreted := item, false
 	return rules.Item(i, func(k path.Key) bool {
-		if !settled {
-			settled = true
+		if !interpreted {
+			interpreted = true
 			if rules.Ahead(rule.Default | rule.Scalar) {
 				ruled.rules = rules.Item(i, func(path.Key) bool { return false })
-				v.settle(&ruled, true)
+				v.interpret(&ruled, true)
 			}
-			v.settle(&item, true)
+			v.interpret(&item, true)
 		}
 		key := v.keyField(item, k.Field)
 		if text, ok := writtenKey(&key); ok && k.Value.Matches(text) {

@@ -106,12 +106,12 @@ func (v *View) root(x value.Value, model Node) Node {
 		// Callers compare two label maps, one of them nil, and expect no difference.
 		n.Written = x.WithMembers(nil)
 	}
-	v.settle(&n, true)
+	v.interpret(&n, true)
 	return n
 }
 
-// settle works out what n means, from what is written and what governs it.
-func (v *View) settle(n *Node, present bool) {
+// interpret works out what n means, from what is written and what governs it.
+func (v *View) interpret(n *Node, present bool) {
 	if n.rules != nil {
 		n.note(n.rules.Effect().Flags)
 	}

@@ -145,7 +145,7 @@ func (v *View) written(n *Node, o *Object, s *value.Member, present bool) {
 	if o.rules != nil {
 		n.rules = o.rules.Member(s.Name, alias)
 	}
-	v.settle(n, present)
+	v.interpret(n, present)
 	if v.liveIsStruct && n.goSlot.OmitsScalar(n.Value) && v.defaultOf(o, n).Kind() == value.Null {
 		n.Value = value.Value{} // live could not show this zero, so wanting it would be drift for ever
 	}

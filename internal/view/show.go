@@ -51,7 +51,7 @@ func (v *View) show(n Node, other counterpart) any {
 	}
 	switch t := v.Text(&n); {
 	case t == nil:
-		plain, _ := n.Value.Plain() // a scalar that settled has a plain form
+		plain, _ := n.Value.Plain() // a scalar that interpreted has a plain form
 		if n.is(verbatim) && n.Kind() == value.Number && n.Value.Spelling() != string(n.Value.AppendNumber(nil)) {
 			return json.Number(n.Value.Spelling())
 		}

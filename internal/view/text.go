@@ -89,7 +89,7 @@ func run(format rule.Format, source string) (result any, err error) {
 func (v *View) Tree(n *Node, t *Text) Node {
 	root := Node{Written: t.tree, rules: n.rules, depth: n.depth + 1}
 	root.traits = (n.traits&inherited + oneText) | exact | verbatim | inResource | parsed
-	v.settle(&root, true)
+	v.interpret(&root, true)
 	return root
 }
 
