@@ -48,9 +48,11 @@ type decider struct {
 	gates   []*Block // what closes the gates met so far
 	proofs  int      // members that are done, in all partitions
 	failing int      // partitions met so far that maxUnavailablePartitions could pass over
-	trouble string   // the first that needs attention even if nobody waits
+	trouble string   // describes the first partition with failed or silent members, which matter even if nobody waits
 
-	ignoreCloses bool // offline: Ignore would close for good one of those that could be passed over
+	// ignoreCloses means that offline: Ignore is no fix. Say a canary failed and then went offline, and is passed over
+	// for that failure. Ignore would excuse it, and leave its partition closed with no failure to pass over.
+	ignoreCloses bool
 }
 
 func newDecider(s *Strategy, state *State, now time.Time) (*decider, error) {
@@ -83,7 +85,7 @@ func (d *decider) enroll(targets []Target) error {
 		return err
 	}
 	members := make([]member, len(targets))
-	faulty := len(targets) // the first by name, so that the error does not depend on the order either
+	faulty := len(targets) // of several faults, that of the first target by name is reported, whatever the input's order
 	for i, rank := range ranks {
 		t := &targets[i]
 		for _, named := range d.shortlist.Named(t.Name) {
@@ -177,7 +179,7 @@ func (d *decider) conclude() {
 		if m.timed() && (plan.Recheck.IsZero() || m.due.Before(plan.Recheck)) {
 			plan.Recheck = m.due
 		}
-		moving = moving || m.assigned || m.timed() || !m.exempt && m.standing.in(underway)
+		moving = moving || m.moving()
 	}
 
 	plan.cause = cmp.Or(plan.cause, d.trouble)

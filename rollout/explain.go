@@ -82,7 +82,7 @@ func (p Plan) Summary() string {
 	for _, d := range p.Targets {
 		count[d.Reason]++
 	}
-	// One word for both spares the caller a second status write once the plan is carried out.
+	// "Update" turns into "Updating" once the plan is carried out. Counting them together spares a second status write.
 	count[ReasonUpdating] += count[ReasonUpdate]
 
 	parts := []string{fmt.Sprintf("%s: %d of %d done", p.Phase, count[ReasonDone], len(p.Targets))}

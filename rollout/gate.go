@@ -23,7 +23,7 @@ func (d *decider) gateBlocks(p *partition, h holds) []*Block {
 			blocks = slices.Concat(h.broken, h.healthy) // nothing will free a slot, so the pace is the cause
 		}
 	}
-	// Those who only wait for a cause that is already listed are no cause of their own.
+	// A member that waits for an approval, say, is not listed again as unfinished.
 	if p.tally[updating] > 0 || p.count(waiting) > 0 && len(blocks) == 0 {
 		blocks = append(blocks, p.unfinishedBlock())
 	}
@@ -48,7 +48,7 @@ func (p *partition) closedByIgnore() bool {
 	return !p.recorded && !p.canProve() && !slices.ContainsFunc(p.find(failures), func(m *member) bool { return !m.offline })
 }
 
-// closed completes a gate's block from what the partition has, and what to do about it.
+// closed sets the Fix of a gate's block, and words it: "partition canary has 1 soaking. For now, wait."
 func (p *partition) closed(b *Block, has, fix, advice string) *Block {
 	b.Fix = fix
 	b.account = fmt.Sprintf("partition %s has %s. %s.%s", showName(p.name), has, fmt.Sprintf(advice, fix), lifts(b.Until))

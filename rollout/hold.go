@@ -37,7 +37,7 @@ func (p *partition) block(setting string, by []*member) *Block {
 }
 
 func (p *partition) paceBlock(q queue, startable bool) *Block {
-	// No failure is more tolerated than another, so the first by name are.
+	// With three failures and tolerate: 2, one holds a slot. Any would do, so the last by name is blamed.
 	tolerated := p.tolerance()
 	by := slices.DeleteFunc(p.find(q.holders|failures), func(m *member) bool {
 		if m.standing.in(failures) {
@@ -51,7 +51,7 @@ func (p *partition) paceBlock(q queue, startable bool) *Block {
 	b.Limit = p.slots()
 	b.Until = p.released(by, b.Used-b.Limit+1)
 
-	// A partition's own setting is the lesser change, even where the limit came from the strategy.
+	// The fix is partitions[p].maxUnavailable even where the limit came from the strategy: that affects p alone.
 	b.Fix = fmt.Sprintf("maxUnavailable: %d", b.Used+1)
 	what, effect := "unavailable", "start one more"
 	if p.path != "" {

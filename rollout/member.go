@@ -84,6 +84,12 @@ func (m *member) reason() Reason {
 // timed reports whether m's standing will change at m.due.
 func (m *member) timed() bool { return !m.due.IsZero() && m.standing != overdue }
 
+// moving reports whether m will get on without anybody's help.
+func (m *member) moving() bool {
+	working := !m.exempt && m.standing.in(underway)
+	return m.assigned || m.timed() || working
+}
+
 // A judge finds the standing of targets.
 type judge struct {
 	*policy
@@ -145,8 +151,8 @@ func (j *judge) before(t *Target) standing {
 	return outdated
 }
 
-// next foresees what the following Decide will find if t is assigned now. In a rollback, a target that never left
-// the revision has nothing to update.
+// next returns the standing that t will have once it is assigned. That may be done: in a rollback from v3 to v2,
+// a target that was handed v3 but still runs v2 has nothing to update.
 func (j *judge) next(t *Target, soak time.Duration) standing {
 	switch {
 	case !t.readyOn(j.revision):

@@ -121,10 +121,13 @@ func (p *partition) heldOnlyByFailures() bool {
 	if p.open() || p.count(failures) == 0 || p.count(underway|offline) > 0 {
 		return false
 	}
-	return p.count(waiting) == 0 || p.mayStart() && p.slots() > 0 && p.excess() >= p.slots()
+	failuresFillSlots := p.slots() > 0 && p.excess() >= p.slots()
+	return p.count(waiting) == 0 || p.mayStart() && failuresFillSlots
 }
 
 // troubled reports whether the revision's outcome here needs attention, even if nobody waits for it.
 func (p *partition) troubled() bool {
-	return p.tally[silent] > 0 || p.excess() > 0 || p.count(failures) > 0 && p.tally[done] == 0 && !p.recorded
+	proved := p.tally[done] > 0 || p.recorded
+	onlyFailed := p.count(failures) > 0 && !proved
+	return p.tally[silent] > 0 || p.excess() > 0 || onlyFailed
 }

@@ -61,7 +61,7 @@ func (d *domain) allows(value string) bool {
 }
 
 // values yields allowed values. It yields all of them if d is listed or numeric, and otherwise never ends.
-// Callers stop early: only the values written in a selector can be passed over.
+// Callers stop early: for k notin (x,x1), the first value is x2.
 func (d *domain) values(yield func(string) bool) {
 	switch {
 	case d.listed:
@@ -99,7 +99,7 @@ func (d *domain) includes(o *domain) bool {
 	case o.absent && !d.absent:
 		return false
 	case o.listed || d.listed:
-		// One side is a written list, so this ends within the length of the selectors.
+		// This ends: either o has few values, or d allows few and so refuses one of the first.
 		for v := range o.values {
 			if !d.allows(v) {
 				return false

@@ -19,7 +19,7 @@ const (
 // headed by the blocks that enclose it, and by its line numbers if numbered is set.
 func Unified(a, b string, numbered bool) []string {
 	p := printer{a: split(a), b: split(b), numbered: numbered}
-	// That neither text ends in a newline is no news.
+	// "No newline at end of file" is printed only if the two texts differ in that.
 	p.marksEnd = a != "" && b != "" && strings.HasSuffix(a, "\n") != strings.HasSuffix(b, "\n")
 	if !p.marksEnd {
 		terminate(p.a)
@@ -112,43 +112,3 @@ func (p *printer) header(span, first edit) string {
 func lineRange(start, end int) string {
 	return fmt.Sprintf("%d,%d", min(start+1, end), end-start)
 }
-
-// enclosing names the blocks around a line: earlier lines that are indented less, and an INI section.
-func enclosing(lines []string, at int) string {
-	var blocks []string
-	depth := indentation(lines[at])
-	for i := at - 1; i >= 0; i-- {
-		text := strings.TrimSpace(lines[i])
-		if text == "" || text[0] == '#' {
-			continue
-		}
-		section := lines[i][0] == '[' && text[len(text)-1] == ']'
-		if own := indentation(lines[i]); own < depth || section {
-			name := strings.TrimRight(text, " {:")
-			if name == "server" {
-				name += serverName(lines[i+1:], own)
-			}
-			blocks, depth = append(blocks, name), own
-			if own == 0 {
-				break
-			}
-		}
-	}
-	slices.Reverse(blocks)
-	return strings.Join(slices.DeleteFunc(blocks, func(name string) bool { return name == "" }), " > ")
-}
-
-// serverName tells apart nginx's server blocks, whose first lines are all alike.
-func serverName(body []string, depth int) string {
-	for _, line := range body {
-		if indentation(line) <= depth && strings.TrimSpace(line) != "" {
-			break
-		}
-		if words := strings.Fields(line); len(words) > 1 && words[0] == "server_name" {
-			return " " + strings.TrimSuffix(words[1], ";")
-		}
-	}
-	return ""
-}
-
-func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }

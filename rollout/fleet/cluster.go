@@ -48,6 +48,9 @@ func newCluster(t *Target) cluster {
 	return c
 }
 
+// updated reports whether the pass assigned c the revision.
+func (c *cluster) updated() bool { return c.outcome != untouched && c.outcome != refused }
+
 func (c *cluster) unavailable() bool { return c.deployed && (c.applied != c.assigned || !c.ready) }
 
 func (c *cluster) behind(revision string) bool { return c.assigned != revision || c.unavailable() }

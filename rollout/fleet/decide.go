@@ -142,7 +142,7 @@ func (p *pass) result() Result {
 	}
 	for _, c := range p.clusters {
 		r.States[c.name] = c.state(p.revision)
-		if c.outcome != untouched && c.outcome != refused {
+		if c.updated() {
 			r.Update = append(r.Update, c.name)
 		}
 	}

@@ -60,13 +60,13 @@ func (p *pass) explainRefusal(c *cluster) string {
 	if fleetFull {
 		causes = append(causes, p.describeBudget(&p.budget, "fleet-wide"))
 	}
-	// A partition of everyone under the fleet's own setting would only repeat that.
 	ownSetting := part.budget.path != p.budget.path
-	if part.budget.full() && (!fleetFull || ownSetting || len(part.members) < len(p.clusters)) {
+	sameAsFleet := fleetFull && !ownSetting && len(part.members) == len(p.clusters) // as the partition "All" is
+	if part.budget.full() && !sameAsFleet {
 		causes = append(causes, p.describeBudget(&part.budget, "in "+part.title()))
 	}
 
-	// An automatic partition has no setting but the fleet's, and a count there is the limit of both.
+	// An automatic partition has no setting of its own: maxUnavailable: 3 sets its limit and the fleet's.
 	if fleetFull || part.path == "" {
 		fixes = append(fixes, fmt.Sprintf("maxUnavailable: %d", c.fleetUsed+1))
 	}
@@ -97,7 +97,7 @@ func (p *pass) quirks(c *cluster) string {
 	if c.partitions > 1 && c.behind(p.revision) {
 		text += fmt.Sprintf(" It is in %d partitions, and each works from counts taken before the pass.", c.partitions)
 	}
-	if c.outcome != untouched && c.outcome != refused && c.partition.lenient != nil {
+	if c.updated() && c.partition.lenient != nil {
 		earlier := c.partition.lenient
 		text += fmt.Sprintf(" Nobody in %s is ready on it, but %d behind is within its %s: "+
 			"one number is both pace and tolerance.", earlier.title(), len(earlier.behind), earlier.budget.bound)

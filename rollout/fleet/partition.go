@@ -58,7 +58,7 @@ func (s *strategySpec) members(targets []*Target, clusters []*cluster) (members 
 			return nil, err
 		}
 		criteria[i].Selector = spec.ClusterSelector
-		if spec.ClusterName != "" || !spec.hasCriteria() { // Without any it matches nobody, as the empty name does.
+		if spec.ClusterName != "" || !spec.hasCriteria() { // No cluster is named "", so a partition without criteria is empty.
 			criteria[i].Names = []string{spec.ClusterName}
 		}
 	}
@@ -116,7 +116,8 @@ func (p *partitionSpec) matcher(path string) (func(*Target) bool, error) {
 
 func (s *strategySpec) divideAutomatically(clusters []*cluster) ([]*partition, error) {
 	size, threshold := s.autoPartitionSize(), s.autoPartitionThreshold()
-	if threshold <= 0 || len(clusters) < threshold || !size.isText && size.count <= 0 {
+	disabled := threshold <= 0 || !size.isText && size.count <= 0
+	if disabled || len(clusters) < threshold {
 		all, err := newPartition("All", clusters, s.maxUnavailable())
 		return []*partition{all}, err
 	}

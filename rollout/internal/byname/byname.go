@@ -12,7 +12,7 @@ import (
 
 // Rank returns the position of each target in order of name. An empty or repeated name is an error.
 //
-// With ranks, a caller can read a large fleet in the order in which it lies in memory, and spare the cache.
+// For the names c, a, b that is 2, 0, 1. So a caller reads the targets as they lie in memory, which spares the cache.
 func Rank[T any](targets []T, name func(*T) string) ([]int, error) {
 	s := sorter{names: make([]string, len(targets)), spare: make([]key, len(targets))}
 	keys := make([]key, len(targets))

@@ -8,7 +8,8 @@ import (
 // minRadix is the number of keys from which counting bytes beats comparing.
 const minRadix = 48
 
-// sortChunks sorts keys by chunk in linear time. It overwrites spare, which has the same length.
+// sortChunks sorts keys by chunk in linear time. That pays for unsorted fleets, as an informer's cache lists them.
+// It overwrites spare, which has the same length.
 func sortChunks(keys, spare []key) {
 	if len(keys) < minRadix {
 		slices.SortFunc(keys, func(a, b key) int { return cmp.Compare(a.chunk, b.chunk) })
