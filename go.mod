@@ -8,6 +8,7 @@ require (
 	github.com/stretchr/testify v1.11.1
 	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/exp v0.0.0-20251219203646-944ab1f22d93
+	golang.org/x/text v0.34.0
 )
 
 require (

@@ -9,6 +9,10 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/steady/steady/internal/jsonscan"
+	"github.com/steady/steady/internal/textpos"
+	"github.com/steady/steady/internal/value"
 )
 
 // reader reads a JSON configuration key by key, so that each complaint can name
@@ -36,9 +40,9 @@ type object struct {
 }
 
 type member struct {
-	name  string
-	value json.RawMessage
-	read  bool
+	name string
+	raw  json.RawMessage
+	read bool
 }
 
 // document returns the object that makes up data.
@@ -46,10 +50,10 @@ func (r *reader) document(data []byte) (*object, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, errors.New("the configuration is empty")
 	}
-	var raw json.RawMessage
-	if err := json.Unmarshal(data, &raw); err != nil {
-		return nil, locate(data, err)
+	if _, err := value.Decode(data); err != nil {
+		return nil, err
 	}
+	raw := bytes.TrimSpace(data)
 	if raw[0] != '{' {
 		return nil, fmt.Errorf("want a JSON object, got %s", describe(raw))
 	}
@@ -57,7 +61,7 @@ func (r *reader) document(data []byte) (*object, error) {
 	for i := 0; i < len(data); {
 		c, size := utf8.DecodeRune(data[i:])
 		if c == utf8.RuneError && size == 1 {
-			return nil, fmt.Errorf("%s: byte %#x is not UTF-8; save the file as UTF-8", position(data, i), data[i])
+			return nil, textpos.Error(string(data), i, fmt.Sprintf("byte %#x is not UTF-8; save the file as UTF-8", data[i]))
 		}
 		i += size
 	}
@@ -70,20 +74,14 @@ func (r *reader) object(path string, raw json.RawMessage) *object {
 	if raw == nil {
 		return o
 	}
-	dec := json.NewDecoder(bytes.NewReader(raw))
-	if open, _ := dec.Token(); open != json.Delim('{') {
+	s := jsonscan.New(raw)
+	if !s.Accept('{') {
 		r.failf(path, "want an object, got %s", describe(raw))
 		return o
 	}
-	for dec.More() {
-		var m member
-		token, err := dec.Token()
-		m.name, _ = token.(string)
-		if err = errors.Join(err, dec.Decode(&m.value)); err != nil {
-			r.failf(path, "%w", err)
-			break
-		}
-		o.members = append(o.members, m)
+	for s.More(o.members == nil, '}') {
+		name, _ := s.Key()
+		o.members = append(o.members, member{name: name, raw: s.Raw()})
 	}
 	return o
 }
@@ -102,19 +100,19 @@ func (o *object) key(name string) string {
 // take returns a member's value, or nil if it is absent or null. As in
 // node-problem-detector, case is ignored and the last of repeats wins.
 func (o *object) take(name string) json.RawMessage {
-	var value json.RawMessage
+	var raw json.RawMessage
 	for i := range o.members {
 		if m := &o.members[i]; strings.EqualFold(m.name, name) {
-			if value != nil {
+			if raw != nil {
 				o.warnf(o.key(name), "repeated key; the last one is used")
 			}
-			m.read, value = true, m.value
+			m.read, raw = true, m.raw
 		}
 	}
-	if string(value) == "null" {
+	if string(raw) == "null" {
 		return nil
 	}
-	return value
+	return raw
 }
 
 // done warns of the members that nothing has read.
@@ -200,4 +198,18 @@ func (o *object) texts(name string) []string {
 		}
 	}
 	return texts
+}
+
+// describe names a valid JSON value briefly, and safely for a terminal.
+func describe(raw json.RawMessage) string {
+	switch s := jsonscan.New(raw); s.Peek() {
+	case '{':
+		return "an object"
+	case '[':
+		return "an array"
+	case '"':
+		text, _ := s.Text()
+		return fmt.Sprintf("the string %.80q", text)
+	}
+	return fmt.Sprintf("%.80s", raw)
 }

@@ -23,7 +23,7 @@ func (req request) check(open opener) (text string, drifted bool, err error) {
 		return "", false, err
 	}
 	if len(desired) == 0 {
-		return "", false, fmt.Errorf("%s: line 1: the file holds no objects", fileName(req.desired))
+		return "", false, fmt.Errorf("%s: the file holds no objects", fileName(req.desired))
 	}
 	live, err := load(open, req.live)
 	if err != nil {
@@ -83,7 +83,7 @@ func verdict(live manifest, report diff.Report) string {
 	case report.Immutable():
 		summary = "drift that needs a new object"
 	}
-	if !report.Empty() && !live.hasManagedFields() {
+	if !report.Empty() && !live.hasManagedFields {
 		details += "\nnote: without managedFields, other writers' fields count as drift; use kubectl get --show-managed-fields"
 	}
 	if details != "" {
@@ -112,7 +112,7 @@ func loadCRDs(open opener, files []string) (normalize.Rule, error) {
 			rules = append(rules, rule)
 		}
 		if len(rules) == before {
-			return normalize.Rule{}, fmt.Errorf("%s: line 1: the file holds no CustomResourceDefinition", fileName(file))
+			return normalize.Rule{}, fmt.Errorf("%s: the file holds no CustomResourceDefinition", fileName(file))
 		}
 	}
 	return normalize.Compile(rules...)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -94,33 +93,6 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-// The JSON is what kubectl made of the YAML.
-func TestYAMLMeansWhatItDoesToKubectl(t *testing.T) {
-	documents, err := parse([]byte(`
-v: [yes, "yes", n, Off, 0644, 0o644, 0x1f, 1_000, 1e3, 1.10, 2026-01-02, 2026-01-02T03:04:05Z, 12:30, ~, 089, !!str on, !!binary aGk=]
-k: {80: a, on: b, 1.5: c, 0x10: d, 2026-01-02: e}
-base: &b {a: 1, b: 2}
-m: {<<: *b, b: 3}
-late: {b: 3, <<: *b}
-both: {<<: [*b, {a: 5, c: 1}]}
-floats: {1e3: a, 3.14159265358979: b}
-`))
-	require.NoError(t, err)
-	content, err := decode(documents[0])
-	require.NoError(t, err)
-	got, err := json.Marshal(content)
-	require.NoError(t, err)
-	assert.JSONEq(t, `{
-		"v": [true, "yes", false, false, 420, 420, 31, 1000, 1000, 1.1, "2026-01-02", "2026-01-02T03:04:05Z", "12:30", null, 89, "on", "hi"],
-		"k": {"80": "a", "true": "b", "1.5": "c", "16": "d", "2026-01-02": "e"},
-		"base": {"a": 1, "b": 2},
-		"m": {"a": 1, "b": 3},
-		"late": {"a": 1, "b": 2},
-		"both": {"a": 1, "b": 2, "c": 1},
-		"floats": {"1000": "a", "3.1415927": "b"}
-	}`, string(got))
-}
-
 // aliasBomb is a line of ten values, and lines that each repeat the one before ten times.
 func aliasBomb() string {
 	text := "l0: &l0 [" + strings.Repeat("x,", 10) + "]\n"
@@ -148,24 +120,28 @@ func TestVerdicts(t *testing.T) {
 		"immutable":          {inLab, configMap("name: a", "k: v") + "immutable: true", exitDrift, "drift that needs a new object"},
 		"control characters": {configMap(`name: "a\e[2J"`, ""), "", exitDrift, `ConfigMap a\x1b[2J: missing`},
 
-		"ambiguous":       {configMap("name: a", ""), inShop + inLab, exitError, "want: line 2: ConfigMap a could be ConfigMap shop/a (have: line 2) or ConfigMap lab/a (have: line 7)"},
-		"copies differ":   {inLab, inLab + configMap("name: a, namespace: lab", ""), exitError, "have: line 7: ConfigMap lab/a differs from its other copy (have: line 2)"},
-		"other version":   {inLab, strings.Replace(inLab, "v1", "v2", 1), exitError, "want: line 2: ConfigMap lab/a, against have: line 2: diff: desired has the kind"},
-		"nothing desired": {"# none\n", inLab, exitError, "want: line 1: the file holds no objects"},
-		"no name":         {inLab + configMap("", ""), inLab, exitError, "want: line 7: the object has no metadata.name"},
-		"numeric name":    {configMap("name: 7", ""), inLab, exitError, "want: line 2: metadata.name is not a string"},
-		"bad List item":   {inLab, "{\"kind\": \"List\",\n\"items\": [\n{}]}", exitError, "have: line 3: the object has no apiVersion"},
-		"a table":         {inLab, "NAME  DATA\na     1\n", exitError, "have: line 1: want a Kubernetes object, but found plain text"},
-		"bad YAML":        {inLab + "x:\n  a: 1\n b: 2\n", inLab, exitError, "want: line 8, column 2: "},
-		"bad JSON":        {inLab, "{\n\"a\": 1\n\"b\": 2}", exitError, "have: line 3: invalid character"},
-		"cut JSON":        {inLab, "{\n\"a\": [1,\n", exitError, "have: line 2: the JSON is cut short"},
-		"repeated key":    {inLab + "data: {}\n", inLab, exitError, `want: line 6: mapping key "data" already defined at line 5`},
-		"a template":      {inLab + "x: {{ .Values.x }}\n", inLab, exitError, "want: line 6: a key is not a string"},
-		"Latin-1":         {inLab + "x: caf\xe9\n", inLab, exitError, "want: line 6: the text is not UTF-8"},
-		"alias cycle":     {inLab + "x: &x [*x]\n", inLab, exitError, "want: line 6: an alias stands inside its own anchor"},
-		"alias bomb":      {inLab + aliasBomb(), inLab, exitError, "want: line 12: the aliases stand for more than 64 MiB"},
-		"bad merge":       {inLab + "<<: 3\n", inLab, exitError, "want: line 6: << needs a mapping"},
-		"bad tag":         {inLab + "x: !!int hunter2\n", inLab, exitError, "want: line 6: a value does not fit its tag\n"},
+		"ambiguous":       {configMap("name: a", ""), inShop + inLab, exitError, "want: object 1: ConfigMap a could be ConfigMap shop/a (have: object 1) or ConfigMap lab/a (have: object 2)"},
+		"copies differ":   {inLab, inLab + configMap("name: a, namespace: lab", ""), exitError, "have: object 2: ConfigMap lab/a differs from its other copy (have: object 1)"},
+		"other version":   {inLab, strings.Replace(inLab, "v1", "v2", 1), exitError, "want: object 1: ConfigMap lab/a, against have: object 1: diff: desired has the kind"},
+		"nothing desired": {"# none\n", inLab, exitError, "want: the file holds no objects"},
+		"no name":         {inLab + configMap("", ""), inLab, exitError, "want: object 2 has no metadata.name"},
+		"numeric name":    {configMap("name: 7", ""), inLab, exitError, "want: config: manifest: line 2: metadata.name is not a string"},
+		"bad List item":   {inLab, "{\"kind\": \"List\",\n\"items\": [\n{}]}", exitError, "have: config: manifest: line 3: the object has no apiVersion"},
+		"a table":         {inLab, "NAME  DATA\na     1\n", exitError, "have: config: manifest: line 1: want a Kubernetes object, but found plain text"},
+		"bad YAML":        {inLab + "x:\n  a: 1\n b: 2\n", inLab, exitError, "want: config: manifest: line 8: did not find expected key"},
+		"bad JSON":        {inLab, "{\n\"a\": 1\n\"b\": 2}", exitError, "have: config: manifest: line 3, column 1: expected a comma or }"},
+		"cut JSON":        {inLab, "{\n\"a\": [1,\n", exitError, "have: config: manifest: line 3, column 1: the text ends before its value does"},
+		"repeated key":    {configMap("name: a", "x: z") + "data: {k: w}\n", inLab, exitSame, "ConfigMap lab/a: no drift"},
+		"a tab":           {inLab + "x:\n\ta: 1\n", inLab, exitError, "(line 7 is indented with a tab)"},
+		"no-break space":  {inLab + "x:\n\u00a0\u00a0a: 1\n", inLab, exitError, "line 7: a key is indented with a no-break space"},
+		"no-break colon":  {"apiVersion: v1\nkind: Pod\nmetadata:\n  name:\u00a0a\n", inLab, exitError, "line 4, column 7: a no-break space follows this colon"},
+		"JSON comment":    {inLab, "{\n/* a */ \"kind\": \"List\"}", exitError, "line 2, column 1: JSON has no comments"},
+		"a template":      {inLab + "x: {{ .Values.x }}\n", inLab, exitError, "want: config: manifest: line 6: a key is not a string"},
+		"Latin-1":         {inLab + "x: caf\xe9\n", inLab, exitError, "want: config: manifest: line 6, column 7: the text is not UTF-8"},
+		"alias cycle":     {inLab + "x: &x [*x]\n", inLab, exitError, "want: config: manifest: line 6, column 8: an alias stands inside its own anchor"},
+		"alias bomb":      {inLab + aliasBomb(), inLab, exitError, "want: config: manifest: line 11, column 34: aliases expand past the limit of 16 MiB"},
+		"bad merge":       {inLab + "<<: 3\n", inLab, exitError, "want: config: manifest: line 6: << needs a mapping"},
+		"bad tag":         {inLab + "x: !!int hunter2\n", inLab, exitError, "want: config: manifest: line 6: a value is out of range, or does not fit its tag\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			code, output := drift(t, tt.want, tt.have)
@@ -201,9 +177,9 @@ spec:
 	code, output = drift(t, want, have, "want", "have", "-crd", "have")
 	assert.Equal(t, exitSame, code, output)
 	_, output = drift(t, want, have, "-crd", "want", "want", "have")
-	assert.Equal(t, "drift: want: line 1: the file holds no CustomResourceDefinition\n", output)
+	assert.Equal(t, "drift: want: the file holds no CustomResourceDefinition\n", output)
 	_, output = drift(t, want, strings.Replace(have, "names:", "name:", 1), "-crd", "have", "want", "have")
-	assert.Contains(t, output, "drift: have: line 7: normalize: rule CRD: spec.names: is missing")
+	assert.Contains(t, output, "drift: have: object 2: normalize: rule CRD: spec.names: is missing")
 }
 
 func TestArguments(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestDecode(t *testing.T) {
+func TestDecodeUnmarked(t *testing.T) {
 	for name, data := range map[string]string{
 		"UTF-8":             "a\n😀",
 		"UTF-8 with a mark": "\xef\xbb\xbfa\n😀",
@@ -16,20 +16,16 @@ func TestDecode(t *testing.T) {
 		"little, no mark":   "a\x00\n\x00\x3d\xd8\x00\xde",
 		"big, no mark":      "\x00a\x00\n\xd8\x3d\xde\x00",
 	} {
-		got, err := Decode([]byte(data))
+		got, err := DecodeUnmarked([]byte(data))
 		require.NoError(t, err, name)
 		assert.Equal(t, "a\n😀", string(got), name)
 	}
 }
 
-func TestDecodeRefuses(t *testing.T) {
-	for data, want := range map[string]string{
-		"\xff\xfe\n\x00a":               "line 2: the UTF-16 text holds half a character",
-		"\xff\xfe\x3d\xd8":              "line 1: the UTF-16 text holds half a character",
-		"\xff\xfe\x3d\xd8a\x00":         "line 1: the UTF-16 text holds half a character",
-		"\xff\xfe\x00\x00a\x00\x00\x00": "line 1: the file is UTF-32; save it as UTF-8",
-	} {
-		_, err := Decode([]byte(data))
-		assert.EqualError(t, err, want)
+func TestDecodeDoesNotGuess(t *testing.T) {
+	for _, data := range []string{"", "a", "a\x00\n\x00", "caf\xe9"} {
+		got, err := Decode([]byte(data))
+		require.NoError(t, err)
+		assert.Equal(t, data, string(got))
 	}
 }

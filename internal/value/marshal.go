@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/steady/steady/internal/printable"
+
+	"github.com/steady/steady/internal/jsonscan"
 )
 
 // addressOf returns a pointer to rv, or to a copy of it.
@@ -96,8 +98,8 @@ func (v Value) Peel() Value {
 	if err != nil || !isJSON {
 		return v.marshal()
 	}
-	d := decoder{data: raw}
-	if d.space() != '{' {
+	d := decoder{Scanner: jsonscan.New(raw)}
+	if !d.Accept('{') {
 		return v.marshal()
 	}
 	members, err := d.shallowObject()

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/steady/steady/internal/jsonscan"
 )
 
 // Int returns a number that is whole and fits an int64.
@@ -70,22 +72,7 @@ func (v Value) Spelling() string {
 	return string(v.AppendNumber(nil))
 }
 
-// isNumber reports whether s is a number by JSON's grammar.
-func isNumber(s string) bool {
-	whole, s := cutDigits(strings.TrimPrefix(s, "-"))
-	if whole == "" || whole[0] == '0' && len(whole) > 1 {
-		return false
-	}
-	digits := whole
-	if strings.HasPrefix(s, ".") {
-		digits, s = cutDigits(s[1:])
-	}
-	if digits != "" && s != "" && (s[0] == 'e' || s[0] == 'E') {
-		_, s = cutSign(s[1:])
-		digits, s = cutDigits(s)
-	}
-	return digits != "" && s == ""
-}
+func isNumber(s string) bool { return jsonscan.IsNumber(s) }
 
 func cutDigits(s string) (digits, rest string) {
 	i := 0

@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 
+	"github.com/steady/steady/internal/textpos"
 	"github.com/steady/steady/normalize/config/internal/flat"
 	"github.com/steady/steady/normalize/config/internal/haproxy"
 	"github.com/steady/steady/normalize/config/internal/keepalived"
@@ -80,7 +81,7 @@ func canonical(format string, parse func(string) (string, error), text string) (
 	return read(format, source.MaxBytes, func(text string) (any, error) {
 		out, err := parse(text)
 		if err == nil && source.CheckSize(out, source.MaxBytes) != nil {
-			err = source.Error(text, len(text), source.TooLong)
+			err = textpos.Error(text, len(text), source.TooLong)
 		}
 		return out, err
 	}, text)

@@ -9,11 +9,13 @@
 // Whatever is not known to be meaningless is kept, so unknown directives stay in their order. Canonical text is its
 // own canonical text. It is for comparing: write the original.
 //
+// [Objects] is no format: it reads Kubernetes manifests as kubectl does.
+//
 // All functions take whole files and fragments, read no other file, and are safe for concurrent use.
 //
 // # Errors
 //
-// An error gives the line, the column and the cause. It never quotes the text, which may be a secret.
+// An error gives the line and the cause, and mostly the column. It never quotes the text, which may be a secret.
 //
 // # Limits
 //

@@ -14,7 +14,7 @@ func TestErrors(t *testing.T) {
 	const begin, end = "-----BEGIN KEY-----\n", "-----END KEY-----\n"
 	tests := []struct {
 		format, text string
-		line, column int
+		line, column int // the YAML library gives no column
 		cause        string
 	}{
 		{"nginx", "a;\nhttp {\n  b;\n", 2, 6, "a block is never closed"},
@@ -44,21 +44,24 @@ func TestErrors(t *testing.T) {
 		{"json", "\ufeff{}", 1, 1, "a byte order mark is not allowed"},
 		{"json", "", 1, 1, "the text ends before its value does"},
 		{"json", "{\"a\":\n [1", 2, 4, "the text ends before its value does"},
-		{"json", "{\"a\":\n hunter2}", 2, 2, "unexpected character looking for beginning of value"},
-		{"json", `{} h`, 1, 4, "unexpected character after top-level value"},
-		{"json", `[tru]`, 1, 5, "unexpected character"},
+		{"json", "{\"a\":\n hunter2}", 2, 2, "expected a value"},
+		{"json", `{} h`, 1, 4, "expected the end of the text"},
+		{"json", `[tru]`, 1, 2, "expected a value"},
+		{"json", "[1,\n]", 2, 1, "JSON allows no comma after the last item"},
+		{"json", "[1 // hunter2\n]", 1, 4, "JSON has no comments"},
+		{"json", "[\"a\thunter2\"]", 1, 4, "a string holds a line break, a tab or another control character"},
 
-		{"yaml", "a: 1\nb: 'hunter2\n", 2, 4, "a quote is never closed"},
-		{"yaml", "a: 1\nb: hunter2: c\n", 2, 11, "mapping values are not allowed in this context"},
-		{"yaml", "a: 1\nhunter2\nb: 1\n", 2, 1, "could not find expected ':'"},
-		{"yaml", "a: 1\n---\nb: [1}\n", 3, 6, "did not find expected ',' or ']'"},
-		{"yaml", "a: 1\nb: *hunter2\n", 2, 4, "an alias has no anchor"},
+		{"yaml", "a: 1\nb: 'hunter2\n", 2, 0, "a quote is never closed"},
+		{"yaml", "a: 1\nb: hunter2: c\n", 2, 0, "mapping values are not allowed in this context"},
+		{"yaml", "a: 1\nhunter2\nb: 1\n", 2, 0, "could not find expected ':'"},
+		{"yaml", "a: 1\n---\nb: [1}\n", 3, 0, "did not find expected ',' or ']'"},
+		{"yaml", "a: 1\nb: *hunter2\n", 2, 0, "an alias has no anchor"},
 		{"yaml", "a: 1\nb: \x1b\n", 2, 4, "a control character is not allowed"},
 		{"yaml", "a: 1\nb: \xff\n", 2, 4, "the text is not UTF-8"},
 		{"yaml", "#\n%TAG ! " + strings.Repeat("x", 250) + "\n---", 2, 1, "%TAG lines pass the limit of 256 bytes"},
 		{"yaml", "a: 1\n\ufeffb: 1", 2, 1, "a byte order mark is allowed only at the start"},
 		{"yaml", "a: !%C0%80 b", 1, 4, "a tag is not UTF-8"},
-		{"yaml", "a: &a [*a]", 1, 8, "nesting is deeper than the limit of 200"},
+		{"yaml", "a: &a [*a]", 1, 8, "an alias stands inside its own anchor, so they form a cycle"},
 
 		{"ini", "[a]\n [hunter2\n", 2, 2, "a section header lacks its closing bracket"},
 		{"ini", "a=1\n\ufeffb=1", 2, 1, "a byte order mark is allowed only at the start"},
@@ -83,7 +86,8 @@ func TestErrors(t *testing.T) {
 	for _, tt := range tests {
 		result, err := formats[tt.format](tt.text)
 		assert.Nil(t, result, "%q", tt.text)
-		assert.EqualError(t, err, fmt.Sprintf("config: %s: line %d, column %d: %s", tt.format, tt.line, tt.column, tt.cause), "%q", tt.text)
+		place := strings.TrimSuffix(fmt.Sprintf("line %d, column %d", tt.line, tt.column), ", column 0")
+		assert.EqualError(t, err, fmt.Sprintf("config: %s: %s: %s", tt.format, place, tt.cause), "%q", tt.text)
 	}
 }
 

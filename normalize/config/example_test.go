@@ -127,3 +127,25 @@ func ExampleLines() {
 	// 192.0.2.1 one
 	// 192.0.2.2 two
 }
+
+func ExampleObjects() {
+	objects, err := config.Objects([]byte(`
+apiVersion: v1
+kind: Namespace
+metadata: {name: shop}
+---
+apiVersion: v1
+kind: List
+items:
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: flags}, immutable: yes}
+`))
+	if err != nil {
+		panic(err)
+	}
+	for _, object := range objects {
+		fmt.Println(object)
+	}
+	// Output:
+	// map[apiVersion:v1 kind:Namespace metadata:map[name:shop]]
+	// map[apiVersion:v1 immutable:true kind:ConfigMap metadata:map[name:flags]]
+}

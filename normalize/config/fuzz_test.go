@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var errorShape = regexp.MustCompile(`^config: [a-z]+: line [1-9]\d*, column [1-9]\d*: [ -~]+$`)
+var errorShape = regexp.MustCompile(`^config: ([a-z]+: line [1-9]\d*, column|yaml: line) [1-9]\d*: [ -~]+$`)
 
 // fuzz checks the laws of every format, and gives check each text that parses with its result.
 func fuzz(f *testing.F, format string, check func(t *testing.T, text string, result any)) {

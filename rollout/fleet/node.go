@@ -11,43 +11,23 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/steady/steady/internal/printable"
+	"github.com/steady/steady/internal/yamldoc"
 )
-
-const (
-	maxExpansion  = 16 << 20 // bytes read through aliases
-	nodeSize      = 64       // what a value counts for beside its text
-	maxMergeDepth = 100
-)
-
-// A reading is one walk over a YAML document. After its first error, every collection reads as empty.
-type reading struct {
-	size int
-	err  error
-}
 
 // A node is a YAML value, aliases resolved, with the keys that lead to it.
 type node struct {
 	*yaml.Node
-	path    string
-	reading *reading
+	path string
+	err  *error // the first in the document; after it, every collection reads as empty
 }
 
 type field struct{ key, value node }
 
-func (r *reading) at(path string, y *yaml.Node) node {
-	if y.Kind == yaml.AliasNode {
-		y = y.Alias
-	}
-	n := node{y, path, r}
-	if r.size += nodeSize + len(y.Value); r.size > maxExpansion {
-		n.fail("the strategy expands to over 16 MiB")
-	}
-	return n
-}
+func (n node) child(path string, y *yaml.Node) node { return node{yamldoc.Resolve(y), path, n.err} }
 
 func (n node) fail(cause string) {
-	if n.reading.err == nil {
-		n.reading.err = fmt.Errorf("line %d: %s: %s", n.Line, cmp.Or(strings.TrimPrefix(n.path, "."), "the file"), cause)
+	if *n.err == nil {
+		*n.err = fmt.Errorf("line %d: %s: %s", n.Line, cmp.Or(strings.TrimPrefix(n.path, "."), "the file"), cause)
 	}
 }
 
@@ -63,7 +43,7 @@ func (n node) holds(kind yaml.Kind, what string) bool {
 	if n.Kind != kind && !n.null() {
 		n.expected(what)
 	}
-	return n.reading.err == nil && !n.null()
+	return *n.err == nil && !n.null()
 }
 
 func (n node) items() []node {
@@ -72,52 +52,33 @@ func (n node) items() []node {
 	}
 	items := make([]node, len(n.Content))
 	for i, item := range n.Content {
-		items[i] = n.reading.at(fmt.Sprintf("%s[%d]", n.path, i), item)
+		items[i] = n.child(fmt.Sprintf("%s[%d]", n.path, i), item)
 	}
 	return items
 }
 
 // fields returns the entries of a mapping, merged ones first, so that a later entry overrides an earlier one.
 func (n node) fields() []field {
-	if fields := n.appendFields(nil, 0); n.reading.err == nil {
-		return fields
-	}
-	return nil
-}
-
-func (n node) appendFields(fields []field, depth int) []field {
-	if depth > maxMergeDepth {
-		n.fail("merge keys are nested too deeply, or form a cycle")
-	}
 	if !n.holds(yaml.MappingNode, "a mapping") {
-		return fields
+		return nil
 	}
-	var own []field
+	var merged, own []field
 	for entry := range slices.Chunk(n.Content, 2) {
-		if n.reading.err != nil {
-			break
+		sources, isMerge := yamldoc.Merged(entry[0], entry[1])
+		for _, source := range sources {
+			merged = append(merged, n.child(n.path, source).fields()...)
 		}
-		key := n.reading.at(n.path, entry[0])
-		value := n.reading.at(n.path+"."+printable.Name(key.Value), entry[1])
-		if key.ShortTag() != "!!merge" {
-			own = append(own, field{key, value})
-			continue
-		}
-		value.path = n.path
-		sources := []node{value}
-		if value.Kind == yaml.SequenceNode {
-			sources = value.items()
-		}
-		for _, source := range slices.Backward(sources) {
-			fields = source.appendFields(fields, depth+1)
+		if key := n.child(n.path, entry[0]); !isMerge {
+			own = append(own, field{key, n.child(n.path+"."+printable.Name(key.Value), entry[1])})
 		}
 	}
-	return append(fields, own...)
+	return append(merged, own...)
 }
 
 func (n node) integer(what string) int32 {
 	var f float64
-	if !n.holds(yaml.ScalarNode, what) || n.Decode(&f) != nil || f != math.Trunc(f) || f < math.MinInt32 || f > math.MaxInt32 {
+	isNumber := n.holds(yaml.ScalarNode, what) && n.Decode(&f) == nil
+	if !isNumber || f != math.Trunc(f) || f < math.MinInt32 || f > math.MaxInt32 {
 		n.expected(what)
 		return 0
 	}
@@ -144,7 +105,6 @@ func (n node) keepsSpelling() bool {
 		f, err := strconv.ParseFloat(n.Value, 64)
 		return err == nil && strconv.FormatFloat(f, 'f', -1, 64) == n.Value
 	}
-	return n.Style != 0 || !slices.Contains(oldBooleans, n.Value)
+	_, isBoolean := yamldoc.Boolean(n.Value)
+	return n.Style != 0 || !isBoolean
 }
-
-var oldBooleans = strings.Fields("y Y yes Yes YES n N no No NO on On ON off Off OFF")

@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/steady/steady/internal/textfile"
+	"github.com/steady/steady/internal/yamldoc"
 	"github.com/steady/steady/selector"
 )
 
@@ -16,7 +15,7 @@ const maxFileSize = 4 << 20
 //
 // Like Fleet, it reads only the first document, ignores the case of keys and those that it does not know, takes the
 // last of a repeated key, and leaves judging limits and selectors to [Decide]. An error names the line and the key.
-// A file over 4 MiB is refused, as is a strategy that aliases expand to over 16 MiB.
+// A file over 4 MiB is refused, as is one to which aliases add over 16 MiB.
 func Parse(fleetYAML []byte) (Strategy, error) {
 	spec, err := parse(fleetYAML)
 	if err != nil {
@@ -29,40 +28,20 @@ func parse(data []byte) (spec strategySpec, err error) {
 	if len(data) > maxFileSize {
 		return spec, fmt.Errorf("the file has %d bytes, over the limit of %d", len(data), maxFileSize)
 	}
-	if data, err = textfile.Decode(data); err != nil {
+	if data, err = textfile.DecodeUnmarked(data); err != nil {
 		return spec, err
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(data, &document); err != nil {
-		return spec, fmt.Errorf("%w%s", err, likelyCause(string(data)))
+	roots, err := yamldoc.ParseFirst(string(data), 1)
+	if err != nil || len(roots) == 0 {
+		return spec, err
 	}
-	if len(document.Content) == 0 {
-		return spec, nil
-	}
-	r := new(reading)
-	for _, f := range r.at("", document.Content[0]).fields() {
+	root := node{Node: roots[0], err: new(error)}
+	for _, f := range root.fields() {
 		if strings.EqualFold(f.key.Value, "rolloutStrategy") {
 			spec = readStrategy(f.value)
 		}
 	}
-	return spec, r.err
-}
-
-// likelyCause points at the slips of pasting that a YAML syntax error does not name.
-func likelyCause(text string) string {
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		switch {
-		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
-			return fmt.Sprintf(" (line %d is indented with a tab)", number)
-		case strings.Contains(line, "\u00a0"):
-			return fmt.Sprintf(" (line %d holds a no-break space)", number)
-		case strings.HasPrefix(line, "```"):
-			return fmt.Sprintf(" (line %d is a Markdown fence)", number)
-		}
-	}
-	return ""
+	return spec, *root.err
 }
 
 func readStrategy(n node) (s strategySpec) {

@@ -80,7 +80,7 @@ func TestParseErrors(t *testing.T) {
 		"rolloutStrategy:\n\tmaxNew: 1":            `line 2 is indented with a tab`,
 		"a: 1\nb:\u00a01\nc: 1":                    `line 2 holds a no-break space`,
 		"```yaml\na: 1\n```":                       `line 1 is a Markdown fence`,
-		"a: [":                                     `fleet: yaml: line 1`,
+		"a: [":                                     `fleet: line 1: did not find expected node content`,
 		"rolloutStrategy: fast":                    `line 1: rolloutStrategy: expected a mapping, found "fast"`,
 		"rolloutStrategy:\n  maxNew: '5'":          `line 2: rolloutStrategy.maxNew: expected an integer, found "5"`,
 		"rolloutStrategy: {maxUnavailable: 0.1}":   `maxUnavailable: expected an integer or a percentage, found "0.1"`,
@@ -92,7 +92,7 @@ func TestParseErrors(t *testing.T) {
 		partition + "clusterName: 1.10":            `clusterName: 1.10 is not a string`,
 		partition + "clusterName: True":            `clusterName: True is not a string`,
 		"rolloutStrategy: &a {<<: *a}":             `form a cycle`,
-		bomb:                                       `expands to over 16 MiB`,
+		bomb:                                       `aliases expand past the limit of 16 MiB`,
 		strings.Repeat("#", 4<<20+1):               `over the limit`,
 	} {
 		_, err := fleet.Parse([]byte(text))

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/steady/steady/internal/textpos"
 	"github.com/steady/steady/normalize/config/internal/order"
 	"github.com/steady/steady/normalize/config/internal/source"
 )
@@ -81,7 +82,7 @@ func readEnvEntry(text string, pos int) (e *envEntry, end int, err error) {
 	}
 	match := envStart.FindStringSubmatch(line)
 	if match == nil {
-		return nil, 0, source.Error(text, start, "expected NAME=value")
+		return nil, 0, textpos.Error(text, start, "expected NAME=value")
 	}
 	name, operator, value := match[1], match[2], start+len(match[0])
 	end, sure, err := envValueEnd(text, value)
@@ -136,7 +137,7 @@ func envValueEnd(text string, start int) (end int, sure bool, err error) {
 		}
 	}
 	if quote != 0 && strings.Trim(text[start:opened], blanks) == "" {
-		return 0, false, source.Error(text, opened, "a quote is never closed")
+		return 0, false, textpos.Error(text, opened, "a quote is never closed")
 	}
 	return len(text), quote == 0, nil
 }

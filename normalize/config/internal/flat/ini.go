@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/steady/steady/internal/textpos"
 	"github.com/steady/steady/normalize/config/internal/order"
 	"github.com/steady/steady/normalize/config/internal/source"
 )
@@ -40,10 +41,10 @@ func INI(text string) (string, error) {
 		switch line := strings.TrimLeft(lines[i], blanks); {
 		case isBlankOrComment(line):
 		case strings.HasPrefix(line, source.BOM):
-			return "", source.ErrorAt(i+1, indentOf(lines[i])+1, "a byte order mark is allowed only at the start")
+			return "", textpos.ErrorAt(i+1, indentOf(lines[i])+1, "a byte order mark is allowed only at the start")
 		case line[0] == '[':
 			if !strings.Contains(line, "]") {
-				return "", source.ErrorAt(i+1, indentOf(lines[i])+1, "a section header lacks its closing bracket")
+				return "", textpos.ErrorAt(i+1, indentOf(lines[i])+1, "a section header lacks its closing bracket")
 			}
 			sections = append(sections, newINISection(line))
 		default:
@@ -103,7 +104,7 @@ func (s *iniSection) add(line string, more []string, finished bool) {
 		keys, s.keys = append(keys, name), append(s.keys, name)
 	}
 	if slices.Contains(unitWideFamilies, key) {
-		s.keys = append(s.keys, "\xff"+key) // sorts after the section's name, which so stays its lane
+		s.keys = append(s.keys, "\xff"+key) // \xff sorts last, so the section is still ordered by its name
 	}
 	s.pinned = s.pinned || pinsSection
 	if ok && !pinsSection && !isINIBarrier(key) {

@@ -28,8 +28,8 @@ var families = [][]string{
 // unitWideFamilies lists the keys, as iniKeys returns them first, that set one value from both [Unit] and [Service].
 var unitWideFamilies = []string{"failureaction", "rebootargument", "startlimitaction", "startlimitburst", "startlimitinterval"}
 
-// iniKeys returns the names that line shares with every key that some reader takes to be the same: that of its
-// family, if it has one, and its own. It returns nil if line has no key.
+// iniKeys returns the names under which line may clash with another: its family's, if it has one, and its own.
+// ListenStream=80 has "listen" and "listenstream". It returns nil if line has no key.
 func iniKeys(line string) []string {
 	end := strings.IndexAny(line, "=:")
 	if end <= 0 {

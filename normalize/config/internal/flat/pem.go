@@ -4,6 +4,7 @@ import (
 	"encoding/pem"
 	"strings"
 
+	"github.com/steady/steady/internal/textpos"
 	"github.com/steady/steady/normalize/config/internal/order"
 	"github.com/steady/steady/normalize/config/internal/source"
 )
@@ -32,25 +33,25 @@ func PEM(text string) (string, error) {
 		case strings.HasPrefix(line, pemEnd) && lines != nil:
 			e, ok := pemEntry(append(lines, line))
 			if !ok {
-				return "", source.Error(body, start, "a block is not base64, or its END line does not match")
+				return "", textpos.Error(body, start, "a block is not base64, or its END line does not match")
 			}
 			entries, lines, bundle = append(entries, e), nil, bundle && e.Group == movable
 		case strings.HasPrefix(line, pemBegin):
-			return "", source.Error(body, start, "a block has no END line")
+			return "", textpos.Error(body, start, "a block has no END line")
 		case strings.Contains(line, pemBegin) || strings.Contains(line, pemEnd):
-			return "", source.Error(body, offset+strings.Index(line, "-----"), "a BEGIN or END line is out of place")
+			return "", textpos.Error(body, offset+strings.Index(line, "-----"), "a BEGIN or END line is out of place")
 		case len(lines) > 1 && strings.TrimSpace(line) == "" && !strings.Contains(lines[1], ":"):
 			// Go reads on, but OpenSSL takes all above it for headers, and fails.
-			return "", source.Error(body, offset, "a blank line stands inside a block")
+			return "", textpos.Error(body, offset, "a blank line stands inside a block")
 		case lines != nil:
 			lines = append(lines, line)
 		}
 	}
 	if lines != nil {
-		return "", source.Error(body, start, "a block has no END line")
+		return "", textpos.Error(body, start, "a block has no END line")
 	}
 	if entries == nil && strings.TrimSpace(body) != "" {
-		return "", source.ErrorAt(1, 1, "the text holds no PEM block")
+		return "", textpos.ErrorAt(1, 1, "the text holds no PEM block")
 	}
 	// OpenSSL skips a byte order mark, and Go skips the block behind it.
 	if len(body) < len(text) && len(entries) > 0 && strings.HasPrefix(body, pemBegin) {

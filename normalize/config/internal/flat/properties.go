@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/steady/steady/internal/textpos"
 	"github.com/steady/steady/normalize/config/internal/source"
 )
 
@@ -24,10 +25,10 @@ func Properties(text string) (string, error) {
 			return render(entries), nil
 		}
 		if len(entries) >= source.MaxLines { // lines that end in a carriage return have not been counted
-			return "", source.Error(text, start, source.TooLong)
+			return "", textpos.Error(text, start, source.TooLong)
 		}
 		if s.peek(); s.pos != start { // an empty key, a comment or nothing, by the version of Java
-			return "", source.Error(text, start, "a line holds nothing but a backslash")
+			return "", textpos.Error(text, start, "a line holds nothing but a backslash")
 		}
 		key, err := s.spell(true)
 		if err != nil {
@@ -169,7 +170,7 @@ func (s *propertyScanner) escape() (unit uint64, isByte bool, err error) {
 			}
 		}
 		if unit, err = strconv.ParseUint(string(digits[:]), 16, 16); err != nil {
-			return 0, false, source.Error(s.text, start, `four hexadecimal digits must follow \u`)
+			return 0, false, textpos.Error(s.text, start, `four hexadecimal digits must follow \u`)
 		}
 		return unit, false, nil
 	}

@@ -9,10 +9,10 @@ import (
 
 // pinsFile reports whether a line makes the order of the whole file matter, or hides which lines are in effect.
 func pinsFile(l *line) bool {
-	return l.words[0][0] == '.' || // .if and its kin
-		slices.Contains(l.expands, 0) ||
-		len(l.expands) > 0 && (l.mentions("[*]") || l.words[0] == "defaults") ||
-		slices.ContainsFunc(idFetches, l.mentions)
+	isConditional := l.words[0][0] == '.' // .if, .else and so on
+	// A variable may stand for a keyword, for several words as in "${A[*]}", or for the name of a defaults section.
+	hidesWords := len(l.expands) > 0 && (l.expands[0] == 0 || l.mentions("[*]") || l.words[0] == "defaults")
+	return isConditional || hidesWords || slices.ContainsFunc(idFetches, l.mentions)
 }
 
 func arrange(sections []*section) {

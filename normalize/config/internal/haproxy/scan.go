@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/steady/steady/internal/textpos"
 	"github.com/steady/steady/normalize/config/internal/source"
 )
 
@@ -65,7 +66,7 @@ func (s *scanner) word() (word string, expands bool, err error) {
 		}
 	}
 	if quote != 0 {
-		return "", false, source.Error(s.text, opened, "a quote is not closed on its line")
+		return "", false, textpos.Error(s.text, opened, "a quote is not closed on its line")
 	}
 	raw := s.text[start:s.pos]
 	if expands && (len(raw)-len(strings.TrimRight(raw, `\`)))%2 == 1 {
@@ -97,19 +98,19 @@ func (s *scanner) escape(quote byte) (byte, error) {
 			return byte(c), nil
 		}
 	}
-	return 0, source.Error(s.text, s.pos, `two hexadecimal digits must follow \x`)
+	return 0, textpos.Error(s.text, s.pos, `two hexadecimal digits must follow \x`)
 }
 
 // variable checks the variable at pos. If it is in braces, where a default may hold quotes, it moves to their end.
 func (s *scanner) variable() error {
 	rest, braced := strings.CutPrefix(s.text[s.pos+1:], "{")
 	if name := source.Identifier(strings.TrimPrefix(rest, ".")); name == "" || name[0] <= '9' {
-		return source.Error(s.text, s.pos, "a variable in double quotes has no name")
+		return textpos.Error(s.text, s.pos, "a variable in double quotes has no name")
 	}
 	if braced {
 		n := strings.IndexByte(s.text[s.pos:], '}')
 		if n < 0 {
-			return source.Error(s.text, s.pos+1, "the brace of a variable is not closed")
+			return textpos.Error(s.text, s.pos+1, "the brace of a variable is not closed")
 		}
 		s.pos += n
 	}

@@ -21,8 +21,9 @@ func placeAddresses(entries []*statement) {
 	for i, e := range entries {
 		words := strings.Fields(e.line)
 		prefix, err := parsePrefix(e.word(0))
-		if err != nil || e.opaque || e.isBlock || seen[prefix.Addr()] || slices.Contains(words, "peer") ||
-			prefix.Addr().Is6() && len(entries) > maxAdvertised6 {
+		understood := err == nil && e.isPlain() && !slices.Contains(words, "peer")
+		overflows := prefix.Addr().Is6() && len(entries) > maxAdvertised6
+		if !understood || overflows || seen[prefix.Addr()] {
 			return
 		}
 		subnet, dev := prefix.Masked(), ""

@@ -22,7 +22,7 @@ func arrange(s *statement) {
 // placeByName keeps entries for one name in order, since the first one counts.
 func placeByName(entries []*statement) {
 	for _, e := range entries {
-		if !e.opaque && !e.isBlock {
+		if e.isPlain() {
 			e.Group, e.Lane = kindEntry, e.word(0)
 		}
 	}
@@ -30,7 +30,7 @@ func placeByName(entries []*statement) {
 
 func placePeers(peers []*statement) {
 	for _, p := range peers {
-		if address, err := netip.ParseAddr(p.word(0)); err == nil && !p.opaque && !p.isBlock {
+		if address, err := netip.ParseAddr(p.word(0)); err == nil && p.isPlain() {
 			p.Group, p.Lane = kindEntry, address.String()
 		}
 	}
@@ -62,7 +62,8 @@ func placeRealServers(statements []*statement) {
 	}
 }
 
-// overridesPort reports whether s may give a real server the virtual server's port, so that two on one address are one.
+// overridesPort reports whether s may give a real server the virtual server's port.
+// Under lb_kind DR, 192.0.2.1 80 and 192.0.2.1 81 are one server.
 func overridesPort(s *statement) bool {
 	switch s.word(0) {
 	case "lb_kind", "lvs_method":

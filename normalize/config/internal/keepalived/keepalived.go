@@ -13,7 +13,7 @@ import (
 type statement struct {
 	order.Place
 	line     string
-	opaque   bool // what it means is not known from the line alone
+	opaque   bool // its meaning depends on other lines, as in "priority $P" or "@host1 state MASTER"
 	isBlock  bool
 	children []*statement
 }
@@ -28,6 +28,9 @@ func (s *statement) word(i int) string {
 	}
 	return ""
 }
+
+// isPlain reports whether s is one line that means what it says.
+func (s *statement) isPlain() bool { return !s.opaque && !s.isBlock }
 
 // holdsOpaque reports whether s or anything in it is opaque.
 func (s *statement) holdsOpaque() bool {

@@ -3,6 +3,7 @@ package keepalived
 import (
 	"strings"
 
+	"github.com/steady/steady/internal/textpos"
 	"github.com/steady/steady/normalize/config/internal/source"
 )
 
@@ -19,18 +20,18 @@ func parse(text string, tokens []token) (*statement, error) {
 	for i, t := range tokens {
 		depth := len(stack) - 1
 		if size += depth*len(source.Indent) + len(t.text); size > source.MaxBytes || i == maxTokens-1 {
-			return nil, source.Error(text, t.offset, source.TooLong)
+			return nil, textpos.Error(text, t.offset, source.TooLong)
 		}
 		switch {
 		case t.text == "{" && header == nil:
-			return nil, source.Error(text, t.offset, "a block has no name")
+			return nil, textpos.Error(text, t.offset, "a block has no name")
 		case t.text == "{" && depth == source.MaxDepth:
-			return nil, source.Error(text, t.offset, source.TooDeep)
+			return nil, textpos.Error(text, t.offset, source.TooDeep)
 		case t.text == "{":
 			header.isBlock = true
 			stack, header = append(stack, frame{header, t.offset}), nil
 		case t.text == "}" && depth == 0:
-			return nil, source.Error(text, t.offset, "a closing brace has no block to close")
+			return nil, textpos.Error(text, t.offset, "a closing brace has no block to close")
 		case t.text == "}":
 			stack, header = stack[:depth], nil
 		default:
@@ -40,7 +41,7 @@ func parse(text string, tokens []token) (*statement, error) {
 		}
 	}
 	if depth := len(stack) - 1; depth > 0 {
-		return nil, source.Error(text, stack[depth].brace, "a block is never closed")
+		return nil, textpos.Error(text, stack[depth].brace, "a block is never closed")
 	}
 	return root, nil
 }
@@ -68,7 +69,7 @@ func newStatement(t token) *statement {
 		}
 		words = append(words, word)
 	}
-	// Names are compared by their spelling, which quotes that had to stay would defeat.
+	// A name that keeps its quotes, such as "a b", cannot be compared by its first word.
 	return &statement{line: strings.Join(words, " "), opaque: words[0][0] == '"'}
 }
 

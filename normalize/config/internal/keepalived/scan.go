@@ -3,6 +3,7 @@ package keepalived
 import (
 	"strings"
 
+	"github.com/steady/steady/internal/textpos"
 	"github.com/steady/steady/normalize/config/internal/source"
 )
 
@@ -32,11 +33,11 @@ func readLines(text string) ([]line, error) {
 		offset += len(raw) - len(code)
 		code, quote := cutComment(code)
 		if quote >= 0 {
-			return nil, source.Error(text, offset+quote, "a quote is not closed on its line")
+			return nil, textpos.Error(text, offset+quote, "a quote is not closed on its line")
 		}
 		if i := strings.IndexAny(code, "\r\f\v"); i >= 0 {
 			// keepalived takes these for spaces in some places and not in others.
-			return nil, source.Error(text, offset+i, "a control character stands inside a line")
+			return nil, textpos.Error(text, offset+i, "a control character stands inside a line")
 		}
 		if len(parts) == 0 {
 			start = offset

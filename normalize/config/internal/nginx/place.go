@@ -76,7 +76,7 @@ func placeMap(args string, vars *variables) order.Place {
 	_, args = cutWord(args)
 	variable, _ := cutWord(args)
 	name, ok := strings.CutPrefix(variable, "$")
-	if !ok || name == "" || vars.isCapture(name) { // of a map and a capture, the later defines it
+	if !ok || name == "" || vars.isCapture(name) { // if (?<a>…) sets $a too, the later of the two defines it
 		return order.Place{}
 	}
 	return order.Place{Group: kindMap, Lane: strings.ToLower(name)}

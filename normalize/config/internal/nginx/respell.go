@@ -18,7 +18,7 @@ func respell(d *directive) string {
 	return d.args
 }
 
-// respellLocation parts a modifier from the pattern that it touches.
+// respellLocation turns ~*x into ~* x.
 func respellLocation(args string) string {
 	if pattern, rest := cutWord(args); rest == "" {
 		for _, modifier := range []string{"=", "~*", "~"} {
@@ -30,7 +30,7 @@ func respellLocation(args string) string {
 	return args
 }
 
-// respellCondition makes the parentheses of an if touch its condition, wherever nginx allows that.
+// respellCondition turns if ( $a ) into if ($a), wherever nginx allows that.
 func respellCondition(args string) string {
 	words := split(args)
 	if len(words) == 0 || !strings.HasPrefix(words[0], "(") || !strings.HasSuffix(words[len(words)-1], ")") {

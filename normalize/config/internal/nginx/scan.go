@@ -3,6 +3,7 @@ package nginx
 import (
 	"strings"
 
+	"github.com/steady/steady/internal/textpos"
 	"github.com/steady/steady/normalize/config/internal/source"
 )
 
@@ -25,7 +26,7 @@ func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\
 func endsWord(c byte) bool { return isSpace(c) || c == ';' || c == '{' }
 
 func (s *scanner) errorAt(offset int, cause string) error {
-	return source.Error(s.text, offset, cause)
+	return textpos.Error(s.text, offset, cause)
 }
 
 // skipBlank passes over white space and comments, and reports whether any text is left.

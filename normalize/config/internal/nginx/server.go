@@ -19,7 +19,7 @@ const (
 type site struct {
 	sockets []socket
 	names   []string
-	unsure  bool // it may have others
+	unsure  bool // it may have other sockets or names, as through an include
 }
 
 // A socket is what a listen directive says.

@@ -6,7 +6,8 @@ import (
 	"github.com/steady/steady/normalize/config/internal/source"
 )
 
-// variables knows which variables of a file have a value that depends on when they are read.
+// variables knows which variables of a file have a value that depends on when they are read, as $sent_http_vary
+// does on the add_header lines so far, and $1 on the latest match.
 // It learns as the file is read, so its answers may turn out wrong; see finish.
 type variables struct {
 	captures map[string]bool // by name, in lower case: true if a regular expression sets it, false if taken for unset

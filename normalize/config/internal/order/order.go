@@ -1,6 +1,9 @@
 // Package order puts the statements of a block into one canonical order without changing their meaning.
 //
-// A format gives each statement a [Place]. Statements with equal places keep their order, statements with
+// A format gives each statement a [Place]: in nginx, add_header Vary has the group of headers and the lane "vary",
+// so it may pass add_header Expires but not another Vary.
+//
+// Statements with equal places keep their order, statements with
 // different places are sorted, and nothing passes a statement that was given no place.
 package order
 

@@ -1,11 +1,12 @@
-// Package source holds what every parser needs of its input: limits, lines, and errors that name a place.
+// Package source holds what every parser needs of its input: limits, lines, and the characters that it refuses.
 package source
 
 import (
 	"fmt"
 	"iter"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/steady/steady/internal/textpos"
 )
 
 // Limits on a text. They apply to canonical text too, so that it can always be read again.
@@ -27,25 +28,13 @@ const BOM = "\ufeff"
 // Indent is one level of indentation in canonical text.
 const Indent = "    "
 
-// Error reports a fault at a byte offset. The text may be a secret, so cause must not quote it.
-func Error(text string, offset int, cause string) error {
-	before := text[:offset]
-	last := before[strings.LastIndexByte(before, '\n')+1:]
-	return ErrorAt(strings.Count(before, "\n")+1, utf8.RuneCountInString(last)+1, cause)
-}
-
-// ErrorAt reports a fault at a line and a column, which count from 1. Columns count characters.
-func ErrorAt(line, column int, cause string) error {
-	return fmt.Errorf("line %d, column %d: %s", line, column, cause)
-}
-
 // CheckSize refuses a text of more than maxBytes or MaxLines.
 func CheckSize(text string, maxBytes int) error {
 	if len(text) > maxBytes {
-		return Error(text, maxBytes, fmt.Sprintf("text is longer than the limit of %d MiB", maxBytes>>20))
+		return textpos.Error(text, maxBytes, fmt.Sprintf("text is longer than the limit of %d MiB", maxBytes>>20))
 	}
 	if strings.Count(text, "\n") > MaxLines {
-		return ErrorAt(MaxLines+1, 1, fmt.Sprintf("text is longer than the limit of %d lines", MaxLines))
+		return textpos.ErrorAt(MaxLines+1, 1, fmt.Sprintf("text is longer than the limit of %d lines", MaxLines))
 	}
 	return nil
 }
@@ -53,7 +42,7 @@ func CheckSize(text string, maxBytes int) error {
 // RefuseBOM is for programs that take a byte order mark as part of the first word, and fail.
 func RefuseBOM(text string) error {
 	if strings.HasPrefix(text, BOM) {
-		return ErrorAt(1, 1, "a byte order mark is not allowed")
+		return textpos.ErrorAt(1, 1, "a byte order mark is not allowed")
 	}
 	return nil
 }
@@ -61,7 +50,7 @@ func RefuseBOM(text string) error {
 // RefuseNUL is for formats whose readers disagree on a NUL byte. It also catches UTF-16.
 func RefuseNUL(text string) error {
 	if i := strings.IndexByte(text, 0); i >= 0 {
-		return Error(text, i, "a NUL byte is not allowed")
+		return textpos.Error(text, i, "a NUL byte is not allowed")
 	}
 	return nil
 }
@@ -70,7 +59,7 @@ func RefuseNUL(text string) error {
 func RefuseLoneCR(text string) error {
 	for offset, line := range Lines(text) {
 		if i := strings.IndexByte(line, '\r'); i >= 0 {
-			return Error(text, offset+i, "a carriage return stands inside a line")
+			return textpos.Error(text, offset+i, "a carriage return stands inside a line")
 		}
 	}
 	return nil
@@ -100,7 +89,9 @@ func LineEnd(text string, from int) int {
 // Identifier returns the ASCII letters, digits and underscores at the start of s.
 func Identifier(s string) string {
 	for i := range len(s) {
-		if c := s[i]; c != '_' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') {
+		c := s[i]
+		isDigit, isLetter := '0' <= c && c <= '9', 'a' <= c|0x20 && c|0x20 <= 'z'
+		if !isDigit && !isLetter && c != '_' {
 			return s[:i]
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-)
 
-const lineBreaks = "\n\r\u0085\u2028\u2029"
+	"github.com/steady/steady/internal/yamldoc"
+)
 
 // A cursor moves forward through a text, counting lines and columns as the library does.
 type cursor struct {
@@ -18,7 +18,8 @@ type cursor struct {
 // restoreBareTags puts back the tag "!", which the library drops. It makes ! 12 a string, and to PyYAML ! "12" a number.
 func (c *cursor) restoreBareTags(nodes []*yaml.Node) {
 	for _, n := range nodes {
-		if n.Kind == yaml.ScalarNode && writtenTag(n) == "" && ambiguous(n.Value) && c.seek(n) && startsWithTag(c.rest, n.Anchor) {
+		tagWouldMatter := n.Kind == yaml.ScalarNode && yamldoc.WrittenTag(n) == "" && ambiguous(n.Value)
+		if tagWouldMatter && c.seek(n) && startsWithTag(c.rest, n.Anchor) {
 			n.Style, n.Tag = n.Style|yaml.TaggedStyle, "!"
 		}
 		c.restoreBareTags(n.Content)
@@ -29,7 +30,7 @@ func (c *cursor) restoreBareTags(nodes []*yaml.Node) {
 func (c *cursor) seek(n *yaml.Node) bool {
 	for c.rest != "" && (c.line < n.Line || c.line == n.Line && c.column < n.Column) {
 		r, size := utf8.DecodeRuneInString(c.rest)
-		if strings.ContainsRune(lineBreaks, r) && !strings.HasPrefix(c.rest, "\r\n") {
+		if strings.ContainsRune(yamldoc.LineBreaks, r) && !strings.HasPrefix(c.rest, "\r\n") {
 			c.line, c.column = c.line+1, 0
 		}
 		c.rest, c.column = c.rest[size:], c.column+1
@@ -39,13 +40,13 @@ func (c *cursor) seek(n *yaml.Node) bool {
 
 func startsWithTag(s, anchor string) bool {
 	if anchor != "" && strings.HasPrefix(s, "&") {
-		s = strings.TrimLeft(strings.TrimPrefix(s[1:], anchor), " \t"+lineBreaks)
+		s = strings.TrimLeft(strings.TrimPrefix(s[1:], anchor), " \t"+yamldoc.LineBreaks)
 		for strings.HasPrefix(s, "#") {
-			end := strings.IndexAny(s, lineBreaks)
+			end := strings.IndexAny(s, yamldoc.LineBreaks)
 			if end < 0 {
 				return false
 			}
-			s = strings.TrimLeft(s[end:], " \t"+lineBreaks)
+			s = strings.TrimLeft(s[end:], " \t"+yamldoc.LineBreaks)
 		}
 	}
 	return strings.HasPrefix(s, "!")

@@ -1,14 +1,10 @@
 package tree
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"strconv"
-	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/steady/steady/internal/jsonscan"
 	"github.com/steady/steady/normalize/config/internal/source"
 )
 
@@ -17,137 +13,54 @@ func JSON(text string) (any, error) {
 	if err := source.RefuseBOM(text); err != nil {
 		return nil, err
 	}
-	if data := []byte(text); !json.Valid(data) {
-		return nil, jsonError(text, data)
-	}
-	r := jsonReader{text, json.NewDecoder(strings.NewReader(text))}
-	r.decoder.UseNumber()
-	v, err := r.value(0)
-	return root(v), err
+	s := jsonscan.New([]byte(text))
+	return root(jsonValue(&s, 0)), s.End()
 }
 
-// jsonError words the fault anew, since the library's message quotes the text.
-func jsonError(text string, data []byte) error {
-	// With a space added, a fault past the end of the text means that it stops too soon.
-	var syntax *json.SyntaxError
-	if err := json.Unmarshal(append(data, ' '), new(json.RawMessage)); !errors.As(err, &syntax) || syntax.Offset > int64(len(text)) {
-		return source.Error(text, len(text), "the text ends before its value does")
-	}
-	cause := "unexpected character"
-	for _, where := range jsonFaults {
-		if strings.Contains(syntax.Error(), where) {
-			cause += " " + where
-			break
+func jsonValue(s *jsonscan.Scanner, depth int) any {
+	switch c := s.Peek(); {
+	case c == '"':
+		return jsonString(s.Text())
+	case depth == source.MaxDepth && (c == '[' || c == '{'):
+		s.Fail(source.TooDeep)
+		return nil
+	case s.Accept('['):
+		items := []any{}
+		for s.More(len(items) == 0, ']') {
+			items = append(items, jsonValue(s, depth+1))
 		}
-	}
-	if strings.Contains(syntax.Error(), "max depth") {
-		cause = source.TooDeep
-	}
-	return source.Error(text, max(int(syntax.Offset)-1, 0), cause)
-}
-
-// jsonFaults are the parts of the library's messages that are safe to repeat.
-var jsonFaults = []string{
-	"looking for beginning of value", "looking for beginning of object key string", "after object key:value pair",
-	"after object key", "after array element", "after top-level value", "in string literal", "in string escape code",
-	"in numeric literal",
-}
-
-// A jsonReader reads valid JSON token by token, because decoding it whole would lose repeated keys.
-type jsonReader struct {
-	text    string
-	decoder *json.Decoder
-}
-
-func (r *jsonReader) errorHere(cause string) error {
-	return source.Error(r.text, max(int(r.decoder.InputOffset())-1, 0), cause)
-}
-
-func (r *jsonReader) value(depth int) (any, error) {
-	start := r.decoder.InputOffset()
-	token, err := r.decoder.Token()
-	if err != nil {
-		return nil, r.errorHere("unexpected character")
-	}
-	switch token := token.(type) {
-	case string:
-		if strings.ContainsRune(token, utf8.RuneError) {
-			if spelling, lossy := respell(r.text[start:r.decoder.InputOffset()]); lossy {
-				return object{"!escaped": spelling}, nil
-			}
+		return items
+	case s.Accept('{'):
+		var members []member
+		for s.More(len(members) == 0, '}') {
+			members = append(members, newMember(jsonString(s.Key()), jsonValue(s, depth+1)))
 		}
-	case json.Delim:
-		if depth == source.MaxDepth {
-			return nil, r.errorHere(source.TooDeep)
-		}
-		return r.collection(token, depth+1)
+		return mapping(members)
 	}
-	return token, nil
+	return s.Literal()
 }
 
-func (r *jsonReader) collection(opener json.Delim, depth int) (any, error) {
-	items := []any{}
-	for r.decoder.More() {
-		item, err := r.value(depth)
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, item)
+func newMember(key, value any) member {
+	if name, ok := key.(string); ok {
+		return member{name: name, value: value}
 	}
-	if _, err := r.decoder.Token(); err != nil {
-		return nil, r.errorHere("unexpected character")
-	}
-	if opener == '[' {
-		return items, nil
-	}
-	members := make([]member, len(items)/2)
-	for i := range members {
-		m := &members[i]
-		if name, ok := items[2*i].(string); ok {
-			m.name = name
-		} else {
-			m.key = items[2*i]
-		}
-		m.value = items[2*i+1]
-	}
-	return mapping(members), nil
+	return member{key: key, value: value}
 }
 
-// respell returns the inside of the string literal that ends s, with bytes that are not UTF-8 as \xNN.
-// It reports whether the literal has such a byte or half a surrogate pair, both of which decode as U+FFFD.
-func respell(s string) (spelling string, lossy bool) {
-	s = s[strings.IndexByte(s, '"')+1 : len(s)-1]
-	var out strings.Builder
-	for s != "" {
-		r, size := utf8.DecodeRuneInString(s)
+// jsonString returns a string, or a marker if it is not Unicode. That holds it as written, with stray bytes as \xNN.
+func jsonString(text string, written []byte) any {
+	if utf8.ValidString(text) {
+		return text
+	}
+	var spelling []byte
+	for len(written) > 0 {
+		r, size := utf8.DecodeRune(written)
 		if r == utf8.RuneError && size == 1 {
-			fmt.Fprintf(&out, `\x%02x`, s[0])
-			s, lossy = s[1:], true
-			continue
+			spelling = fmt.Appendf(spelling, `\x%02x`, written[0])
+		} else {
+			spelling = append(spelling, written[:size]...)
 		}
-		if r == '\\' {
-			size = len(`\n`)
-			if high := escapedUnit(s); utf16.IsSurrogate(high) {
-				if utf16.DecodeRune(high, escapedUnit(s[unitLen:])) == utf8.RuneError {
-					lossy = true
-				} else {
-					size = 2 * unitLen
-				}
-			}
-		}
-		out.WriteString(s[:size])
-		s = s[size:]
+		written = written[size:]
 	}
-	return out.String(), lossy
-}
-
-const unitLen = len(`\u0000`)
-
-// escapedUnit returns the value of the \u escape at the start of s, or 0.
-func escapedUnit(s string) rune {
-	if !strings.HasPrefix(s, `\u`) {
-		return 0
-	}
-	unit, _ := strconv.ParseUint(s[2:unitLen], 16, 16) // the text is valid
-	return rune(unit)
+	return object{"!escaped": string(spelling)}
 }

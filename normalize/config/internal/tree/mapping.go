@@ -102,7 +102,8 @@ func mayCollide(members []member) bool {
 			reading = "true"
 		}
 		other, ok := seen[reading]
-		if !known || ok && (m.isMerge() || other.name != m.name || other.unquoted != m.unquoted) {
+		spelledAlike := other.name == m.name && other.unquoted == m.unquoted
+		if !known || ok && (m.isMerge() || !spelledAlike) {
 			return true
 		}
 		seen[reading] = m

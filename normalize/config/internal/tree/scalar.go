@@ -5,15 +5,26 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/steady/steady/internal/jsonscan"
+	"github.com/steady/steady/internal/yamldoc"
 )
 
-// keywords maps the words, in lower case, that some YAML reader takes for more than a string to what it reads.
+// keywords holds the words in lower case, other than booleans, that some YAML reader takes for more than a string.
 var keywords = map[string]string{
-	"true": "true", "yes": "true", "y": "true", "on": "true",
-	"false": "false", "no": "false", "n": "false", "off": "false",
 	"null": "null", "~": "null", "": "null",
 	".inf": ".inf", "+.inf": ".inf", "-.inf": "-.inf", ".nan": ".nan",
 	mergeKey: mergeKey, "=": "=",
+}
+
+// keyword returns what some reader makes of a word in any letter case: "true" of yEs, and "null" of ~.
+func keyword(s string) (reading string, ok bool) {
+	s = strings.ToLower(s)
+	if truth, ok := yamldoc.Boolean(s); ok {
+		return strconv.FormatBool(truth), true
+	}
+	reading, ok = keywords[s]
+	return reading, ok
 }
 
 // numeric matches the numbers and times of YAML 1.1 and 1.2, and what readers add to them.
@@ -27,7 +38,7 @@ var numeric = regexp.MustCompile(`(?i)^(?:[-+]?(?:` +
 // ambiguous reports whether a reader may take an unquoted scalar for something other than a string.
 func ambiguous(s string) bool {
 	if len(s) <= len("false") {
-		if _, ok := keywords[strings.ToLower(s)]; ok {
+		if _, ok := keyword(s); ok {
 			return true
 		}
 	}
@@ -45,7 +56,7 @@ func unquoted(s string) any {
 		return nil
 	case s == "true" || s == "false":
 		return s == "true"
-	case json.Valid([]byte(s)):
+	case jsonscan.IsNumber(s):
 		return json.Number(s)
 	}
 	return object{"!unquoted": s}
@@ -53,7 +64,7 @@ func unquoted(s string) any {
 
 // keyReading returns the string that a reader may turn an ambiguous key into, if that is known.
 func keyReading(s string) (reading string, known bool) {
-	if reading, ok := keywords[strings.ToLower(s)]; ok {
+	if reading, ok := keyword(s); ok {
 		return reading, true
 	}
 	if isSymbol(s) {

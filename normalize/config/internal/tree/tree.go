@@ -29,7 +29,7 @@ func sequence(marker string, values []any) object {
 	return out
 }
 
-// markable returns v as an object that can take markers. An object's own members keep their paths.
+// markable returns v if it is an object, and otherwise wraps it, as in {"!value": 1}, so that it can take markers.
 func markable(v any, marker string) object {
 	if o, ok := v.(object); ok {
 		return o

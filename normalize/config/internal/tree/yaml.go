@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -8,21 +9,20 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/steady/steady/internal/textpos"
+	"github.com/steady/steady/internal/yamldoc"
 	"github.com/steady/steady/normalize/config/internal/source"
-)
-
-// What aliases may add to a text, in all. Each value counts as its length and valueCost more.
-const (
-	maxExpansion = 16 << 20
-	valueCost    = 16
 )
 
 // YAML returns the tree of a stream of documents. The members of the first keep their ordinary paths.
 func YAML(text string) (any, error) {
 	text = strings.TrimPrefix(text, source.BOM)
-	nodes, err := parseYAML(text)
-	if err != nil {
+	if err := checkEntries(text); err != nil {
 		return nil, err
+	}
+	nodes, err := yamldoc.Parse(text)
+	if err != nil { // the library's own limit on depth is not ours
+		return nil, errors.New(strings.Replace(err.Error(), "exceeded max depth of 10000", source.TooDeep, 1))
 	}
 	if len(nodes) == 0 {
 		return object{"!empty": true}, nil
@@ -30,12 +30,9 @@ func YAML(text string) (any, error) {
 	if strings.Contains(text, "!") {
 		(&cursor{text, 1, 1}).restoreBareTags(nodes)
 	}
-	var r yamlReader
-	documents := make([]any, len(nodes))
-	for i, n := range nodes {
-		if documents[i], err = r.value(n, 0); err != nil {
-			return nil, err
-		}
+	documents, err := yamlValues(nodes, 0)
+	if err != nil {
+		return nil, err
 	}
 	var versions []string
 	if strings.Contains(text, "%YAML") {
@@ -59,45 +56,44 @@ func YAML(text string) (any, error) {
 // versionDirective matches what the library drops, although it decides how other readers take yes and 010.
 var versionDirective = regexp.MustCompile(`(?m)^%YAML[ \t]+([\d.]+)`)
 
-type yamlReader struct {
-	alias    *yaml.Node // the outermost alias being expanded
-	expanded int
-}
+// maxEntries limits the keys and items of a text. Two bytes can make one, on which the library spends a kilobyte.
+const maxEntries = 1_000_000
 
-func (r *yamlReader) errorAt(n *yaml.Node, cause string) error {
-	if r.alias != nil {
-		n = r.alias
-	}
-	return source.ErrorAt(n.Line, n.Column, cause)
-}
-
-func (r *yamlReader) value(n *yaml.Node, depth int) (v any, err error) {
-	if r.alias != nil {
-		if r.expanded += valueCost + len(n.Value) + len(writtenTag(n)); r.expanded > maxExpansion {
-			return nil, r.errorAt(n, fmt.Sprintf("aliases expand past the limit of %d MiB", maxExpansion>>20))
+// checkEntries counts the punctuation that may start an entry, wherever it stands, since the library cannot be stopped.
+func checkEntries(text string) error {
+	entries := 0
+	for i := range len(text) {
+		switch text[i] {
+		case ',', '[', '{':
+			entries++
+		case '-', ':', '?':
+			if i+1 == len(text) || text[i+1] <= ' ' || text[i+1] >= utf8.RuneSelf {
+				entries++
+			}
+		}
+		if entries > maxEntries {
+			return textpos.Error(text, i, fmt.Sprintf("keys and items pass the limit of %d", maxEntries))
 		}
 	}
-	switch {
-	case n.Kind == yaml.AliasNode:
-		if r.alias == nil {
-			r.alias = n
-			defer func() { r.alias = nil }()
-		}
-		return r.value(n.Alias, depth)
+	return nil
+}
+
+func yamlValue(n *yaml.Node, depth int) (v any, err error) {
+	switch n = yamldoc.Resolve(n); {
 	case !utf8.ValidString(n.Tag): // by way of % escapes
-		return nil, r.errorAt(n, "a tag is not UTF-8")
+		return nil, textpos.ErrorAt(n.Line, n.Column, "a tag is not UTF-8")
 	case isAmbiguous(n):
 		v = unquoted(n.Value)
 	case n.Kind == yaml.ScalarNode:
 		v = n.Value
-	case depth == source.MaxDepth: // also ends an alias that contains itself
-		return nil, r.errorAt(n, source.TooDeep)
+	case depth == source.MaxDepth:
+		return nil, textpos.ErrorAt(n.Line, n.Column, source.TooDeep)
 	case n.Kind == yaml.SequenceNode:
-		v, err = r.values(n.Content, depth+1)
+		v, err = yamlValues(n.Content, depth+1)
 	default:
-		v, err = r.mapping(n.Content, depth+1)
+		v, err = yamlMapping(n.Content, depth+1)
 	}
-	if tag := writtenTag(n); tag != "" && err == nil {
+	if tag := yamldoc.WrittenTag(n); tag != "" && err == nil {
 		tagged := markable(v, "!value")
 		tagged["!tag"] = tag
 		return tagged, nil
@@ -105,29 +101,26 @@ func (r *yamlReader) value(n *yaml.Node, depth int) (v any, err error) {
 	return v, err
 }
 
-func (r *yamlReader) values(nodes []*yaml.Node, depth int) ([]any, error) {
+func yamlValues(nodes []*yaml.Node, depth int) ([]any, error) {
 	values := make([]any, len(nodes))
 	for i, n := range nodes {
 		var err error
-		if values[i], err = r.value(n, depth); err != nil {
+		if values[i], err = yamlValue(n, depth); err != nil {
 			return nil, err
 		}
 	}
 	return values, nil
 }
 
-func (r *yamlReader) mapping(nodes []*yaml.Node, depth int) (object, error) {
-	values, err := r.values(nodes, depth)
+func yamlMapping(nodes []*yaml.Node, depth int) (object, error) {
+	values, err := yamlValues(nodes, depth)
 	if err != nil {
 		return nil, err
 	}
 	members := make([]member, len(nodes)/2)
 	for i := range members {
-		m, key := &members[i], nodes[2*i]
-		if key.Kind == yaml.AliasNode {
-			key = key.Alias
-		}
-		if key.Kind == yaml.ScalarNode && writtenTag(key) == "" {
+		m, key := &members[i], yamldoc.Resolve(nodes[2*i])
+		if key.Kind == yaml.ScalarNode && yamldoc.WrittenTag(key) == "" {
 			m.name, m.unquoted = key.Value, isAmbiguous(key)
 		} else {
 			m.key = values[2*i]
@@ -138,14 +131,6 @@ func (r *yamlReader) mapping(nodes []*yaml.Node, depth int) (object, error) {
 		}
 	}
 	return mapping(members), nil
-}
-
-// writtenTag returns a node's tag, unless the library inferred it.
-func writtenTag(n *yaml.Node) string {
-	if n.Style&yaml.TaggedStyle == 0 {
-		return ""
-	}
-	return n.Tag
 }
 
 func isAmbiguous(n *yaml.Node) bool {

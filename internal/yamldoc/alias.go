@@ -1,0 +1,66 @@
+package yamldoc
+
+import (
+	"fmt"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/steady/steady/internal/textpos"
+)
+
+// What aliases may add to a text, in all. Each value counts as its length and valueCost more.
+const (
+	maxExpansion = 16 << 20
+	valueCost    = 16
+)
+
+// checkAliases measures what aliases stand for, without expanding them.
+func checkAliases(roots []*yaml.Node) error {
+	m := meter{anchors: map[*yaml.Node]int{}}
+	for _, root := range roots {
+		m.size(root)
+	}
+	return m.err
+}
+
+type meter struct {
+	anchors  map[*yaml.Node]int // the size of each that has been read to its end
+	expanded int
+	err      error
+}
+
+func (m *meter) size(n *yaml.Node) int {
+	size := valueCost + len(n.Value) + len(WrittenTag(n))
+	if n.Kind == yaml.AliasNode && m.err == nil {
+		aliased, complete := m.anchors[n.Alias]
+		size, m.expanded = size+aliased, m.expanded+aliased
+		if !complete {
+			m.err = textpos.ErrorAt(n.Line, n.Column, "an alias stands inside its own anchor, so they form a cycle")
+		} else if m.expanded > maxExpansion {
+			m.err = textpos.ErrorAt(n.Line, n.Column, fmt.Sprintf("aliases expand past the limit of %d MiB", maxExpansion>>20))
+		}
+	}
+	for _, child := range n.Content {
+		size += m.size(child)
+	}
+	if n.Anchor != "" {
+		m.anchors[n] = size
+	}
+	return size
+}
+
+// Resolve returns what an alias stands for, and any other node as it is.
+func Resolve(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
+
+// WrittenTag returns a node's tag, unless the library inferred it.
+func WrittenTag(n *yaml.Node) string {
+	if n.Style&yaml.TaggedStyle == 0 {
+		return ""
+	}
+	return n.Tag
+}
