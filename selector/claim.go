@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/steady/steady/internal/qualified"
 )
 
 const defaultRef = "default"
@@ -17,7 +19,7 @@ type Ref struct{ name string }
 // ParseRef reads a reference, which must be a valid label value. Both "" and "default" give the zero Ref.
 // To use arbitrary text as a reference, pass it through [Value] first.
 func ParseRef(s string) (Ref, error) {
-	if err := wordOf(s).checkValue(); err != nil {
+	if err := qualified.WordOf(s).CheckValue(); err != nil {
 		return Ref{}, fmt.Errorf("selector: reference %s %w", quote(s), err)
 	}
 	if s == defaultRef {

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/steady/steady/internal/qualified"
 )
 
 // A domain is what a selector allows for one key: perhaps its absence, and the valid values that meet every
@@ -73,7 +75,7 @@ func (d *domain) values(yield func(string) bool) {
 	case d.numeric:
 		// n wraps below low after the largest integer.
 		for n := d.low; d.low <= n && n <= d.high; n++ {
-			for v := strconv.FormatInt(n, 10); len(v) <= maxValue; v = "0" + v {
+			for v := strconv.FormatInt(n, 10); len(v) <= qualified.MaxName; v = "0" + v {
 				if !has(d.except, v) && !yield(v) {
 					return
 				}

@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
+
+	"github.com/steady/steady/internal/qualified"
 )
 
 // Names and values are stored in clusters. Nothing in this file may ever change what it returns.
@@ -27,12 +29,12 @@ func Name(limit int, parts ...string) string {
 	limit = max(limit, minLimit)
 	joined := strings.Join(parts, "-")
 	stem := clean(joined, func(b byte) (byte, bool) {
-		if classOf[b] == upper {
+		if qualified.ClassOf[b] == qualified.Upper {
 			b += 'a' - 'A'
 		}
-		return b, classOf[b]&alphanumeric != 0
+		return b, qualified.ClassOf[b]&qualified.Alphanumeric != 0
 	})
-	if stem == "" || classOf[stem[0]] != lower {
+	if stem == "" || qualified.ClassOf[stem[0]] != qualified.Lower {
 		stem = "x" + stem
 	}
 	// An empty part leaves a doubled or outer hyphen, which cleaning has removed.
@@ -45,16 +47,16 @@ func Name(limit int, parts ...string) string {
 // Value returns s if it is a valid label value without "--", and otherwise a valid one made of a readable stem, "--"
 // and a 60-bit hash of s. Different strings give different values. The result is the same in every release.
 func Value(s string) string {
-	if wordOf(s).checkValue() == nil && !strings.Contains(s, hashMark) {
+	if qualified.WordOf(s).CheckValue() == nil && !strings.Contains(s, hashMark) {
 		return s
 	}
 	stem := clean(s, func(b byte) (byte, bool) {
-		return b, b != '-' && classOf[b]&(alphanumeric|inner) != 0
+		return b, b != '-' && qualified.ClassOf[b]&(qualified.Alphanumeric|qualified.Inner) != 0
 	})
 	if stem == "" {
 		stem = "x"
 	}
-	return hashed(stem, maxValue, s)
+	return hashed(stem, qualified.MaxName, s)
 }
 
 func hasHyphen(s string) bool { return strings.Contains(s, "-") }

@@ -3,6 +3,8 @@ package selector
 import (
 	"fmt"
 	"strings"
+
+	"github.com/steady/steady/internal/qualified"
 )
 
 // maxText bounds what Parse allocates, which it does before it knows that the text is valid.
@@ -50,13 +52,13 @@ func (p *parser) term(t *term) error {
 	negated := p.accept('!')
 	start := p.pos
 	key := p.word()
-	if key.text == "" {
+	if key.Text == "" {
 		return p.expected("a key")
 	}
-	if err := key.checkKey(); err != nil {
-		return errorAt(start, "key %s %w", quote(key.text), err)
+	if err := key.CheckKey(); err != nil {
+		return errorAt(start, "key %s %w", quote(key.Text), err)
 	}
-	t.key = key.text
+	t.key = key.Text
 
 	switch {
 	case negated:
@@ -80,7 +82,7 @@ func (p *parser) term(t *term) error {
 	}
 
 	start = p.pos
-	switch p.word().text {
+	switch p.word().Text {
 	case "in":
 		t.op = opIn
 	case "notin":
@@ -133,10 +135,10 @@ func (p *parser) list(t *term) error {
 func (p *parser) value(i int) error {
 	start := p.pos
 	w := p.word()
-	if err := w.checkValue(); err != nil {
-		return errorAt(start, "value %s %w", quote(w.text), err)
+	if err := w.CheckValue(); err != nil {
+		return errorAt(start, "value %s %w", quote(w.Text), err)
 	}
-	p.spare[i] = w.text
+	p.spare[i] = w.Text
 	return nil
 }
 
@@ -148,15 +150,15 @@ func (p *parser) take(n int) []string {
 }
 
 // word reads up to the next space or symbol, which may be nothing.
-func (p *parser) word() word {
+func (p *parser) word() qualified.Word {
 	rest := p.text[p.pos:]
-	var holds class
+	var holds qualified.Class
 	n := 0
-	for ; n < len(rest) && classOf[rest[n]]&(space|symbol) == 0; n++ {
-		holds |= classOf[rest[n]]
+	for ; n < len(rest) && qualified.ClassOf[rest[n]]&(qualified.Space|qualified.Symbol) == 0; n++ {
+		holds |= qualified.ClassOf[rest[n]]
 	}
 	p.advance(n)
-	return word{rest[:n], holds}
+	return qualified.Word{Text: rest[:n], Holds: holds}
 }
 
 func (p *parser) accept(b byte) bool {
@@ -181,7 +183,7 @@ func (p *parser) advance(n int) {
 }
 
 func (p *parser) skipSpace() {
-	for p.pos < len(p.text) && classOf[p.text[p.pos]] == space {
+	for p.pos < len(p.text) && qualified.ClassOf[p.text[p.pos]] == qualified.Space {
 		p.pos++
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/steady/steady/internal/qualified"
 )
 
 // Spec is a label selector as API objects hold it: all of its requirements must be met, so an empty one matches
@@ -56,7 +58,7 @@ func (s *Spec) compile() (Selector, error) {
 
 // compile returns errors that begin with the name of the field at fault.
 func (r *Requirement) compile() (term, error) {
-	if err := wordOf(r.Key).checkKey(); err != nil {
+	if err := qualified.WordOf(r.Key).CheckKey(); err != nil {
 		return term{}, fmt.Errorf("key: %s %w", quote(r.Key), err)
 	}
 	t := term{key: r.Key}
@@ -79,7 +81,7 @@ func (r *Requirement) compile() (term, error) {
 		return term{}, fmt.Errorf("values: %s takes none", r.Operator)
 	}
 	for i, value := range r.Values {
-		if err := wordOf(value).checkValue(); err != nil {
+		if err := qualified.WordOf(value).CheckValue(); err != nil {
 			return term{}, fmt.Errorf("values[%d]: %s %w", i, quote(value), err)
 		}
 	}
