@@ -16,9 +16,9 @@ func (m *Machine) Apply(target any) (changed bool, err error) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	doc, err := openTarget(target)
+	doc, err := open(target, writing)
 	if err == nil {
-		changed, err = m.apply(&doc)
+		changed, err = m.apply(&doc, false)
 	}
 	if err != nil {
 		return changed, fmt.Errorf("condition: apply to %T: %w", target, err)
@@ -26,20 +26,20 @@ func (m *Machine) Apply(target any) (changed bool, err error) {
 	return changed, nil
 }
 
-func (m *Machine) apply(doc *document) (changed bool, err error) {
+// apply writes what is new. Only at the end of a pass does it claim a generation.
+func (m *Machine) apply(doc *document, claim bool) (changed bool, err error) {
 	for i := range m.states {
 		st := &m.states[i]
-		c, old := st.Condition, doc.conditions.find(st.Type)
+		c, old := st.Condition, doc.find(st.Type)
 
 		changedSince := st.moved && c.LastTransitionTime.After(old.LastTransitionTime)
 		if old.Status == c.Status && !old.LastTransitionTime.IsZero() && !changedSince {
 			c.LastTransitionTime = old.LastTransitionTime
 		}
-		if old.lacksGeneration || c.ObservedGeneration == 0 && m.pass == nil {
+		if old.lacksGeneration || c.ObservedGeneration == 0 && !claim {
 			c.ObservedGeneration = old.ObservedGeneration
 		}
-		if old.sound && sameState(old.Condition, c) && old.ObservedGeneration == c.ObservedGeneration &&
-			old.LastTransitionTime.Equal(c.LastTransitionTime) {
+		if old.Condition == c && !old.repeated && old.unreadable == "" {
 			continue
 		}
 		if err := doc.put(c); err != nil {

@@ -174,7 +174,7 @@ func TestWrongShapes(t *testing.T) {
 		{&statusOf[map[string]metaCondition]{}, "status.conditions: want a slice of conditions, got map[string]"},
 		{&statusOf[[]string]{}, "status.conditions[*]: want a struct or a map[string]any for a condition, got string"},
 		{&statusOf[[]typeOnly]{}, `status.conditions[*]: want a field with the JSON name "status"`},
-		{&statusOf[[]numericTime]{}, `want a time for "lastTransitionTime" in condition_test.numericTime, got int`},
+		{&statusOf[[]numericTime]{}, `want the type that "lastTransitionTime" has in a metav1.Condition, but in condition_test.numericTime it is int`},
 		{map[string]any{"status": "Failure"}, "status: want an object, got string"},
 		{map[string]any{"status": map[string]any{"conditions": []any{map[string]any{}, 1.5}}}, "status.conditions[1]: want a struct or a map[string]any for a condition, got float64"},
 	}

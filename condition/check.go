@@ -7,8 +7,8 @@ type check struct {
 	message string  // if failed or unsure
 	text    string  // what message was made from, so that a repeat costs nothing
 
-	// presumed marks an outcome restored from a condition that does not say which
-	// of its checks had it.
+	// presumed marks an outcome restored from a condition that does not name its
+	// check: any of them could have given the reason Progressing.
 	presumed bool
 
 	down             bool // has failed, and not yet recovered

@@ -20,7 +20,7 @@ func Get(object any, conditionType string) (Condition, error) {
 }
 
 func get(object any, conditionType string) (Condition, error) {
-	doc, err := open(object)
+	doc, err := open(object, reading)
 	if err != nil {
 		return Condition{}, err
 	}
@@ -28,7 +28,7 @@ func get(object any, conditionType string) (Condition, error) {
 	if err != nil {
 		return Condition{}, err
 	}
-	c := doc.conditions.find(conditionType)
+	c := doc.find(conditionType)
 	switch {
 	case !c.found:
 		return undetermined(c.Condition, "not reported yet"), nil

@@ -13,27 +13,37 @@ var errNilMachine = errors.New("condition: the Machine is nil; make one with Set
 // that follow from them. It is safe for concurrent use, and made to be embedded
 // by pointer. The zero Machine has no conditions.
 type Machine struct {
-	set  Set
-	pass *pass // nil outside Reconcile
+	set    Set
+	inPass bool // Reconcile made it
 
-	mu     sync.Mutex
-	states []state // by position in the Set
+	mu      sync.Mutex
+	states  []state // by position in the Set
+	misuses []error // for Reconcile to return
 }
 
 // state is one condition and what it follows from.
 type state struct {
 	Condition
-	checks []check
+	checks        []check
+	assumeHealthy bool
 
-	provisional bool // the status rests on the lack of a result
-	moved       bool // the status has really changed, not just become known
+	// previous gives the transition time and a message to keep. It is the Condition
+	// itself, or in a pass the stored one: True, False, True within a pass is no
+	// transition, since only its end is written.
+	previous *Condition
+	// doubt keeps a roll-up Unknown though its needs are healthy, as after a pass
+	// that failed.
+	doubt verdict
+
+	provisional bool // the status is only for want of a result, as at start
+	moved       bool // it went from True to False, say, and not just from provisional to known
 }
 
 // NewMachine returns a Machine with no results, whose conditions are Unknown,
 // or healthy where they say AssumeHealthy.
 func (s *Set) NewMachine() *Machine {
 	m := newMachine(s)
-	m.settleAll()
+	m.updateAll()
 	return m
 }
 
@@ -41,14 +51,19 @@ func newMachine(s *Set) *Machine {
 	m := &Machine{set: s.orEmpty()}
 	m.states = make([]state, len(m.set.definitions))
 	for i, def := range m.set.definitions {
-		m.states[i] = state{checks: make([]check, len(def.Checks)), provisional: true}
+		m.states[i] = state{
+			checks:        make([]check, len(def.Checks)),
+			assumeHealthy: def.AssumeHealthy,
+			previous:      &m.states[i].Condition,
+			provisional:   true,
+		}
 	}
 	return m
 }
 
-func (m *Machine) settleAll() {
+func (m *Machine) updateAll() {
 	for _, i := range m.set.order {
-		m.settle(i)
+		m.update(i)
 	}
 }
 
@@ -89,15 +104,13 @@ func (m *Machine) Report(conditionType, check string, result error) ([]Transitio
 			check, def.Type, why.reason, def.Reasons))
 	}
 	m.states[id.condition].checks[id.check].record(def, o, reason, text)
-	if m.pass != nil {
-		m.pass.reported = true
-	}
 
 	var transitions []Transition
 	for _, i := range m.set.order {
 		if i == id.condition || len(m.set.definitions[i].needs) > 0 {
 			from := m.states[i].Condition
-			m.settle(i)
+			m.states[i].doubt = verdict{}
+			m.update(i)
 			transitions = appendTransition(transitions, from, m.states[i].Condition)
 		}
 	}
@@ -106,8 +119,8 @@ func (m *Machine) Report(conditionType, check string, result error) ([]Transitio
 
 // misuse returns err, and keeps it for Reconcile, whose work need not look.
 func (m *Machine) misuse(err error) error {
-	if m.pass != nil {
-		m.pass.misuses = append(m.pass.misuses, err)
+	if m.inPass {
+		m.misuses = append(m.misuses, err)
 	}
 	return err
 }

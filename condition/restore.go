@@ -24,26 +24,26 @@ func (m *Machine) Restore(source any) error {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.pass != nil {
+	if m.inPass {
 		return m.misuse(errors.New("condition: Restore is not for use inside Reconcile"))
 	}
-	doc, err := open(source)
+	doc, err := open(source, reading)
 	if err != nil {
 		return fmt.Errorf("condition: restore from %T: %w", source, err)
 	}
 	for _, i := range m.set.order {
-		if stored := doc.conditions.find(m.set.definitions[i].Type); stored.Status.valid() {
+		if stored := doc.find(m.set.definitions[i].Type); stored.Status.valid() {
 			st := &m.states[i]
 			st.Condition, st.provisional, st.moved = stored.Condition, false, false
 			m.restoreChecks(i, stored.Condition)
 		}
-		m.settle(i)
+		m.update(i)
 	}
 	return nil
 }
 
 // restoreChecks works out what the checks of condition i must have found for it
-// to have been stored as c. Its needs must be settled.
+// to have been stored as c. Its needs must be up to date.
 func (m *Machine) restoreChecks(i int, c Condition) {
 	def, checks := &m.set.definitions[i], m.states[i].checks
 	message := validMessage(c.Message)
@@ -54,12 +54,12 @@ func (m *Machine) restoreChecks(i int, c Condition) {
 	switch {
 	case c.Status == def.healthy:
 		each = check{outcome: passed}
-	case c.Status == Unknown && awaiting && !m.assumesHealthy(def):
-		// It records no result.
+	case c.Status == Unknown && awaiting && !m.states[i].assumeHealthy:
+		// "no result yet for check X" is the lack of a result, not an unsure one.
 	case c.Status == Unknown:
 		each = restoredCheck(unsure, "", message, true)
-	case m.lent(def, c):
-		// It says nothing of the condition's own checks.
+	case m.failsByNeed(def, c):
+		// Ready=False DiskFull, from its need, says nothing of Ready's own checks.
 	case isCheck:
 		clear(checks)
 		checks[named] = restoredCheck(failed, c.Reason, message, false)
@@ -77,8 +77,8 @@ func (m *Machine) restoreChecks(i int, c Condition) {
 	}
 }
 
-// lent reports whether c is a failure that def's needs account for.
-func (m *Machine) lent(def *definition, c Condition) bool {
+// failsByNeed reports whether c is a failure that def's needs account for.
+func (m *Machine) failsByNeed(def *definition, c Condition) bool {
 	_, isCheck := def.checks[c.Reason]
 	own := isCheck || slices.Contains(def.Reasons, c.Reason)
 	for _, n := range def.needs {

@@ -102,7 +102,7 @@ func errorText(err error) string {
 	return err.Error()
 }
 
-func isNilPointer(err error) bool {
-	v := reflect.ValueOf(err)
+func isNilPointer(x any) bool {
+	v := reflect.ValueOf(x)
 	return v.Kind() == reflect.Pointer && v.IsNil()
 }

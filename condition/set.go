@@ -75,7 +75,7 @@ func (s *Set) now() time.Time {
 	if clock == nil {
 		clock = time.Now
 	}
-	if t := asStored(clock()); validTime(t) {
+	if t := asStored(clock()); !t.IsZero() {
 		return t
 	}
 	return time.Unix(0, 0).UTC()

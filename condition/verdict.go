@@ -32,7 +32,7 @@ func (v *verdict) consider(s severity, reason, message string) {
 
 func (v *verdict) failing() bool { return v.severity >= needFailed }
 
-// judge weighs the checks and needs of condition i. The needs must be settled.
+// judge weighs the checks and needs of condition i. The needs must be up to date.
 func (m *Machine) judge(i int) verdict {
 	def := &m.set.definitions[i]
 	v := verdict{reason: def.Reason, message: def.Message}
@@ -48,7 +48,7 @@ func (m *Machine) judge(i int) verdict {
 			v.consider(checkUnsure, def.UnknownReason, c.message)
 		case c.outcome == missing:
 			v.incomplete = true
-			if !m.assumesHealthy(def) {
+			if !m.states[i].assumeHealthy {
 				v.consider(checkMissing, def.UnknownReason, def.awaiting[n])
 			}
 		}
@@ -64,27 +64,17 @@ func (m *Machine) judge(i int) verdict {
 		default:
 		}
 	}
-	if m.pass != nil && len(def.needs) > 0 {
-		if message, held := m.pass.holdsBack(i, def); held {
-			v.consider(needUnknown, def.UnknownReason, message)
-		}
-	}
+	doubt := &m.states[i].doubt
+	v.consider(doubt.severity, def.UnknownReason, doubt.message)
 	return v
 }
 
-func (m *Machine) assumesHealthy(def *definition) bool { return def.AssumeHealthy && m.pass == nil }
-
-// settle brings condition i up to date with its checks and needs.
-func (m *Machine) settle(i int) {
+// update brings condition i up to date with its checks and needs.
+func (m *Machine) update(i int) {
 	def, st := &m.set.definitions[i], &m.states[i]
 	v := m.judge(i)
 
-	previous := st.Condition
-	if m.pass != nil {
-		// Only the end of a pass is written, so what happens on the way must not
-		// move the time or fix the message.
-		previous = m.pass.stored[i].Condition
-	}
+	previous := *st.previous
 	next := Condition{
 		Type:               def.Type,
 		Status:             Unknown,
@@ -121,8 +111,8 @@ func (m *Machine) keepsMessage(def *definition, previous, next string) bool {
 	if !wasAwaiting {
 		return def.KeepMessage
 	}
-	// Any real error is worth more than the note that a check is awaited, but one
-	// such note is as good as another while it is true.
+	// "no result yet for check B" gives way to any real error. It does not give way
+	// to "no result yet for check A" while B has none, which would be a needless write.
 	_, isAwaiting := m.set.awaited[next]
 	return isAwaiting && m.states[id.condition].checks[id.check].outcome == missing
 }

@@ -11,6 +11,9 @@ type descent struct {
 	depth int
 	// within is the struct whose hidden field is being copied. Meeting it again means a link back to a parent.
 	within *Type
+	// shareHidden assigns what JSON does not see, instead of copying or dropping it.
+	shareHidden bool
+	inMarshaler bool
 }
 
 // clone sets dst, which is zero, to a copy of src that shares no memory with it.
@@ -19,7 +22,15 @@ func (t *Type) clone(dst, src reflect.Value, in descent) error {
 	if in.depth++; in.depth > 3*MaxDepth || t == in.within { // a level of JSON may take an interface, a pointer and a struct
 		return ErrTooDeep
 	}
-	if t.class == marshalerClass && t.private {
+	switch {
+	case t.class != marshalerClass || in.inMarshaler:
+	case in.shareHidden: // A marshaler may hide a cycle, which is then shared too.
+		in.inMarshaler = true
+		if t.clone(dst, src, in) != nil {
+			dst.Set(src)
+		}
+		return nil
+	case t.private:
 		return t.cloneMarshaler(dst, src)
 	}
 	switch t.goKind {
@@ -81,17 +92,20 @@ func (t *Type) cloneMap(dst, src reflect.Value, in descent) error {
 // cloneStruct copies a struct, or with onlyHidden just the fields that JSON does not see.
 func (t *Type) cloneStruct(dst, src reflect.Value, in descent, onlyHidden bool) error {
 	// Unexported fields can be copied only all at once, by assignment.
-	if dst.CanSet() && t.assignable() {
+	if dst.CanSet() && (in.shareHidden || t.assignable()) {
 		dst.Set(src)
 	}
 	for i, s := range t.slots {
+		if in.shareHidden && (s.skipped || !s.exported && s.t.goKind != reflect.Struct) {
+			continue
+		}
 		to, from := dst.Field(i), src.Field(i)
 		if s.exported {
 			to.SetZero()
 		}
 		var err error
 		switch {
-		case s.promotes && s.t.goKind == reflect.Struct && !s.t.IsMarshaler():
+		case s.promotes && s.t.goKind == reflect.Struct && !s.t.IsMarshaler(), in.shareHidden && !s.exported:
 			err = s.t.cloneStruct(to, from, in, onlyHidden)
 		case !s.exported && s.promotes && !from.IsZero():
 			err = cannotSet(t)
@@ -116,7 +130,7 @@ func (t *Type) cloneHidden(field *Type, dst, src reflect.Value, in descent) erro
 	case in.within != nil:
 		// Going on after each failure would take exponential time.
 		return field.clone(dst, src, in)
-	case field.clone(dst, src, descent{in.depth, t}) != nil:
+	case field.clone(dst, src, descent{depth: in.depth, within: t}) != nil:
 		dst.SetZero()
 	}
 	return nil

@@ -156,6 +156,7 @@ func (p planner) planStruct(t *Type) (sound bool) {
 		sound = sound && (s.skipped || s.t.sound)
 	}
 	if t.class != structClass {
+		t.goFields = reflect.VisibleFields(t.goType)
 		return sound
 	}
 	t.fields = dominant(p.candidates(t))

@@ -47,9 +47,10 @@ type Type struct {
 
 	fields     []Field // by name
 	byName     map[string]*Field
-	omitZero   []*Field // its own fields that have this option, and no marshaler
-	slots      []slot   // every direct field, in memory order
-	unexported string   // the first field that JSON cannot see
+	omitZero   []*Field              // its own fields that have this option, and no marshaler
+	slots      []slot                // every direct field, in memory order
+	goFields   []reflect.StructField // of a struct that marshals itself
+	unexported string                // the first field that JSON cannot see
 	tagErr     error
 	tagged     bool // some field has a steady tag
 
