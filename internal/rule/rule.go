@@ -2,7 +2,6 @@
 package rule
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,10 +13,11 @@ import (
 
 // Effect is what rules say about one place. Its zero value says nothing.
 type Effect struct {
-	Flags   Flags
-	Order   schema.Order
-	Keys    []string
-	Default value.Value
+	Flags       Flags
+	Order       schema.Order
+	CommandLine bool // an exception to Ordered: flags of different names may trade places
+	Keys        []string
+	Default     value.Value
 	// A string is read as one of these; of two rules the later wins.
 	Scalar schema.Kind
 	Format *Format
@@ -27,13 +27,14 @@ type Effect struct {
 type Format func(text string) (any, error)
 
 // Flags are the effects that no later rule takes back.
-type Flags uint8
+type Flags uint16
 
 // The flags. The last three are set along with [Effect.Format], [Effect.Default] and [Effect.Scalar].
 const (
 	Ignore Flags = 1 << iota
 	Secret
 	Immutable
+	Exact
 	Text
 	Default
 	Scalar
@@ -41,7 +42,9 @@ const (
 
 func (e *Effect) add(later *Effect) {
 	e.Flags |= later.Flags
-	e.Order = cmp.Or(later.Order, e.Order)
+	if later.Order != schema.Unstated {
+		e.Order, e.CommandLine = later.Order, later.CommandLine
+	}
 	if later.Keys != nil {
 		e.Keys = later.Keys
 	}

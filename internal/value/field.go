@@ -97,6 +97,11 @@ func (f *Field) OmitsScalar(v Value) bool {
 		v.Kind() != Null && v.Kind() != List && f.Type.kind == v.Kind() && f.Type.goKind != reflect.Pointer
 }
 
+// OmitsEmpty reports whether the field is a slice or map that JSON leaves out when it is empty.
+func (f *Field) OmitsEmpty() bool {
+	return f != nil && f.omitEmpty && (f.Type.goKind == reflect.Slice || f.Type.goKind == reflect.Map) && !f.Type.IsMarshaler()
+}
+
 // OmitsAsZero reports whether the field is an omitzero struct that JSON would leave out if it held v.
 func (f *Field) OmitsAsZero(v Value) bool {
 	if f == nil || !f.omitZero || !f.Type.IsStruct() {

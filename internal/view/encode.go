@@ -146,6 +146,11 @@ func (v *View) encodeList(n *Node) {
 			v.buf = append(append(v.buf, ','), v.buf[s.item:s.end]...)
 		}
 		v.buf, v.spans = append(v.buf[:start], v.buf[unsorted:]...), v.spans[:mark]
+	} else if n.IsCommandLine() {
+		for _, i := range v.flagOrder(n) {
+			v.buf = append(v.buf, ',')
+			v.encodeItem(n, i)
+		}
 	} else {
 		for i := range length {
 			if v.buf = append(v.buf, ','); !v.encodeItem(n, i) {

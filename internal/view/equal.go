@@ -118,6 +118,9 @@ func (v *View) equalChildren(x, y *Object, s, t Slot) bool {
 }
 
 func (v *View) equalLists(a, b Node) bool {
+	if a.IsCommandLine() {
+		return v.encodeAlike(&a, &b)
+	}
 	if a.rules.Waiting() {
 		return v.equalRuledLists(&a, &b)
 	}

@@ -22,7 +22,7 @@ type Node struct {
 	traits traits
 }
 
-type traits uint16
+type traits uint32
 
 const (
 	secret     traits = 1 << iota
@@ -31,17 +31,21 @@ const (
 	verbatim          // inside Text: numbers keep their spelling and lists their order
 	inResource        // apiVersion and kind below here are only data
 	described         // by a built-in kind or a CRD, so that the schema is the server's
+	underExact        // at or below the path of an Exact rule
+	builtIn           // the server holds it in a Go struct; set only where an Exact rule may apply
 
 	ignored
-	pruned    // ignored, since the CRD does not declare it
-	explicit  // a null that is a value
-	defaulted // Value is the default
-	parsed    // the root of a Text's tree
+	pruned      // ignored, since the CRD does not declare it
+	explicit    // a null that is a value
+	defaulted   // Value is the default
+	parsed      // the root of a Text's tree
+	nullCounts  // by an Exact rule, null differs from absence here
+	emptyCounts // and so do [] and {}
 
 	oneText // the lowest of three bits that count the Texts around a node
 	texts   = 7 * oneText
 
-	inherited = secret | locked | exact | verbatim | inResource | described | texts
+	inherited = secret | locked | exact | verbatim | inResource | described | underExact | builtIn | texts
 )
 
 func (n *Node) is(t traits) bool { return n.traits&t != 0 }
@@ -92,7 +96,7 @@ func (n Node) WithoutRules() Node {
 // Alike reports whether equal children of a and b would be governed in the same way.
 func Alike(a, b *Node) bool {
 	return a.Type == b.Type && a.goType == b.goType && a.rules.Equal(b.rules) &&
-		(a.traits^b.traits)&(exact|verbatim|inResource|texts) == 0 &&
+		(a.traits^b.traits)&(exact|underExact|verbatim|inResource|texts) == 0 &&
 		(a.Kind() != value.List || a.goSlot == b.goSlot && a.Field == b.Field)
 }
 
@@ -102,7 +106,7 @@ func (v *View) Root(x value.Value) Node { return v.root(x, Node{}) }
 // root returns the node for x, with the Go type and schema of model if it has them.
 func (v *View) root(x value.Value, model Node) Node {
 	n := Node{Written: x, rules: v.rules.Start(), goType: model.goType, Type: model.Type}
-	if x.IsNilMap() {
+	if x.IsNilMap() && n.rules.Effect().Flags&rule.Exact == 0 {
 		// Callers compare two label maps, one of them nil, and expect no difference.
 		n.Written = x.WithMembers(nil)
 	}
@@ -136,6 +140,9 @@ func (v *View) interpret(n *Node, present bool) {
 	if n.Type == nil && !n.is(verbatim) && (kind == value.Object || kube.IsGoType(n.goType)) {
 		v.recognize(n)
 	}
+	if n.rules != nil || n.is(underExact) {
+		v.applyExact(n)
+	}
 	n.fold(present)
 	n.fit()
 }
@@ -158,7 +165,7 @@ func (n *Node) fold(present bool) {
 	case value.Null:
 		switch {
 		case !present:
-		case n.is(exact) || n.Field.Has(schema.KeepNull):
+		case n.is(exact|nullCounts) || n.Field.Has(schema.KeepNull):
 			n.traits |= explicit
 		case n.Field.Has(schema.NullIsZero):
 			n.Value = zeroOf(n.Type)
@@ -175,7 +182,9 @@ func (n *Node) fold(present bool) {
 	}
 }
 
-func (n *Node) keepsEmptyList() bool { return n.is(exact) || n.Field.Has(schema.KeepEmptyList) }
+func (n *Node) keepsEmptyList() bool {
+	return n.is(exact|emptyCounts) || n.Field.Has(schema.KeepEmptyList)
+}
 
 // fit drops a schema that expects another JSON type, and takes on what the schema passes down.
 func (n *Node) fit() {

@@ -112,6 +112,9 @@ type sorted struct {
 
 // order returns the positions of a list's items in canonical order.
 func (v *View) order(list *Node) []int {
+	if list.IsCommandLine() {
+		return v.flagOrder(list)
+	}
 	if length := list.Value.Len(); length < 2 || !v.Unordered(list) {
 		indexes := make([]int, length)
 		for i := range indexes {

@@ -172,13 +172,13 @@ func (v *View) defaultOf(o *Object, n *Node) value.Value {
 	switch {
 	case f == nil:
 	case f.DefaultIf != nil:
-		return f.DefaultIf(v.siblings(o))
+		return v.exactDefault(n, f.DefaultIf(v.siblings(o)))
 	case f.Default.Kind() != value.Null:
-		return f.Default
+		return v.exactDefault(n, f.Default)
 	case f.Has(schema.OmitZero) && f.Type.Kind == schema.Object:
-		return value.EmptyObject()
+		return v.exactDefault(n, value.EmptyObject())
 	}
-	if n.goSlot != nil && n.goSlot.Type.IsMap() && !n.is(exact) {
+	if n.goSlot != nil && n.goSlot.Type.IsMap() && !n.is(exact|emptyCounts) {
 		return value.EmptyObject()
 	}
 	return value.Value{}
