@@ -125,21 +125,6 @@ func describe(c Change) string {
 	return printable.Escape(c.Path) + ": " + what
 }
 
-// explain returns the lines that stand below a change.
-func (r Report) explain(c Change) []string {
-	if from, to, multiline := texts(c); multiline {
-		return linediff.Unified(from, to, !r.details[c.Path].canonical)
-	}
-	if c.Kind != Reordered {
-		return nil
-	}
-	literal := strconv.Quote(c.Path)
-	if strings.Contains(c.Path, `"`) && strconv.CanBackquote(c.Path) {
-		literal = "`" + c.Path + "`"
-	}
-	return []string{"if this order means nothing, pass normalize.Unordered(" + literal + ")"}
-}
-
 // texts returns the two sides of a change to text of several lines.
 func texts(c Change) (from, to string, ok bool) {
 	from, fromIsText := c.From.(string)

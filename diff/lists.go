@@ -15,9 +15,12 @@ func (w *walker) lists(a, b view.Node, at position) {
 		p.keys = b.Keys()
 	}
 	var inOrder bool
-	if p.keys != nil {
+	switch {
+	case a.IsCommandLine() && b.IsCommandLine():
+		inOrder = p.byFlag()
+	case p.keys != nil:
 		inOrder = p.byKey()
-	} else {
+	default:
 		inOrder = p.byValue(ordered)
 	}
 	if ordered && !inOrder {

@@ -42,6 +42,8 @@ type Report struct {
 	Changes []Change
 	Notes   []Note
 
+	hints map[string]string // lines for String, by [hintKey]
+
 	// Digests by which a Watchdog tells reports apart, masked values too.
 	details map[string]detail // by path
 	version uint64            // of the old object; 0 if it has none

@@ -1,0 +1,49 @@
+package diff
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/steady/steady/internal/linediff"
+	"github.com/steady/steady/internal/printable"
+	"github.com/steady/steady/internal/view"
+)
+
+// explain returns the lines that stand below a change.
+func (r Report) explain(c Change) []string {
+	if from, to, multiline := texts(c); multiline {
+		return linediff.Unified(from, to, !r.details[c.Path].canonical)
+	}
+	if c.Kind == Reordered {
+		return []string{"if this order means nothing, pass normalize.Unordered(" + goString(c.Path) + ")"}
+	}
+	if hint := r.hints[hintKey(c)]; hint != "" {
+		return []string{hint}
+	}
+	return nil
+}
+
+// hintKey tells changes apart. Two words that have traded places may be reported at one path.
+func hintKey(c Change) string { return string(appendValue([]byte(c.Path), c.From)) }
+
+// hint sets the line that stands below the latest change.
+func (r *Report) hint(line string) {
+	if r.hints == nil {
+		r.hints = map[string]string{}
+	}
+	r.hints[hintKey(r.Changes[len(r.Changes)-1])] = line
+}
+
+// hintAtFlag names the flag whose value is the latest change, which its index does not.
+func (r *Report) hintAtFlag(from, to *view.Node) {
+	if !from.Secret() && !to.Secret() {
+		r.hint("the value of " + printable.Escape(printable.Cut(to.Value.Text(), maxValue, "…")))
+	}
+}
+
+func goString(s string) string {
+	if strings.Contains(s, `"`) && strconv.CanBackquote(s) {
+		return "`" + s + "`"
+	}
+	return strconv.Quote(s)
+}
