@@ -1,9 +1,8 @@
 package diff
 
 import (
-	"slices"
-
 	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 )
@@ -86,8 +85,11 @@ func (w *walker) objects(a, b view.Node, at position) {
 			continue
 		}
 		from, to := w.view.Child(&x, s), w.view.Child(&y, t)
-		if s.Name == "metadata" && a.Type == b.Type && a.Type != nil && a.Type.Resource != nil {
-			from, to = withStoredLabels(from, to, a.Value.Get("metadata", "labels"), b.Value.Get("metadata", "labels"))
+		if from.Field.Has(schema.Inherited) && !from.Ignored() {
+			if x, y, ok := at.lock.member(s.Name).asStored(&from, &to); ok {
+				from, to = from.Holding(x), to.Holding(y)
+				w.excused++
+			}
 		}
 		unwritten := func(n *view.Node) bool { return n.Absent() || n.Defaulted() }
 		switch {
@@ -99,19 +101,6 @@ func (w *walker) objects(a, b view.Node, at position) {
 			w.compare(from, to, position{at.place.Member(s.Name), at.lock.member(s.Name)})
 		}
 	}
-}
-
-// withStoredLabels gives two metadata their labels as they are written, if only one's count as a default.
-// A Job's labels that were copied from its template would else seem to be added when the template changes.
-func withStoredLabels(a, b view.Node, x, y value.Value) (from, to view.Node) {
-	shared := func(m value.Member) bool {
-		return m.Value.Kind() == value.String && y.Get(m.Name).Kind() == value.String
-	}
-	labeled := func(metadata view.Node) bool { return len(metadata.Value.Get("labels").Members(nil)) > 0 }
-	if labeled(a) == labeled(b) || !slices.ContainsFunc(x.Members(nil), shared) {
-		return a, b
-	}
-	return a.Holding(a.Value.With(x, "labels")), b.Holding(b.Value.With(y, "labels"))
 }
 
 func (w *walker) add(kind Kind, a, b view.Node, at position) {

@@ -1,10 +1,8 @@
 package diff
 
 import (
-	"errors"
 	"fmt"
 
-	"github.com/steady/steady/internal/owner"
 	"github.com/steady/steady/internal/predict"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
@@ -54,26 +52,24 @@ func Merge[T any](desired any, live T, w Writer, rules ...normalize.Rule) (T, Re
 // drift hands keep the object that the write would leave.
 func drift(desired, live any, w Writer, rules []normalize.Rule, keep func(value.Value) error) (Report, error) {
 	var r Report
+	request := predict.Request{Desired: value.Of(desired), Live: value.Of(live), Previous: value.Of(w.Previous), Manager: w.Manager, Apply: w.Apply}
 	err := withView(rules, view.Predicting, func(v *view.View) error {
-		write, err := newWrite(v, desired, live, w)
+		write, err := predict.Write(v, request)
 		if err != nil {
 			return err
 		}
-		var predicted value.Value
-		r, predicted = write.report()
-		if err := v.Err(write.inputs()...); err != nil {
-			return err
+		r = reportOn(v, &write, w)
+		if v.Failed() {
+			return v.Err(view.Input{Name: "desired", Root: write.Desired}, view.Input{Name: "live", Root: write.Live},
+				view.Input{Name: "Writer.Previous", Root: write.Previous})
 		}
 		if r.Empty() {
-			return keep(value.Of(live))
+			return keep(request.Live)
 		}
-		if w.Apply && !r.Immutable() && locksAnOrder(&write.desired) {
-			r.noteLockedOrder(desired, live, w, rules)
+		if w.Apply && !r.Immutable() && locksAnOrder(&write.Desired) {
+			r.noteLockedOrder(request, rules)
 		}
-		if write.omitsZeros {
-			predicted = predict.WithDefaults(predicted, write.live.Type, value.Of(live).Type())
-		}
-		return keep(predicted)
+		return keep(write.Object())
 	})
 	if err != nil {
 		return Report{}, err
@@ -81,97 +77,19 @@ func drift(desired, live any, w Writer, rules []normalize.Rule, keep func(value.
 	return r, nil
 }
 
-// write is a write that is being judged. Its nodes are all governed like live.
-type write struct {
-	view                    *view.View
-	writer                  owner.Writer
-	desired, live, previous view.Node
-	completed               bool     // desired has been given what the server added on creation
-	omitsZeros              bool     // see [predict.OmitsZeros]
-	unsent                  []string // see [predict.Unsent]
-}
-
-func newWrite(v *view.View, desired, live any, w Writer) (write, error) {
-	want, have, previous := value.Of(desired).Resolve(), value.Of(live), value.Of(w.Previous).Resolve()
-	if want.Kind() == value.Null {
-		return write{}, errors.New("desired is nil")
-	}
-	if have.Kind() == value.Null {
-		return write{}, errors.New("live is nil: an object that does not exist yet has no drift, and must be created")
-	}
-	root, err := v.SharedRoot(want, have)
-	if err != nil {
-		return write{}, err
-	}
-	if want.Kind() != root.Kind() && !v.Failed() && root.Kind() == value.Object {
-		return write{}, fmt.Errorf("desired is %v, but live is %v", want.Kind(), root.Kind())
-	}
-	if previous.Kind() != value.Null {
-		if _, err := v.SharedRoot(previous, have); err != nil {
-			return write{}, fmt.Errorf("Writer.Previous: %w", err)
+func reportOn(v *view.View, write *predict.Result, w Writer) (r Report) {
+	if write.Changed {
+		if r = changes(v, write.Live, write.After); !r.Empty() {
+			r.identify(v, write.Live, write.Desired)
 		}
 	}
-	// Apply owns what it sent, such as a Secret's stringData, and not what the server made of that.
-	var unsent []string
-	if w.Apply {
-		unsent = predict.Unsent(want, root.Type)
-	} else {
-		previous = predict.Stored(previous, root.Type)
+	r.noteRefusals(write.Notes, w)
+	if !write.IfCreated.Absent() {
+		r.noteStale(changes(v, write.After, write.IfCreated))
 	}
-	want, completed := predict.Completed(want, have, root.Type)
-	omitsZeros := predict.OmitsZeros(have, root.Type)
-	if omitsZeros {
-		have = predict.WithZeros(have, root.Type, have.Type())
-	}
-	return write{
-		omitsZeros: omitsZeros,
-		completed:  completed,
-		unsent:     unsent,
-		view:       v,
-		writer:     owner.Writer{Manager: w.Manager, Apply: w.Apply, Previous: previous},
-		desired:    root.Holding(predict.Stored(want, root.Type)),
-		live:       root.Holding(predict.Stored(have, root.Type)),
-		previous:   root.Holding(previous),
-	}, nil
-}
-
-func (w *write) inputs() []view.Input {
-	if !w.view.Failed() {
-		return nil
-	}
-	return []view.Input{{Name: "desired", Root: w.desired}, {Name: "live", Root: w.live}, {Name: "Writer.Previous", Root: w.previous}}
-}
-
-func (w *write) report() (r Report, predicted value.Value) {
-	v := w.view
-	v.Validate(w.desired)
-	owners := owner.Root(v, w.live, w.writer)
-	result := predict.Write(v, w.desired.Written, w.live, owners, w.writer.Apply, w.unsent...)
-	after := w.live.Holding(result.Object)
-	if result.Changed {
-		if r = changes(v, w.live, after); !r.Empty() {
-			r.identify(v, w.live, w.desired)
-		}
-	}
-
-	if w.writer.Apply {
-		r.noteEvicted(result.Evicted)
-		if !r.Empty() {
-			r.noteEmptied(result.Emptied)
-		}
-		if (w.completed || result.Reinstated) && !r.Empty() {
-			r.noteCompleted()
-		}
-		if result.Unowned {
-			fresh := predict.Write(v, w.desired.Written, after, owners.Greedy(), false)
-			r.noteStale(changes(v, after, w.live.Holding(fresh.Object)))
-		}
-	}
-	r.noteObjection(result.Objection)
-	r.notePruned(v, w.desired)
-	r.noteUnparsed(v, w.desired)
-	r.noteUnparsed(v, w.live)
-	r.noteStrangers(w.writer, owners.Strangers())
-	r.noteAdditions(result.Additions)
-	return r, result.Object
+	r.notePruned(v, write.Desired)
+	r.noteUnparsed(v, write.Desired)
+	r.noteUnparsed(v, write.Live)
+	r.noteManagers(write.Notes, w)
+	return r
 }

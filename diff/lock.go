@@ -43,6 +43,15 @@ func (l lock) writtenAlike() bool {
 	return from.Kind() != value.Null && value.Same(from, l.edit.New.Get(l.names...))
 }
 
+// asStored returns two maps as they are stored, if only one of them counts as inherited. A Job's
+// labels that were copied from its template would else seem to be added when the template changes.
+func (l lock) asStored(a, b *view.Node) (x, y value.Value, ok bool) {
+	x, y = l.edit.Old.Get(l.names...), l.edit.New.Get(l.names...)
+	isEmpty := func(n *view.Node) bool { return len(n.Value.Members(nil)) == 0 }
+	isShared := func(m value.Member) bool { return y.Get(m.Name).Kind() != value.Null }
+	return x, y, isEmpty(a) != isEmpty(b) && slices.ContainsFunc(x.Members(nil), isShared)
+}
+
 // refuses reports whether the change from a to b is immutable. A value that comes or goes whole is judged by its parts.
 func (l lock) refuses(v *view.View, a, b view.Node) bool {
 	if l.held || a.Locked() || b.Locked() {

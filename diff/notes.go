@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/steady/steady/internal/owner"
 	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/predict"
 	"github.com/steady/steady/internal/printable"
 	"github.com/steady/steady/internal/rule"
+	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/view"
 	"github.com/steady/steady/normalize"
 )
@@ -54,37 +54,35 @@ func (r *Report) notePruned(v *view.View, desired view.Node) {
 	})
 }
 
-func (r *Report) noteEvicted(places []path.Place) {
-	for _, place := range places {
-		r.note(place, "the server refuses the apply while this stays, and apply cannot remove it: update with Merge's result once")
+// noteRefusals says why the server would refuse a write, other than for an immutable field.
+func (r *Report) noteRefusals(notes []schema.Note, w Writer) {
+	completed := false
+	for _, n := range notes {
+		switch {
+		case n.Kind == schema.Refused:
+			r.note(n.Place, "the server refuses this write: %s", n.Detail)
+		case !w.Apply:
+		case n.Kind == schema.Evicted:
+			r.note(n.Place, "the server refuses the apply while this stays, and apply cannot remove it: update with Merge's result once")
+		case r.Empty():
+		case n.Kind == schema.Emptied:
+			r.note(n.Place, "apply turns this into null by removing all its parts, which the server may refuse: update with Merge's result once")
+		case n.Kind == schema.Completed && !completed:
+			completed = true
+			r.note("", "the server refuses an apply that would undo what it added on creation: update with Merge's result")
+		}
 	}
-}
-
-func (r *Report) noteEmptied(places []path.Place) {
-	for _, place := range places {
-		r.note(place, "apply turns this into null by removing all its parts, which the server may refuse: update with Merge's result once")
-	}
-}
-
-func (r *Report) noteObjection(objection string) {
-	if objection != "" {
-		r.note("", "the server refuses this write: %s", objection)
-	}
-}
-
-func (r *Report) noteCompleted() {
-	r.note("", "the server refuses an apply that would undo what it added on creation: update with Merge's result")
 }
 
 // noteLockedOrder notes an order that means nothing, and that the server still refuses to change.
-func (r *Report) noteLockedOrder(desired, live any, w Writer, rules []normalize.Rule) {
+func (r *Report) noteLockedOrder(request predict.Request, rules []normalize.Rule) {
 	// The same values have just been read without error, and a note is no reason to fail.
 	_ = withView(append(slices.Clip(rules), normalize.Ordered("**")), view.Predicting, func(v *view.View) error {
-		write, err := newWrite(v, desired, live, w)
+		write, err := predict.Write(v, request)
 		if err != nil {
 			return err
 		}
-		strict, _ := write.report()
+		strict := changes(v, write.Live, write.After)
 		if i := slices.IndexFunc(strict.Changes, func(c Change) bool { return c.Immutable }); i >= 0 {
 			const text = "differs only in order, but the server refuses an apply that reorders it: keep live's order, or update with Merge's result"
 			r.Notes = append(r.Notes, Note{strict.Changes[i].Path, text})
@@ -105,25 +103,25 @@ func (r *Report) noteStale(stale Report) {
 	}
 }
 
-func (r *Report) noteStrangers(w owner.Writer, managers []string) {
-	if len(managers) == 0 {
-		return
-	}
-	entry := "entry"
-	if w.Apply {
-		entry = "Apply entry"
-	}
-	r.note("metadata.managedFields", "no %s for manager %q, so what only live has counts as others': %s", entry, w.Manager, listOf(managers))
-}
-
-// noteAdditions makes one note for each manager, at its first addition.
-func (r *Report) noteAdditions(additions []predict.Addition) {
-	if len(additions) == 0 {
-		return
-	}
+// noteManagers notes that the writer has no entry, and makes one note for each other manager, at its first addition.
+func (r *Report) noteManagers(notes []schema.Note, w Writer) {
+	var others []string
 	places := map[string][]string{}
-	for _, a := range additions {
-		places[a.Manager] = append(places[a.Manager], a.Place.String())
+	for _, n := range notes {
+		switch n.Kind {
+		case schema.NoEntry:
+			others = append(others, n.Detail)
+		case schema.Added:
+			places[n.Detail] = append(places[n.Detail], n.Place.String())
+		default:
+		}
+	}
+	if len(others) > 0 {
+		entry := "entry"
+		if w.Apply {
+			entry = "Apply entry"
+		}
+		r.note("metadata.managedFields", "no %s for manager %q, so what only live has counts as others': %s", entry, w.Manager, listOf(others))
 	}
 	for _, manager := range slices.Sorted(maps.Keys(places)) {
 		all := places[manager]

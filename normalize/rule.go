@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/steady/steady/internal/crd"
 	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
@@ -110,11 +111,11 @@ func Immutable(paths ...string) Rule {
 // The rule applies to objects of that group, kind and version. One that is typed
 // and has no kind is recognised by the name of its Go type.
 func CRD(definition any) Rule {
-	crd, err := schema.ReadCRD(value.Of(definition))
+	read, err := crd.Read(value.Of(definition))
 	if err != nil {
 		return Rule(rule.Failed("CRD", err))
 	}
-	return Rule(rule.Global(rule.Options{CRDs: []*schema.CRD{crd}}))
+	return Rule(rule.Global(rule.Options{CRDs: []*schema.CRD{read}}))
 }
 
 // IgnoreUnexported passes over unexported struct fields, which are otherwise an

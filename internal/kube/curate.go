@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/steady/steady/internal/schema"
@@ -11,46 +13,89 @@ import (
 type entry struct {
 	table *Table
 	name  string
-	t     *schema.Type
+	roots []*schema.Type
 }
 
 // at returns the type called name, such as "core/v1.PodSpec". What is said of it holds wherever it is used.
 func (t *Table) at(name string) entry {
-	found := t.byName[name]
-	if found == nil {
+	if t.byName[name] == nil {
 		t.problem("no type %s", name)
-		found = &schema.Type{}
+		return entry{t, name, nil}
 	}
-	return entry{t, name, found}
+	return entry{t, name, []*schema.Type{t.byName[name]}}
 }
 
-// field returns a field of a struct, or gives one key of a map a field of its own.
-func (e entry) field(name string) *schema.Field {
-	f := e.t.Field(name)
-	switch f {
-	case nil:
-		e.table.problem("%s has no field %s", e.name, name)
-		return &schema.Field{Type: &schema.Type{}}
-	case e.t.Elem:
-		own := *f
-		f = &own
-		e.t.Fields[name] = f
-	}
-	return f
+func (t *Table) fieldNames(name string) []string {
+	return slices.Sorted(maps.Keys(t.byName[name].Fields))
 }
 
-// within returns a private copy of the type at a path below e, looking through
-// lists. What is said of it holds only there; what is said later of the shared type does not.
-func (e entry) within(names ...string) entry {
-	for _, name := range names {
-		f := e.field(name)
-		if f.Type = clone(f.Type); f.Type.Kind == schema.List {
-			f = f.Type.Elem
-			f.Type = clone(f.Type)
+// types returns e's types and every variant of them.
+func (e entry) types() []*schema.Type {
+	all := slices.Clone(e.roots)
+	for i := 0; i < len(all); i++ {
+		for _, variant := range e.table.variants[all[i]] {
+			if !slices.Contains(all, variant) {
+				all = append(all, variant)
+			}
 		}
-		e = entry{e.table, e.name + "." + name, f.Type}
+	}
+	return all
+}
+
+// edit changes a field of a struct, or gives one key of a map a field of its own.
+func (e entry) edit(name string, change func(*schema.Field)) entry {
+	for _, t := range e.types() {
+		f := t.Field(name)
+		switch f {
+		case nil:
+			e.table.problem("%s has no field %s", e.name, name)
+			continue
+		case t.Elem:
+			own := *f
+			f, t.Fields[name] = &own, &own
+		}
+		change(f)
 	}
 	return e
+}
+
+// within returns the type at a path below e, looking through lists. What is said of it holds only there:
+// a Pod's spec has defaults that a template's lacks. What is said of the shared type holds there too, even later.
+func (e entry) within(names ...string) entry {
+	for _, name := range names {
+		below := entry{table: e.table, name: e.name + "." + name}
+		e.edit(name, func(f *schema.Field) {
+			f = ownItem(f)
+			f.Type = e.table.variantOf(f.Type)
+			below.roots = append(below.roots, f.Type)
+		})
+		e = below
+	}
+	return e
+}
+
+// detach gives a field a copy of its type that takes no part in what is said of that type later.
+func (e entry) detach(name string) entry {
+	return e.edit(name, func(f *schema.Field) {
+		f = ownItem(f)
+		f.Type = clone(f.Type)
+	})
+}
+
+// ownItem returns f or, if that is a list, its items' field, which no other list shares any more.
+func ownItem(f *schema.Field) *schema.Field {
+	if f.Type.Kind != schema.List {
+		return f
+	}
+	f.Type = clone(f.Type)
+	return f.Type.Elem
+}
+
+// variantOf returns a copy of shared that goes on learning what is said of shared.
+func (t *Table) variantOf(shared *schema.Type) *schema.Type {
+	variant := clone(shared)
+	t.variants[shared] = append(t.variants[shared], variant)
+	return variant
 }
 
 func clone(t *schema.Type) *schema.Type {
@@ -73,59 +118,48 @@ func clone(t *schema.Type) *schema.Type {
 	return &c
 }
 
-// uniqueNames says of lists with other keys that no two items may have one name, though several may have none.
-func (e entry) uniqueNames(lists ...string) entry {
-	for _, name := range lists {
-		list := e.field(name).Type
-		list.Unique, list.Nameless = "name", true
-	}
-	return e
-}
-
 // defaults takes a JSON object of fields and what their absence means.
 func (e entry) defaults(object string) entry {
 	for _, m := range e.table.literal(object).Members(nil) {
-		e.field(m.Name).Default = m.Value
+		e.edit(m.Name, func(f *schema.Field) { f.Default = m.Value })
 	}
 	return e
 }
 
 func (e entry) defaultIf(name string, compute func(siblings value.Members) value.Value) entry {
-	e.field(name).DefaultIf = compute
-	return e
+	return e.edit(name, func(f *schema.Field) { f.DefaultIf = compute })
 }
 
 // defaultWhen gives a field a default, in JSON, that holds under a condition.
 func (e entry) defaultWhen(name, literal string, holds func(siblings value.Members) bool) entry {
-	fallback, v := e.field(name).Default, e.table.literal(literal)
-	return e.defaultIf(name, func(siblings value.Members) value.Value {
-		if holds(siblings) {
-			return v
+	v := e.table.literal(literal)
+	return e.edit(name, func(f *schema.Field) {
+		fallback := f.Default
+		f.DefaultIf = func(siblings value.Members) value.Value {
+			if holds(siblings) {
+				return v
+			}
+			return fallback
 		}
-		return fallback
 	})
-}
-
-func (e entry) validWhen(name string, holds func(siblings value.Members) bool) entry {
-	e.field(name).ValidIf = holds
-	return e
 }
 
 func (e entry) flag(flags schema.Flags, names ...string) entry {
 	for _, name := range names {
-		e.field(name).Flags |= flags
+		e.edit(name, func(f *schema.Field) { f.Flags |= flags })
 	}
 	return e
 }
 
 func (e entry) order(order schema.Order, names []string) entry {
 	for _, name := range names {
-		list := e.field(name).Type
-		if list.Kind != schema.List {
-			e.table.problem("%s.%s is no list", e.name, name)
-			continue
-		}
-		list.Order = order
+		e.edit(name, func(f *schema.Field) {
+			if f.Type.Kind != schema.List {
+				e.table.problem("%s.%s is no list", e.name, name)
+				return
+			}
+			f.Type.Order = order
+		})
 	}
 	return e
 }
@@ -136,39 +170,67 @@ func (e entry) unordered(names ...string) entry { return e.order(schema.Unordere
 func (e entry) ordered(names ...string) entry { return e.order(schema.Ordered, names) }
 
 func (e entry) unorderedUnless(name string, matters func(list value.Value) bool) entry {
-	e.field(name).Type.OrderedIf = matters
-	return e.unordered(name)
-}
-
-// oneOf declares that exactly one of the fields is set.
-func (e entry) oneOf(names ...string) entry {
-	e.atMostOneOf(names...).t.Union.Required = true
-	return e
-}
-
-// needs names fields without any one of which the rest, such as a default, is invalid.
-func (e entry) needs(names ...string) { e.t.Needs = e.checked(names) }
-
-func (e entry) atMostOneOf(names ...string) entry {
-	e.t.Union.Members = e.checked(names)
-	return e
-}
-
-// checked returns names, and records a problem for each that is no field.
-func (e entry) checked(names []string) []string {
-	for _, name := range names {
-		e.field(name)
-	}
-	return names
+	return e.unordered(name).edit(name, func(f *schema.Field) { f.Type.OrderedIf = matters })
 }
 
 // rewrite adds a step to the type's Rewrite.
 func (e entry) rewrite(step func(value.Members) value.Members) entry {
-	if earlier := e.t.Rewrite; earlier != nil {
-		e.t.Rewrite = func(m value.Members) value.Members { return step(earlier(m)) }
-	} else {
-		e.t.Rewrite = step
+	for _, t := range e.types() {
+		if earlier := t.Rewrite; earlier != nil {
+			t.Rewrite = func(m value.Members) value.Members { return step(earlier(m)) }
+		} else {
+			t.Rewrite = step
+		}
 	}
+	return e
+}
+
+// What follows says what the server refuses, and is for strategies.
+
+func (e entry) validWhen(name string, holds func(siblings value.Members) bool) entry {
+	return e.edit(name, func(f *schema.Field) { f.ValidIf = holds })
+}
+
+// uniqueNames says of lists with other keys that no two items may have one name, though several may have none.
+func (e entry) uniqueNames(lists ...string) entry {
+	for _, name := range lists {
+		e.edit(name, func(f *schema.Field) { f.Type.Unique, f.Type.Nameless = "name", true })
+	}
+	return e
+}
+
+// oneOf declares that exactly one of the fields is set.
+func (e entry) oneOf(names ...string) entry {
+	return e.constrain(names, func(t *schema.Type) { t.Union = schema.Union{Members: names, Required: true} })
+}
+
+func (e entry) atMostOneOf(names ...string) entry {
+	return e.constrain(names, func(t *schema.Type) { t.Union = schema.Union{Members: names} })
+}
+
+// needs names fields without any one of which the rest, such as a default, is invalid.
+func (e entry) needs(names ...string) entry {
+	return e.constrain(names, func(t *schema.Type) { t.Needs = names })
+}
+
+// constrain changes e's types, and records a problem for each of names that is no field.
+func (e entry) constrain(names []string, change func(*schema.Type)) entry {
+	for _, t := range e.types() {
+		change(t)
+	}
+	return e.flag(0, names...)
+}
+
+func (e entry) resource() *schema.Resource {
+	if len(e.roots) == 0 || e.roots[0].Resource == nil {
+		e.table.problem("%s is no kind", e.name)
+		return &schema.Resource{}
+	}
+	return e.roots[0].Resource
+}
+
+func (e entry) strategy(s schema.Strategy) entry {
+	e.resource().Strategy = s
 	return e
 }
 
@@ -183,19 +245,20 @@ func (e entry) mutable(paths ...string) entry {
 }
 
 func (e entry) immutableWhen(when func(schema.Edit) bool, paths ...string) entry {
+	r := e.resource()
 	for _, path := range paths {
-		names, in := strings.Split(path, "."), e.t
+		names, in := strings.Split(path, "."), e.table.byName[e.name]
 		for _, name := range names {
 			f := in.Field(name)
-			if f == nil || e.t.Resource == nil {
-				e.table.problem("%s is no kind with the path %s", e.name, path)
+			if f == nil {
+				e.table.problem("%s has no path %s", e.name, path)
 				return e
 			}
 			if in = f.Type; in.Kind == schema.List {
 				in = in.Elem.Type
 			}
 		}
-		e.t.Resource.Locks = append(e.t.Resource.Locks, schema.Lock{Path: names, When: when})
+		r.Locks = append(r.Locks, schema.Lock{Path: names, When: when})
 	}
 	return e
 }

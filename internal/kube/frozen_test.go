@@ -16,7 +16,7 @@ import (
 )
 
 // Users store hashes, and a changed one restarts their pods. If a test in this
-// file fails, move the new knowledge to later.txt or curatedLater: see docs/conformance.md.
+// file fails, move the new knowledge to later.txt or later.go: see docs/conformance.md.
 
 func TestFirstTableIsFrozen(t *testing.T) {
 	assert.Equal(t, "376c91768b3c57b46c569ac9f9e95265d201104f9bcfda2160b7f079e2e512da", digest(firstTable))
@@ -28,14 +28,14 @@ func TestFirstKnowledgeIsFrozen(t *testing.T) {
 
 func TestFingerprintSeesOnlyCanonicalForm(t *testing.T) {
 	with := func(layer func(entry)) string {
-		return fingerprint(t, build(firstTable, append(curated(), func(table *Table) { layer(table.at("apps/v1.Deployment")) })))
+		return fingerprint(t, build(firstTable, append(frozen(), func(table *Table) { layer(table.at("apps/v1.Deployment")) })))
 	}
-	frozen := fingerprint(t, First())
-	assert.NotEqual(t, frozen, with(func(e entry) { e.within("spec").defaults(`{"replicas": 2}`) }))
-	assert.NotEqual(t, frozen, with(func(e entry) { e.within("spec", "template", "spec").unordered("containers") }))
-	assert.NotEqual(t, frozen, with(func(e entry) { e.within("metadata", "labels").flag(schema.Bookkeeping, "a") }))
-	assert.NotEqual(t, frozen, with(func(e entry) { e.rewrite(dropTemplateLabels) }))
-	assert.Equal(t, frozen, with(func(e entry) { e.immutable("spec").within("metadata", "labels").flag(schema.ServerSet, "a") }))
+	first := fingerprint(t, First())
+	assert.NotEqual(t, first, with(func(e entry) { e.within("spec").defaults(`{"replicas": 2}`) }))
+	assert.NotEqual(t, first, with(func(e entry) { e.within("spec", "template", "spec").unordered("containers") }))
+	assert.NotEqual(t, first, with(func(e entry) { e.within("metadata", "labels").flag(schema.Bookkeeping, "a") }))
+	assert.NotEqual(t, first, with(func(e entry) { e.rewrite(dropTemplateLabels) }))
+	assert.Equal(t, first, with(func(e entry) { e.immutable("spec").within("metadata", "labels").flag(schema.ServerSet, "a") }))
 }
 
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }

@@ -1,12 +1,17 @@
 // Package kube knows the built-in kinds of Kubernetes.
 //
-// A generated table says what the Go types and their markers say. A curated
-// layer, one file by API group, adds what only the server's code says. Nothing
-// is read until a Kubernetes object is met.
+// A generated table says what the Go types and their markers say. Three layers add what only the server's code says:
+//
+//	frozen_<group>.go   canonical form as first released. Hashes are made with it, so no fact there ever changes
+//	later.go            canonical form as learned since. Equal and Drift know it, and Hash does not
+//	strategy_<kind>.go  what the server does with a write, and what it refuses
+//
+// Nothing is read until a Kubernetes object is met.
 package kube
 
 import (
 	_ "embed" // for the tables
+	"slices"
 	"strings"
 	"sync"
 
@@ -31,7 +36,9 @@ type Table struct {
 
 	custom                    *schema.Type
 	metadata, clusterMetadata *schema.Field
-	problems                  []string // mistakes in the tables; a test requires none
+
+	variants map[*schema.Type][]*schema.Type // see [entry.within]
+	problems []string                        // mistakes in the tables; a test requires none
 }
 
 type edition struct {
@@ -44,33 +51,23 @@ var first, current edition
 // First returns what the first release knew. `v1-` hashes are made with it, so
 // nothing that it says about canonical form may change.
 func First() *Table {
-	first.once.Do(func() { first.table = build(firstTable, curated()) })
+	first.once.Do(func() { first.table = build(firstTable, frozen()) })
 	return first.table
 }
 
 // Current returns all that this release knows.
 func Current() *Table {
-	current.once.Do(func() {
-		if !strings.Contains(laterTable, "\n\n") && len(curatedLater()) == 0 {
-			current.table = First()
-			return
-		}
-		current.table = build(firstTable+laterTable, append(curated(), curatedLater()...))
-	})
+	current.once.Do(func() { current.table = build(firstTable+laterTable, slices.Concat(frozen(), later(), strategies())) })
 	return current.table
 }
 
-// curated lists the curated layer, which is applied in this order.
-func curated() []func(*Table) {
+// frozen lists the frozen layer, which is applied in this order.
+func frozen() []func(*Table) {
 	return []func(*Table){
 		meta, podSpec, volumes, pod, services, core, apps, batch, autoscaling,
 		networking, rbac, admission, extensions, storage, resources, cluster,
 	}
 }
-
-// curatedLater lists facts about canonical form that were learned after the
-// first release. Equal knows them, and Hash does not.
-func curatedLater() []func(*Table) { return nil }
 
 // Kind returns the schema of a built-in kind, or nil.
 func (t *Table) Kind(apiVersion, kind string) *schema.Type {

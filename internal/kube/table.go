@@ -16,7 +16,7 @@ import (
 // A type is a leaf, a struct's name, *T, []T or map:T. Of two blocks for one struct the later counts.
 func build(text string, layers []func(*Table)) *Table {
 	r := reader{
-		Table:  &Table{byName: leaves(), byKind: map[[2]string]*schema.Type{}},
+		Table:  &Table{byName: leaves(), byKind: map[[2]string]*schema.Type{}, variants: map[*schema.Type][]*schema.Type{}},
 		atomic: map[string]bool{},
 	}
 	rows := map[string]string{}

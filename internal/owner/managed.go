@@ -41,26 +41,26 @@ func readEntries(live value.Value, w Writer) []entry {
 	return entries
 }
 
-// claim is the part of an entry's field set that lies at one place. Its members
+// fieldSet is the part of an entry's field set that lies at one place. Its members
 // are "f:name", "k:{keys}", "v:value" and, for the place itself, ".".
-type claim struct {
+type fieldSet struct {
 	*entry
 	set value.Value
 }
 
-func (c claim) claimsItself() bool {
+func (c fieldSet) claimsItself() bool {
 	return c.set.Get(".").Kind() != value.Null || len(c.set.Members(nil)) == 0
 }
 
-func (p *Place) malformed(e *entry, cause error) {
+func (p *Cursor) malformed(e *entry, cause error) {
 	p.view.Fail(fmt.Errorf("live at metadata.managedFields[%d].fieldsV1: %w", e.index, cause))
 }
 
-func (p *Place) addClaim(e *entry, set value.Value) {
+func (p *Cursor) addClaim(e *entry, set value.Value) {
 	switch set = set.Peel(); set.Kind() {
 	case value.Null:
 	case value.Object:
-		p.claims = append(p.claims, claim{e, set})
+		p.claims = append(p.claims, fieldSet{e, set})
 	case value.Invalid:
 		p.malformed(e, set.Err())
 	default:
@@ -69,7 +69,7 @@ func (p *Place) addClaim(e *entry, set value.Value) {
 }
 
 // element returns the keys or the value by which a member of a field set names a list item.
-func (p *Place) element(e *entry, name string) (item value.Value, keyed, ok bool) {
+func (p *Cursor) element(e *entry, name string) (item value.Value, keyed, ok bool) {
 	keyed = strings.HasPrefix(name, "k:")
 	if !keyed && !strings.HasPrefix(name, "v:") {
 		return item, false, false
@@ -83,22 +83,22 @@ func (p *Place) element(e *entry, name string) (item value.Value, keyed, ok bool
 
 // itemLookup finds a list's items, by identity, in its claims and in Previous.
 type itemLookup struct {
-	claims   map[string][]claim
+	claims   map[string][]fieldSet
 	previous map[string]int
 }
 
-func (p *Place) resolveItem() {
+func (p *Cursor) resolveItem() {
 	list := p.parent
 	// The server knows nothing of the caller's rules.
 	bare := list.live.WithoutRules()
 	identity := func(item value.Value) string { return p.view.Identity(p.view.ItemHolding(&bare, 0, item), p.keys) }
 	if list.items == nil {
-		list.items = &itemLookup{map[string][]claim{}, map[string]int{}}
+		list.items = &itemLookup{map[string][]fieldSet{}, map[string]int{}}
 		for _, c := range list.claims {
 			for _, m := range c.set.Members(nil) {
 				if item, _, ok := p.element(c.entry, m.Name); ok {
 					id := identity(item)
-					list.items.claims[id] = append(list.items.claims[id], claim{c.entry, m.Value})
+					list.items.claims[id] = append(list.items.claims[id], fieldSet{c.entry, m.Value})
 				}
 			}
 		}
@@ -123,7 +123,7 @@ type Shape struct {
 }
 
 // Shape tells how the server merges a value that no schema describes.
-func (p *Place) Shape() Shape {
+func (p *Cursor) Shape() Shape {
 	if p == nil {
 		return Shape{}
 	}

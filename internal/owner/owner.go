@@ -23,15 +23,15 @@ type Writer struct {
 // object is what all places in one live object share.
 type object struct {
 	Writer
-	view    *view.View
-	entries []entry
-	greedy  bool // the caller owns all that no other manager does
+	view          *view.View
+	entries       []entry
+	ownsUnclaimed bool // see [Cursor.AssumeOwnsUnclaimed]
 }
 
-// Place is a member or item of the live object. At a nil Place everything is the caller's.
-type Place struct {
+// Cursor is a member or item of the live object. At a nil Cursor everything is the caller's.
+type Cursor struct {
 	*object
-	parent   *Place
+	parent   *Cursor
 	live     view.Node
 	name     string   // if it is a member
 	keys     []string // if it is an item: nil for an item of a set
@@ -39,7 +39,7 @@ type Place struct {
 	metadata bool // within the object's own metadata
 
 	resolved bool
-	claims   []claim
+	claims   []fieldSet
 	previous view.Node    // what Previous has here, or means by having nothing
 	implied  bool         // that is a default, or part of one
 	nulled   bool         // Previous writes a null here, which under apply claims a scalar
@@ -48,35 +48,36 @@ type Place struct {
 }
 
 // Root returns the place of the whole live object.
-func Root(v *view.View, live view.Node, w Writer) *Place {
-	return &Place{object: &object{Writer: w, view: v, entries: readEntries(live.Value, w)}, live: live}
+func Root(v *view.View, live view.Node, w Writer) *Cursor {
+	return &Cursor{object: &object{Writer: w, view: v, entries: readEntries(live.Value, w)}, live: live}
 }
 
-// Greedy returns a root at which the caller, by update, owns all that other managers and the server do not.
-func (p *Place) Greedy() *Place {
+// AssumeOwnsUnclaimed returns a root at which the caller, by update, owns all that other managers and the
+// server do not. A write then gives what creating desired would: a default from an earlier image goes.
+func (p *Cursor) AssumeOwnsUnclaimed() *Cursor {
 	o := *p.object
-	o.greedy, o.Apply, o.Previous = true, false, value.Value{}
-	return &Place{object: &o, live: p.live}
+	o.ownsUnclaimed, o.Apply, o.Previous = true, false, value.Value{}
+	return &Cursor{object: &o, live: p.live}
 }
 
 // Member returns the place of a member.
-func (p *Place) Member(name string, live view.Node) *Place {
+func (p *Cursor) Member(name string, live view.Node) *Cursor {
 	if p == nil {
 		return nil
 	}
-	return &Place{object: p.object, parent: p, live: live, name: name, metadata: p.metadata || p.parent == nil && name == "metadata"}
+	return &Cursor{object: p.object, parent: p, live: live, name: name, metadata: p.metadata || p.parent == nil && schema.IsMetadata(name)}
 }
 
 // Item returns the place of an item of a list with these keys.
-func (p *Place) Item(live view.Node, keys []string) *Place {
+func (p *Cursor) Item(live view.Node, keys []string) *Cursor {
 	if p == nil {
 		return nil
 	}
-	return &Place{object: p.object, parent: p, live: live, keys: keys, isItem: true, metadata: p.metadata}
+	return &Cursor{object: p.object, parent: p, live: live, keys: keys, isItem: true, metadata: p.metadata}
 }
 
 // InMetadata reports whether p is, or is within, the object's own metadata.
-func (p *Place) InMetadata() bool { return p != nil && p.metadata }
+func (p *Cursor) InMetadata() bool { return p != nil && p.metadata }
 
 // Owners says who has a claim on a place, or on anything within it.
 type Owners struct {
@@ -86,14 +87,29 @@ type Owners struct {
 }
 
 // Owners reads the managedFields as far as p.
-func (p *Place) Owners() Owners {
+func (p *Cursor) Owners() Owners {
 	if p == nil {
 		return Owners{Mine: true}
 	}
 	p.resolve()
-	var o Owners
+	o := p.byManagedFields()
+	switch {
+	case p.ownsUnclaimed:
+		// Scaling a count that nobody owns leaves no entry, so it may be an autoscaler's.
+		o.Mine = o.Mine || p.mayBeMine() && !schema.IsReplicaCount(p.name)
+	case p.Guessed() || p.isUntracked():
+		o.Mine = p.mayBeMine()
+	case p.Apply:
+		o = p.underApply(o)
+	default:
+		o = p.underUpdate(o)
+	}
+	return o
+}
+
+func (p *Cursor) byManagedFields() (o Owners) {
 	for _, c := range p.claims {
-		if c.mine || p.greedy && c.earlier {
+		if c.mine || p.ownsUnclaimed && c.earlier {
 			o.Mine = true
 			continue
 		}
@@ -102,51 +118,65 @@ func (p *Place) Owners() Owners {
 			o.Managers = append(o.Managers, c.manager)
 		}
 	}
-	switch wrote := (p.previous.Written.Kind() != value.Null || !p.previous.Absent()) && !p.implied; {
-	case p.greedy:
-		// Scaling a count that nobody owns leaves it looking the same.
-		o.Mine = o.Mine || p.mayBeMine() && p.name != "replicas"
-	case p.Guessed() || p.isUntracked():
-		o.Mine = p.mayBeMine()
+	return o
+}
+
+// underApply lets Previous stand in for managedFields. Beside them it has no say, since the server goes by them alone.
+func (p *Cursor) underApply(o Owners) Owners {
+	if len(p.entries) == 0 {
+		return Owners{Mine: p.inPrevious() && !p.appliedEmptyList() || p.appliedNull()}
+	}
+	o.Mine = o.Mine || p.outlastedOwner(o)
+	return o
+}
+
+// underUpdate adds Previous to managedFields.
+func (p *Cursor) underUpdate(o Owners) Owners {
+	switch {
 	case len(p.entries) == 0:
-		o.Mine = wrote && !p.appliedNothing() || p.appliedNull() || !p.Apply && p.implied && p.holdsPrevious()
-	case wrote && !p.Apply && o.Theirs && p.holdsPrevious():
-		o = Owners{Mine: true}
-	case wrote && !p.Apply:
-		o.Mine = true
-	case !o.Theirs && p.live.Field.Declines(p.live.Value):
-		o.Mine = true // it has outlasted its last owner, since no write can remove it
+		o.Mine = p.inPrevious() || p.implied && p.holdsPrevious() // the server records defaults as the writer's
+	case p.inPrevious() && o.Theirs && p.holdsPrevious():
+		o = Owners{Mine: true} // adopted: kubectl created what the caller has been writing since
+	default:
+		o.Mine = o.Mine || p.inPrevious() || p.outlastedOwner(o)
 	}
 	return o
 }
 
+// inPrevious reports whether Previous states a value here, and does not just imply a default.
+func (p *Cursor) inPrevious() bool {
+	return (p.previous.Written.Kind() != value.Null || !p.previous.Absent()) && !p.implied
+}
+
+// outlastedOwner holds for clusterIP: None once its last owner has dropped it. No write removes it, yet a writer set it.
+func (p *Cursor) outlastedOwner(o Owners) bool {
+	return !o.Theirs && p.live.Field.IsNeverAllocated(p.live.Value)
+}
+
 // Guessed reports whether nothing records what the caller has written.
-func (p *Place) Guessed() bool { return len(p.entries) == 0 && p.Previous.Kind() == value.Null }
+func (p *Cursor) Guessed() bool { return len(p.entries) == 0 && p.Previous.Kind() == value.Null }
 
-// Recorded reports whether the caller's fields are those that managedFields or Previous give it, and no more.
-func (p *Place) Recorded() bool { return p != nil && !p.greedy && !p.Guessed() }
-
-func (p *Place) isUntracked() bool {
+func (p *Cursor) isUntracked() bool {
 	return p != nil && (p.live.Field.Has(schema.Untracked) || p.parent.isUntracked())
 }
 
-// appliedNothing holds for an empty list that is merged by item: applying that claims nothing.
-func (p *Place) appliedNothing() bool {
+// appliedEmptyList holds for an empty list that is merged by item: applying that claims nothing.
+func (p *Cursor) appliedEmptyList() bool {
 	list := p.previous.Written
-	return p.Apply && list.Kind() == value.List && list.Len() == 0 && !p.live.Field.Has(schema.Atomic)
+	return list.Kind() == value.List && list.Len() == 0 && !p.live.Field.Has(schema.Atomic)
 }
 
-func (p *Place) appliedNull() bool {
-	return p.Apply && p.nulled && p.live.Kind() != value.List && p.live.Kind() != value.Object
+func (p *Cursor) appliedNull() bool {
+	return p.nulled && p.live.Kind() != value.List && p.live.Kind() != value.Object
 }
 
 // mayBeMine is the guess where nothing records an owner.
-func (p *Place) mayBeMine() bool { return !p.metadata && !p.live.Field.SetByServer(p.live.Value) }
+func (p *Cursor) mayBeMine() bool { return !p.metadata && !p.live.Field.SetByServer(p.live.Value) }
 
-func (p *Place) holdsPrevious() bool { return p.view.Equal(p.previous, p.live) }
+func (p *Cursor) holdsPrevious() bool { return p.view.Equal(p.previous, p.live) }
 
-// Strangers returns the managers of an object that has some, but not the caller.
-func (p *Place) Strangers() []string {
+// OtherManagers returns the managers of an object that has some, but not the caller.
+func (p *Cursor) OtherManagers() []string {
 	var managers []string
 	for _, e := range p.entries {
 		if e.mine {
@@ -159,7 +189,7 @@ func (p *Place) Strangers() []string {
 }
 
 // resolve steps the claims and Previous from the root down to p.
-func (p *Place) resolve() {
+func (p *Cursor) resolve() {
 	if p.resolved {
 		return
 	}

@@ -44,7 +44,7 @@ func decode(t *testing.T, text string) any {
 type subject struct {
 	view *view.View
 	live view.Node
-	root *owner.Place
+	root *owner.Cursor
 }
 
 func open(t *testing.T, live string, w owner.Writer) subject {
@@ -56,7 +56,7 @@ func open(t *testing.T, live string, w owner.Writer) subject {
 }
 
 // at follows a dotted path of names and indexes.
-func (s subject) at(path string) *owner.Place {
+func (s subject) at(path string) *owner.Cursor {
 	node, place := s.live, s.root
 	for step := range strings.SplitSeq(path, ".") {
 		if i, err := strconv.Atoi(step); err == nil {
@@ -134,9 +134,9 @@ func TestWithoutManagedFields(t *testing.T) {
 	open(t, service(""), owner.Writer{Apply: true, Previous: previous}).expect(t, map[string]owner.Owners{"spec.type": nobody})
 }
 
-func TestGreedy(t *testing.T) {
+func TestAssumeOwnsUnclaimed(t *testing.T) {
 	s := open(t, service(managed), owner.Writer{Manager: "us", Apply: true})
-	s.root = s.root.Greedy()
+	s.root = s.root.AssumeOwnsUnclaimed()
 	s.expect(t, map[string]owner.Owners{"spec.type": mine, "spec.sessionAffinity": mine, "metadata.labels.b": theirs})
 }
 
@@ -152,10 +152,10 @@ func TestShape(t *testing.T) {
 	}
 }
 
-func TestStrangers(t *testing.T) {
-	assert.Empty(t, open(t, service(managed), owner.Writer{Manager: "them"}).root.Strangers())
+func TestOtherManagers(t *testing.T) {
+	assert.Empty(t, open(t, service(managed), owner.Writer{Manager: "them"}).root.OtherManagers())
 	assert.Equal(t, []string{`"them" (Update)`, `"us" (Apply)`, `"us" (Update)`, `"us" (status)`},
-		open(t, service(managed), owner.Writer{Manager: "them", Apply: true}).root.Strangers())
+		open(t, service(managed), owner.Writer{Manager: "them", Apply: true}).root.OtherManagers())
 }
 
 var malformed = []string{`[]`, `{"f:spec": 1}`, `{"f:spec": {"f:ports": {"k:{": {}}}}`, `{"f:spec": {"f:ports": {"k:{\"port\":53}": "x"}}}`}

@@ -43,12 +43,12 @@ func (p *predictor) list(desired value.Value, live view.Node, at site) (result v
 	wanted := live.Holding(desired)
 	m := p.pair(wanted, live, shape.Keys, at)
 
-	inLiveOrder, before := p.view.Unordered(&live) && p.view.Unordered(&wanted), p.Result
+	inLiveOrder, start := p.view.Unordered(&live) && p.view.Unordered(&wanted), len(p.notes)
 	items, changed := p.arrange(&m, inLiveOrder)
 	if changed && inLiveOrder {
 		// Order may come to matter only once the caller's items meet another manager's.
 		if merged := live.Holding(live.Written.WithItems(items)); !p.view.Unordered(&merged) {
-			p.Result = before
+			p.notes = p.notes[:start]
 			items, changed = p.arrange(&m, false)
 		}
 	}
@@ -72,8 +72,8 @@ func (p *predictor) arrange(m *merging, inLiveOrder bool) (items []value.Value, 
 	for j := range m.have {
 		switch i := m.inWant[j]; {
 		case i < 0:
-			f := p.releaseItem(m, j)
-			if changed = changed || f.changed; !f.changed || f.value.Kind() != value.Null {
+			f := p.pruneItem(m, j)
+			if changed = changed || f.changed; !f.removed() {
 				items = append(items, f.value)
 			} else if inLiveOrder && m.keys == nil {
 				// An item without a key that is edited keeps its place, by which the server may know it.
@@ -148,19 +148,19 @@ func (p *predictor) item(m *merging, i int) (result value.Value, changed bool) {
 	return p.merge(want.Written, m.have[j].Node, p.itemSite(m, j))
 }
 
-// releaseItem decides the fate of live's item j, which desired does not have.
-func (p *predictor) releaseItem(m *merging, j int) fate {
+// pruneItem prunes live's item j, which desired does not have.
+func (p *predictor) pruneItem(m *merging, j int) pruneResult {
 	live := &m.have[j].Node
 	if live.Ignored() {
-		return fate{value: live.Written}
+		return pruneResult{value: live.Written}
 	}
 	at := p.itemSite(m, j)
-	f := p.release(*live, at, noItem, m.keys)
+	f := p.prune(*live, at, noItem, m.keys)
 	switch {
-	case f.changed && f.value.Kind() == value.Null:
+	case f.removed():
 	case m.uniqueWanted != nil && m.uniqueWanted[f.value.Get(m.live.Type.Unique).Text()]:
-		p.Evicted = append(p.Evicted, at.place)
-		return fate{changed: true}
+		p.note(schema.Evicted, at.place, "")
+		return pruneResult{changed: true}
 	case !f.changed:
 		p.record(f.owners, live, at)
 	}

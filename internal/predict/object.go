@@ -16,7 +16,7 @@ type draft struct {
 	changed []string // the members that are not live's own
 	kept    []kept   // the members that only live has, and that stay
 	claimed []string // the members of a union that desired sets
-	waiting []string // the members that only live has, and whose meaning depends on the others
+	waiting []string // the members that only live has, and whose default depends on the others, as targetPort does on port
 	at      site
 
 	mayEmpty bool // it matters whether any member stays, even one that means nothing
@@ -32,7 +32,7 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 	want, have := p.view.OpenWritten(live.Holding(desired)), p.view.OpenWritten(live)
 	defer p.view.Release(&want)
 	d := draft{live: have, members: make(value.Members, 0, max(len(want.Members), len(have.Members))), at: at}
-	start, nulls := p.mark(), p.nulls
+	start, nulls := len(p.notes), p.nulls
 	d.mayEmpty = p.apply && p.custom && len(want.Members) == 0
 	for zip := (view.Zip{A: want.Members, B: have.Members}); !p.view.Failed(); {
 		w, h, ok := zip.Next()
@@ -48,7 +48,7 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 			p.member(&d, w, h)
 		}
 	}
-	p.releaseWaiting(&d)
+	p.pruneWaiting(&d)
 	if len(d.members) == 0 && len(have.Members) > 0 && p.nulls == nulls {
 		p.recordEmptied(&live, at)
 	}
@@ -66,7 +66,7 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 	live := p.view.Child(&d.live, have)
 	result, changed := have.Value, false
 	switch claims := p.claims(want, &live); {
-	case live.Ignored() || live.Field.Has(schema.ReadOnly) || isUnwritable(&d.live, want) || p.isAllocated(want, &live):
+	case live.Ignored() || live.Field.Has(schema.ReadOnly) || isUnwritable(&d.live, want, live.Field) || p.isAllocated(want, &live):
 	case claims && want.Value.Kind() == value.Null:
 		result, changed = value.Value{}, true
 		if live.Field.Has(schema.NullIsZero | schema.KeepNull) {
@@ -75,15 +75,15 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 		}
 	case claims:
 		result, changed = p.merge(want.Value, live, p.claimedSite(d, want.Name, live))
-	case d.live.Depth() == 0 && want.Name == "metadata":
+	case d.live.Depth() == 0 && schema.IsMetadata(want.Name):
 		result, changed = p.merge(value.EmptyObject(), live, d.site(want.Name, live))
 	case !have.Present || !d.mayEmpty && p.isInert(d, have, &live):
 	case want.Present && p.apply:
-		result, changed = p.releaseMember(d, have.Name, live, nullMember)
+		result, changed = p.pruneMember(d, have.Name, live, nullMember)
 	case dependsOnSiblings(d.live.Type, live.Field):
 		d.waiting = append(d.waiting, have.Name)
 	default:
-		result, changed = p.releaseMember(d, have.Name, live, noMember)
+		result, changed = p.pruneMember(d, have.Name, live, noMember)
 	}
 	switch {
 	case !changed && have.Present:
@@ -96,29 +96,31 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 	}
 }
 
-func (p *predictor) releaseMember(d *draft, name string, live view.Node, how absence) (rest value.Value, changed bool) {
-	if how == noMember && p.custom && d.live.Described() && d.live.Type.Fields[name] == nil && !d.at.owner.InMetadata() {
+func (p *predictor) pruneMember(d *draft, name string, live view.Node, how absence) (rest value.Value, changed bool) {
+	isMapEntry := d.live.Described() && d.live.Type.Fields[name] == nil
+	if how == noMember && p.custom && isMapEntry && !d.at.owner.InMetadata() {
 		how = noItem // to the server, an entry of a map is like an item of a list
 	}
-	f := p.release(live, d.site(name, live), how, nil)
-	if !f.changed || f.value.Kind() != value.Null {
+	f := p.prune(live, d.site(name, live), how, nil)
+	if !f.removed() {
 		d.kept = append(d.kept, kept{name, f.owners, f.changed})
 	}
 	return f.value, f.changed
 }
 
 func dependsOnSiblings(object *schema.Type, f *schema.Field) bool {
-	return f != nil && object != nil && object.Elem == nil && !f.Has(schema.Telling) && (f.DefaultIf != nil || object.Rewrite != nil)
+	isStructField := f != nil && object != nil && object.Elem == nil
+	return isStructField && !f.Has(schema.PresenceMatters) && (f.DefaultIf != nil || object.Rewrite != nil)
 }
 
-// releaseWaiting decides the fate of the waiting members. The new object usually
+// pruneWaiting prunes the waiting members. The new object usually
 // means the same without them, and then managedFields need not be read.
-func (p *predictor) releaseWaiting(d *draft) {
+func (p *predictor) pruneWaiting(d *draft) {
 	if len(d.waiting) == 0 || p.view.Equal(d.holding(d.members), d.holding(overlay(d.members, nil, d.waiting))) {
 		return
 	}
 	for _, name := range d.waiting {
-		rest, changed := p.releaseMember(d, name, p.view.Child(&d.live, d.live.Slot(name)), noMember)
+		rest, changed := p.pruneMember(d, name, p.view.Child(&d.live, d.live.Slot(name)), noMember)
 		if !changed {
 			continue
 		}
@@ -149,40 +151,37 @@ func (p *predictor) claimedSite(d *draft, name string, live view.Node) site {
 // in a map of strings, where it is "", and under apply, where it clears what has no parts to merge.
 func (p *predictor) claims(want view.Slot, live *view.Node) bool {
 	switch {
-	case live.Kind() == value.List && want.Value.IsZero() && slices.Contains(p.lapsed, want.Name):
+	case live.Kind() == value.List && want.Value.IsZero() && slices.Contains(p.reallocated, want.Name):
 		return false // it leaves the choice to the server
 	case !want.Present || want.Value.Kind() != value.Null:
 		return want.Present
 	case live.Field.Has(schema.NullIsZero | schema.KeepNull):
 		return true
 	case live.Kind() == value.List || live.Kind() == value.Object:
-		return p.apply && (live.Field.Has(schema.Atomic) || live.Described() && live.Written.Kind() == value.Object && isEmpty(live.Written))
+		isEmptyObject := live.Described() && live.Written.Kind() == value.Object && isEmpty(live.Written)
+		return p.apply && (live.Field.Has(schema.Atomic) || isEmptyObject)
 	}
 	return p.apply && live.Field != nil
 }
 
-// isUnwritable reports whether a member of the whole object is one that a write does not change.
-func isUnwritable(live *view.Object, want view.Slot) bool {
-	switch {
-	case live.Depth() > 0:
-		// An object keeps its name and namespace when a manifest leaves them to the request.
-		return live.Depth() == 1 && live.Type.Field("generateName") != nil &&
-			(want.Name == "name" || want.Name == "namespace") && want.Value.IsZero()
-	case want.Name != "apiVersion" && want.Name != "kind" && want.Name != "status":
-		return false
-	case live.Type == nil || live.Type.Resource == nil:
-		return live.Members.Get("metadata").Kind() == value.Object
+// isUnwritable reports whether a write does not change a member.
+func isUnwritable(object *view.Object, want view.Slot, f *schema.Field) bool {
+	switch object.Depth() {
+	case 0:
+		return object.Type.IgnoresWriteOf(want.Member, object.Members)
+	case 1:
+		return f.Has(schema.FromRequest) && want.Value.IsZero()
 	}
-	return want.Name != "status" || !live.Type.Resource.WritesStatus || len(want.Value.Members(nil)) == 0
+	return false
 }
 
 // isAllocated reports whether the server keeps a value that it chose.
 func (p *predictor) isAllocated(want view.Slot, live *view.Node) bool {
-	if !live.Field.Has(schema.Allocated) || !want.Value.IsZero() || live.Field.Declines(live.Value) {
+	if !live.Field.Has(schema.Allocated) || !want.Value.IsZero() || live.Field.IsNeverAllocated(live.Value) {
 		return false
 	}
 	// An applied [] owns what the server fills in, so owning it is no sign of having stated it.
-	return !slices.Contains(p.lapsed, want.Name) || p.apply && want.Present && live.Kind() == value.List
+	return !slices.Contains(p.reallocated, want.Name) || p.apply && want.Present && live.Kind() == value.List
 }
 
 // isInert reports whether it makes no difference whose a member is, since removing it would change nothing.
@@ -190,7 +189,7 @@ func (p *predictor) isInert(d *draft, have view.Slot, live *view.Node) bool {
 	if live.Field != nil && live.Field.DefaultIf != nil {
 		return false // the default may be about to change
 	}
-	if live.Field.Has(schema.Telling | schema.Divisible) {
+	if live.Field.Has(schema.PresenceMatters | schema.DefaultedAsWhole) {
 		return false
 	}
 	if p.view.IsDefault(&d.live, have) {
@@ -210,7 +209,7 @@ func isChosen(f *schema.Field, x value.Value) bool {
 }
 
 // evict removes kept members that would make the object invalid beside desired's.
-func (p *predictor) evict(d *draft, start mark) {
+func (p *predictor) evict(d *draft, start int) {
 	t := d.live.Type
 	if t == nil || len(d.changed) == 0 {
 		return

@@ -8,21 +8,21 @@ import (
 	"github.com/steady/steady/internal/value"
 )
 
-// OmitsZeros reports whether live is a custom resource that a server has stored and a Go struct holds.
+// omitsZeros reports whether live is a custom resource that a server has stored and a Go struct holds.
 // The server has filled every default, so a field that has one and is absent is a zero that omitempty hides.
-func OmitsZeros(live value.Value, t *schema.Type) bool {
-	return t != nil && t.Resource != nil && t.Resource.Custom && len(t.Fields) > 0 &&
-		live.Type().Concrete().IsStruct() && live.Get("metadata", "uid").Text() != ""
+func omitsZeros(live value.Value, t *schema.Type) bool {
+	hasCRD := isCustom(t) && len(t.Fields) > 0
+	return hasCRD && live.Type().Concrete().IsStruct() && live.Get("metadata", "uid").Text() != ""
 }
 
-// WithZeros returns x, which a Go value of type held holds, with the zeros that [OmitsZeros] speaks of.
-func WithZeros(x value.Value, t *schema.Type, held *value.Type) value.Value {
+// withZeros returns x, which a Go value of type held holds, with the zeros that [omitsZeros] speaks of.
+func withZeros(x value.Value, t *schema.Type, held *value.Type) value.Value {
 	x, _ = fillOmitted(x, t, held, omittedZero)
 	return x
 }
 
-// WithDefaults returns x with the default of each absent field that [WithZeros] would take for a zero.
-func WithDefaults(x value.Value, t *schema.Type, held *value.Type) value.Value {
+// withDefaults returns x with the default of each absent field that [withZeros] would take for a zero.
+func withDefaults(x value.Value, t *schema.Type, held *value.Type) value.Value {
 	x, _ = fillOmitted(x, t, held, func(f *schema.Field, in *value.Field) (value.Value, bool) {
 		_, ambiguous := omittedZero(f, in)
 		return f.Default, ambiguous

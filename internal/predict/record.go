@@ -10,29 +10,41 @@ import (
 	"github.com/steady/steady/internal/view"
 )
 
-// mark is how much had been recorded when the walk entered a value.
-type mark struct{ additions, evicted, emptied int }
+func (p *predictor) note(kind schema.NoteKind, place path.Place, detail string) {
+	p.notes = append(p.notes, schema.Note{Kind: kind, Place: place, Detail: detail})
+}
 
-func (p *predictor) mark() mark { return mark{len(p.Additions), len(p.Evicted), len(p.Emptied)} }
+// forget takes back some of the notes that were made since there were start of them.
+func (p *predictor) forget(start int, matches func(schema.Note) bool) {
+	p.notes = p.notes[:start+len(slices.DeleteFunc(p.notes[start:], matches))]
+}
 
 // recordEvicted records that a value goes whole, and takes back what was recorded of its parts since start.
-func (p *predictor) recordEvicted(place path.Place, start mark) {
-	additions := slices.DeleteFunc(p.Additions[start.additions:], func(a Addition) bool { return place.Encloses(a.Place) })
-	evicted := slices.DeleteFunc(p.Evicted[start.evicted:], place.Encloses)
-	p.Additions = p.Additions[:start.additions+len(additions)]
-	p.Evicted = append(p.Evicted[:start.evicted+len(evicted)], place)
+func (p *predictor) recordEvicted(place path.Place, start int) {
+	p.forget(start, func(n schema.Note) bool { return n.Kind != schema.Emptied && place.Encloses(n.Place) })
+	p.note(schema.Evicted, place, "")
 }
 
 // record notes whose value it is that live keeps.
 func (p *predictor) record(owners owner.Owners, live *view.Node, at site) {
-	if len(owners.Managers) == 0 || live.Kind() == value.Object || live.Kind() == value.List {
-		p.Unowned = p.Unowned || !live.Field.SetByServer(live.Value) && (!at.owner.InMetadata() || owners.Theirs && len(owners.Managers) == 0)
-	}
+	p.unowned = p.unowned || mayHoldUnowned(owners, live, at)
 	if !at.owner.InMetadata() {
 		for _, manager := range owners.Managers {
-			p.Additions = append(p.Additions, Addition{manager, at.place})
+			p.note(schema.Added, at.place, manager)
 		}
 	}
+}
+
+// mayHoldUnowned reports whether a kept value may be, or hold, a leftover of the writer's earlier writes.
+func mayHoldUnowned(owners owner.Owners, live *view.Node, at site) bool {
+	othersClaim := len(owners.Managers) > 0
+	switch {
+	case live.Field.SetByServer(live.Value):
+		return false
+	case at.owner.InMetadata():
+		return owners.Theirs && !othersClaim // claimed under the writer's own name, by an update
+	}
+	return !othersClaim || live.Kind() == value.Object || live.Kind() == value.List
 }
 
 // recordKept records the kept members that make the object differ from desired.
@@ -56,7 +68,8 @@ func (p *predictor) recordKept(d *draft) {
 
 // recordEmptied records a list or object that loses all its parts, if apply removes them one by one.
 func (p *predictor) recordEmptied(live *view.Node, at site) {
-	if p.apply && p.custom && !at.owner.InMetadata() && at.owner.Shape().Granular && !live.Field.Has(schema.KeepNull) {
-		p.Emptied = append(p.Emptied, at.place)
+	refusesNull := p.custom && !at.owner.InMetadata() && !live.Field.Has(schema.KeepNull)
+	if p.apply && refusesNull && at.owner.Shape().Granular {
+		p.note(schema.Emptied, at.place, "")
 	}
 }

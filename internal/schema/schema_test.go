@@ -1,7 +1,6 @@
 package schema_test
 
 import (
-	"strconv"
 	"strings"
 	"testing"
 
@@ -24,13 +23,4 @@ func TestLongestLockDecides(t *testing.T) {
 		assert.Equal(t, want, pod.Refuses(strings.Split(path, "."), edit), path)
 	}
 	assert.False(t, pod.Refuses([]string{"metadata", "name"}, schema.Edit{From: edit.From}), "a name may be left to the request")
-}
-
-func TestHasRepeat(t *testing.T) {
-	var texts []string
-	for n := range 40 { // on both sides of the change of method
-		texts = append(texts, strconv.Itoa(n))
-		assert.False(t, schema.HasRepeat(texts), n)
-		assert.True(t, schema.HasRepeat(append(texts[:n+1:n+1], "0")), n)
-	}
 }

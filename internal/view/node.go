@@ -25,14 +25,15 @@ type Node struct {
 type traits uint32
 
 const (
-	secret     traits = 1 << iota
-	locked            // by an Immutable rule
-	exact             // null, [] and absent all differ
-	verbatim          // inside Text: numbers keep their spelling and lists their order
-	inResource        // apiVersion and kind below here are only data
-	described         // by a built-in kind or a CRD, so that the schema is the server's
-	underExact        // at or below the path of an Exact rule
-	builtIn           // the server holds it in a Go struct; set only where an Exact rule may apply
+	secret       traits = 1 << iota
+	locked              // by an Immutable rule
+	exact               // null, [] and absent all differ
+	verbatim            // inside Text: numbers keep their spelling and lists their order
+	inResource          // apiVersion and kind below here are only data
+	described           // by a built-in kind or a CRD, so that the schema is the server's
+	heldInStruct        // live is a Go struct, which shows no false, 0 or "" that omitempty hides
+	underExact          // at or below the path of an Exact rule
+	builtIn             // the server holds it in a Go struct; set only where an Exact rule may apply
 
 	ignored
 	pruned      // ignored, since the CRD does not declare it
@@ -45,7 +46,7 @@ const (
 	oneText // the lowest of three bits that count the Texts around a node
 	texts   = 7 * oneText
 
-	inherited = secret | locked | exact | verbatim | inResource | described | underExact | builtIn | texts
+	inherited = secret | locked | exact | verbatim | inResource | described | heldInStruct | underExact | builtIn | texts
 )
 
 func (n *Node) is(t traits) bool { return n.traits&t != 0 }
@@ -105,7 +106,7 @@ func (v *View) Root(x value.Value) Node { return v.root(x, Node{}) }
 
 // root returns the node for x, with the Go type and schema of model if it has them.
 func (v *View) root(x value.Value, model Node) Node {
-	n := Node{Written: x, rules: v.rules.Start(), goType: model.goType, Type: model.Type}
+	n := Node{Written: x, rules: v.rules.Start(), goType: model.goType, Type: model.Type, traits: model.traits & heldInStruct}
 	if x.IsNilMap() && n.rules.Effect().Flags&rule.Exact == 0 {
 		// Callers compare two label maps, one of them nil, and expect no difference.
 		n.Written = x.WithMembers(nil)

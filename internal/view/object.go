@@ -146,7 +146,7 @@ func (v *View) written(n *Node, o *Object, s *value.Member, present bool) {
 		n.rules = o.rules.Member(s.Name, alias)
 	}
 	v.interpret(n, present)
-	if v.liveIsStruct && n.goSlot.OmitsScalar(n.Value) && v.defaultOf(o, n).Kind() == value.Null {
+	if n.is(heldInStruct) && n.goSlot.OmitsScalar(n.Value) && v.defaultOf(o, n).Kind() == value.Null {
 		n.Value = value.Value{} // live could not show this zero, so wanting it would be drift for ever
 	}
 }

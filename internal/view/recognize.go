@@ -83,13 +83,15 @@ func (v *View) SharedRoot(desired, live value.Value) (Node, error) {
 			return Node{}, fmt.Errorf("desired has the kind %q of %q, but live %q of %q", dKind, dVersion, lKind, lVersion)
 		}
 	}
-	v.liveIsStruct = l.goType.IsStruct()
 	model := l
 	if !l.goType.IsStruct() && d.goType.IsStruct() || l.goType == nil && d.goType.Elem().IsStruct() {
 		model.goType = d.goType
 	}
 	if !l.Described() && d.Type != nil {
 		model.Type = d.Type
+	}
+	if l.goType.IsStruct() {
+		model.traits |= heldInStruct
 	}
 	return v.root(live, model), nil
 }

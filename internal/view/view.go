@@ -42,8 +42,6 @@ type View struct {
 	orders  map[value.Value]sorted // while normalizing
 	blind   bool                   // encode without regard to any order
 
-	liveIsStruct bool // set by [View.SharedRoot]
-
 	differences differences
 	lookups     *lookups
 

@@ -7,14 +7,14 @@ import (
 // meta curates what all kinds share.
 func meta(t *Table) {
 	t.at("meta/v1.ObjectMeta").
-		flag(schema.Bookkeeping, "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink").
-		flag(schema.ReadOnly, "deletionTimestamp", "deletionGracePeriodSeconds")
+		flag(schema.Bookkeeping, "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink")
 	t.at("meta/v1.ListMeta").flag(schema.Bookkeeping, "resourceVersion", "selfLink")
 	t.at("meta/v1.LabelSelector").unordered("matchExpressions")
 	t.at("meta/v1.LabelSelectorRequirement").unordered("values")
 
-	namespaced := t.at("meta/v1.ObjectMeta").t
-	cluster := entry{t, "meta/v1.ObjectMeta", clone(namespaced)}.flag(schema.Bookkeeping, "namespace").t
+	namespaced := t.byName["meta/v1.ObjectMeta"]
+	cluster := t.variantOf(namespaced)
+	cluster.Fields["namespace"].Flags |= schema.Bookkeeping
 	t.metadata = &schema.Field{Type: namespaced, Flags: schema.OmitZero}
 	t.clusterMetadata = &schema.Field{Type: cluster, Flags: schema.OmitZero}
 	for _, kind := range t.byKind {

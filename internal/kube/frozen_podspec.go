@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 )
 
@@ -19,13 +18,10 @@ func podSpec(t *Table) {
 		unorderedUnless("hostAliases", hostnamesRepeat).
 		defaultIf("serviceAccount", sibling("serviceAccountName")). // so that whoever wrote one owns the other
 		defaultIf("serviceAccountName", sibling("serviceAccount")).
-		validWhen("hostPID", notBoth("hostPID", "shareProcessNamespace")).
-		validWhen("shareProcessNamespace", notBoth("hostPID", "shareProcessNamespace")).
 		rewrite(foldServiceAccount)
-	t.at("core/v1.PodResourceClaim").oneOf("resourceClaimName", "resourceClaimTemplateName")
 	t.at("core/v1.HostAlias").ordered("hostnames")
-	t.at("core/v1.PodDNSConfig").ordered("nameservers", "searches").unorderedUnless("options", schema.Repeats("name"))
-	t.at("core/v1.PodSecurityContext").unordered("supplementalGroups").unorderedUnless("sysctls", schema.Repeats("name"))
+	t.at("core/v1.PodDNSConfig").ordered("nameservers", "searches").unorderedUnless("options", repeats("name"))
+	t.at("core/v1.PodSecurityContext").unordered("supplementalGroups").unorderedUnless("sysctls", repeats("name"))
 	t.at("core/v1.PodStatus").ordered("podIPs", "hostIPs")
 
 	for _, name := range []string{"core/v1.Container", "core/v1.EphemeralContainer"} {
@@ -34,25 +30,15 @@ func podSpec(t *Table) {
 			defaultIf("imagePullPolicy", pullPolicy("image")).
 			ordered("command", "args", "envFrom", "restartPolicyRules").
 			unordered("resizePolicy").
-			uniqueNames("ports", "volumeDevices").
-			unorderedUnless("env", schema.EnvDependsOnOrder).
-			needs("image")
+			unorderedUnless("env", envDependsOnOrder)
 	}
-	t.at("core/v1.VolumeMount").atMostOneOf("subPath", "subPathExpr").needs("name")
-	t.at("core/v1.VolumeDevice").needs("name")
-	t.at("core/v1.EnvVar").atMostOneOf("value", "valueFrom")
-	t.at("core/v1.EnvVarSource").oneOf("configMapKeyRef", "fieldRef", "fileKeyRef", "resourceFieldRef", "secretKeyRef")
 	t.at("core/v1.ObjectFieldSelector").defaults(`{"apiVersion": "v1"}`)
 	t.at("core/v1.Capabilities").unordered("add", "drop")
-	t.at("core/v1.SeccompProfile").validWhen("localhostProfile", is("type", "Localhost"))
-	t.at("core/v1.AppArmorProfile").validWhen("localhostProfile", is("type", "Localhost"))
 
 	t.at("core/v1.Probe").
-		defaults(`{"timeoutSeconds": 1, "periodSeconds": 10, "successThreshold": 1, "failureThreshold": 3}`).
-		oneOf("exec", "httpGet", "tcpSocket", "grpc")
-	t.at("core/v1.LifecycleHandler").oneOf("exec", "httpGet", "tcpSocket", "sleep")
+		defaults(`{"timeoutSeconds": 1, "periodSeconds": 10, "successThreshold": 1, "failureThreshold": 3}`)
 	t.at("core/v1.ExecAction").ordered("command")
-	t.at("core/v1.HTTPGetAction").defaults(`{"path": "/", "scheme": "HTTP"}`).unorderedUnless("httpHeaders", headersRepeat).needs("port")
+	t.at("core/v1.HTTPGetAction").defaults(`{"path": "/", "scheme": "HTTP"}`).unorderedUnless("httpHeaders", headersRepeat)
 
 	const required, preferred = "requiredDuringSchedulingIgnoredDuringExecution", "preferredDuringSchedulingIgnoredDuringExecution"
 	t.at("core/v1.NodeAffinity").unordered(preferred)
@@ -62,7 +48,7 @@ func podSpec(t *Table) {
 	t.at("core/v1.NodeSelector").unordered("nodeSelectorTerms")
 	t.at("core/v1.NodeSelectorTerm").unordered("matchExpressions", "matchFields")
 	t.at("core/v1.NodeSelectorRequirement").unordered("values")
-	t.at("core/v1.TopologySpreadConstraint").unordered("matchLabelKeys").needs("maxSkew")
+	t.at("core/v1.TopologySpreadConstraint").unordered("matchLabelKeys")
 }
 
 // foldServiceAccount replaces the deprecated alias, which counts only where the name is absent.
@@ -99,7 +85,7 @@ func hostnamesRepeat(aliases value.Value) bool {
 			names = append(names, name.Text())
 		}
 	}
-	return schema.HasRepeat(names)
+	return hasRepeat(names)
 }
 
 func headersRepeat(headers value.Value) bool {
@@ -107,7 +93,7 @@ func headersRepeat(headers value.Value) bool {
 	for i, header := range headers.Items() {
 		names[i] = strings.ToLower(header.Get("name").Text())
 	}
-	return schema.HasRepeat(names)
+	return hasRepeat(names)
 }
 
 // tolerationsCompete holds when two tolerations can match one taint and would

@@ -10,9 +10,5 @@ func resources(t *Table) {
 	t.at("resource/v1.DeviceRequest").ordered("firstAvailable")
 	t.at("resource/v1.DeviceClaim").ordered("requests", "config")
 	t.at("resource/v1.DeviceClassSpec").ordered("config")
-	t.at("resource/v1.ResourceSliceSpec").ordered("devices").atMostOneOf("nodeName", "nodeSelector", "allNodes", "perDeviceNodeSelection")
-
-	t.at("resource/v1.ResourceClaim").immutable("spec")
-	t.at("resource/v1.ResourceClaimTemplate").immutable("spec")
-	t.at("resource/v1.ResourceSlice").immutable("spec.driver", "spec.nodeName", "spec.pool.name")
+	t.at("resource/v1.ResourceSliceSpec").ordered("devices")
 }

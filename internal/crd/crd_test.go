@@ -1,4 +1,4 @@
-package schema_test
+package crd_test
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/steady/steady/diff"
+	"github.com/steady/steady/internal/crd"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/normalize"
@@ -28,9 +29,9 @@ func withSpec(spec string) string {
 
 func readSpec(t *testing.T, spec string) *schema.Field {
 	t.Helper()
-	crd, err := schema.ReadCRD(parse(t, withSpec(spec)))
+	read, err := crd.Read(parse(t, withSpec(spec)))
 	require.NoError(t, err)
-	return crd.Versions["v1"].Field("spec")
+	return read.Versions["v1"].Field("spec")
 }
 
 const keyedList = `{"type": "array", "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"],
@@ -60,7 +61,7 @@ var fields = []struct {
 	{spec: `{"type": "array", "default": [1]}`, kind: schema.List, flags: schema.Atomic | schema.KeepEmptyList},
 	{spec: `{"type": "array", "x-kubernetes-list-type": "atomic"}`, kind: schema.List, flags: schema.Atomic, order: schema.Ordered},
 	{spec: `{"type": "array", "x-kubernetes-list-type": "set"}`, kind: schema.List, order: schema.Unordered},
-	{spec: `{"properties": {"a": {"type": "object", "default": {"b": 1}}}}`, kind: schema.Object, flags: schema.Divisible},
+	{spec: `{"properties": {"a": {"type": "object", "default": {"b": 1}}}}`, kind: schema.Object, flags: schema.DefaultedAsWhole},
 	{spec: keyedList, kind: schema.List, order: schema.Unordered},
 }
 
@@ -117,12 +118,12 @@ const twoVersions = `{"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomRe
 		{"name": "v2", "storage": true, "subresources": {"status": {}}, "schema": {"openAPIV3Schema": {"type": "object"}}}]}}`
 
 func TestVersions(t *testing.T) {
-	crd, err := schema.ReadCRD(parse(t, twoVersions))
+	read, err := crd.Read(parse(t, twoVersions))
 	require.NoError(t, err)
-	assert.Equal(t, "v2", crd.Storage)
+	assert.Equal(t, "v2", read.Storage)
 	assert.Equal(t, &schema.Resource{APIVersion: "example.com/v1", Kind: "Thing", Cluster: true, Custom: true, WritesStatus: true},
-		crd.Versions["v1"].Resource)
-	assert.False(t, crd.Versions["v2"].Resource.WritesStatus)
+		read.Versions["v1"].Resource)
+	assert.False(t, read.Versions["v2"].Resource.WritesStatus)
 }
 
 const inSpec = "spec.versions[0].schema.openAPIV3Schema.properties.spec"
@@ -144,12 +145,12 @@ var mistakes = [][2]string{
 
 func TestErrorsNameThePlace(t *testing.T) {
 	for _, row := range mistakes {
-		_, err := schema.ReadCRD(parse(t, row[0]))
+		_, err := crd.Read(parse(t, row[0]))
 		assert.ErrorContains(t, err, row[1], row[0])
 	}
 	cycle := map[string]any{}
 	cycle["spec"] = cycle
-	_, err := schema.ReadCRD(value.Of(cycle))
+	_, err := crd.Read(value.Of(cycle))
 	assert.ErrorIs(t, err, value.ErrTooDeep)
 }
 
@@ -170,14 +171,14 @@ func FuzzReadCRD(f *testing.F) {
 		if err != nil || malformed != nil || len(definition)+len(spec) > 4000 {
 			return
 		}
-		crd, err := schema.ReadCRD(value.Of(decoded))
+		read, err := crd.Read(value.Of(decoded))
 		if err != nil {
 			return
 		}
-		require.Contains(t, crd.Versions, crd.Storage)
+		require.Contains(t, read.Versions, read.Storage)
 
 		rule := normalize.CRD(decoded)
-		thing := map[string]any{"apiVersion": crd.Group + "/" + crd.Storage, "kind": crd.Kind, "spec": content}
+		thing := map[string]any{"apiVersion": read.Group + "/" + read.Storage, "kind": read.Kind, "spec": content}
 		normal, err := normalize.Normalize(thing, rule)
 		require.NoError(t, err)
 		report, err := diff.Diff(thing, normal, rule)

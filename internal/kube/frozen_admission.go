@@ -7,25 +7,21 @@ func admission(t *Table) {
 		matching = `{"matchPolicy": "Equivalent", "namespaceSelector": {}, "objectSelector": {}}`
 	)
 	for _, name := range []string{"MutatingWebhook", "ValidatingWebhook"} {
-		t.at(pkg+name).
+		t.at(pkg + name).
 			defaults(matching).
 			defaults(`{"failurePolicy": "Fail", "timeoutSeconds": 10}`).
 			ordered("admissionReviewVersions").
-			unordered("rules").
-			needs("clientConfig", "sideEffects", "admissionReviewVersions")
+			unordered("rules")
 	}
 	t.at(pkg + "MutatingWebhook").defaults(`{"reinvocationPolicy": "Never"}`)
 	t.at(pkg + "MutatingWebhookConfiguration").ordered("webhooks")
-	t.at(pkg+"WebhookClientConfig").oneOf("url", "service")
-	t.at(pkg+"ServiceReference").defaults(`{"port": 443}`).needs("name", "namespace")
-	t.at(pkg + "MatchCondition").needs("expression")
+	t.at(pkg + "ServiceReference").defaults(`{"port": 443}`)
 	for _, name := range []string{"RuleWithOperations", "NamedRuleWithOperations"} {
 		t.at(pkg+name).defaults(`{"scope": "*"}`).unordered("operations", "apiGroups", "apiVersions", "resources")
 	}
 	t.at(pkg + "NamedRuleWithOperations").unordered("resourceNames")
 
 	t.at(pkg+"MatchResources").defaults(matching).unordered("resourceRules", "excludeResourceRules")
-	t.at(pkg+"ParamRef").oneOf("name", "selector")
 	// A variable may use earlier ones, and the first failed validation gives the message.
 	t.at(pkg+"ValidatingAdmissionPolicySpec").defaults(`{"failurePolicy": "Fail"}`).
 		ordered("variables", "validations").unordered("auditAnnotations")

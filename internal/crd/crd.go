@@ -1,4 +1,5 @@
-package schema
+// Package crd reads what a CustomResourceDefinition says about its objects.
+package crd
 
 import (
 	"errors"
@@ -6,19 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/steady/steady/internal/kube"
 	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 )
 
-// CRD is what a CustomResourceDefinition says about its objects.
-type CRD struct {
-	Group, Kind string
-	Versions    map[string]*Type
-	Storage     string // the version for an object that names none
-}
-
-// ReadCRD reads an apiextensions.k8s.io/v1 definition, and keeps no reference to it.
-func ReadCRD(definition value.Value) (*CRD, error) {
+// Read reads an apiextensions.k8s.io/v1 definition, and keeps no reference to it.
+func Read(definition value.Value) (*schema.CRD, error) {
 	if kind := definition.Kind(); kind != value.Object {
 		if err := definition.Err(); err != nil {
 			return nil, err
@@ -92,11 +88,11 @@ func (c cursor) choice(name string, allowed ...string) string {
 	return child.Text()
 }
 
-func readSpec(spec cursor) *CRD {
-	crd := &CRD{
+func readSpec(spec cursor) *schema.CRD {
+	crd := &schema.CRD{
 		Group:    spec.need("group", value.String).Text(),
 		Kind:     spec.need("names", value.Object).need("kind", value.String).Text(),
-		Versions: map[string]*Type{},
+		Versions: map[string]*schema.Type{},
 	}
 	cluster := spec.choice("scope", "Namespaced", "Cluster") == "Cluster"
 	prunes := !spec.get("preserveUnknownFields", value.Bool).Bool()
@@ -108,7 +104,7 @@ func readSpec(spec cursor) *CRD {
 		root := version.need("schema", value.Object).need("openAPIV3Schema", value.Object)
 		t := readObject(root, prunes)
 		addTypeAndMetadata(t)
-		t.Resource = &Resource{
+		t.Resource = &schema.Resource{
 			APIVersion:   crd.Group + "/" + name,
 			Kind:         crd.Kind,
 			Cluster:      cluster,
@@ -121,72 +117,72 @@ func readSpec(spec cursor) *CRD {
 }
 
 // addTypeAndMetadata declares the members that the server never prunes from a resource.
-func addTypeAndMetadata(t *Type) {
+func addTypeAndMetadata(t *schema.Type) {
 	for _, name := range []string{"apiVersion", "kind", "metadata"} {
-		t.Fields[name] = &Field{}
+		t.Fields[name] = &schema.Field{}
 	}
 }
 
-func readField(s cursor, prunes bool) *Field {
-	f := &Field{Default: s.Get("default")}
+func readField(s cursor, prunes bool) *schema.Field {
+	f := &schema.Field{Default: s.Get("default")}
 	kind := s.choice("type", "object", "array", "string", "integer", "number", "boolean")
 	switch {
 	case kind == "array":
 		f.Type = readList(s, prunes)
-		if f.Type.Order != Unordered {
-			f.Flags |= Atomic
+		if f.Type.Order != schema.Unordered {
+			f.Flags |= schema.Atomic
 		}
 	case kind == "object" || s.Get("properties").Kind() != value.Null:
 		f.Type = readObject(s, prunes)
 		if s.choice("x-kubernetes-map-type", "atomic", "granular") == "atomic" {
-			f.Flags |= Atomic
+			f.Flags |= schema.Atomic
 		}
 	default:
 		f.Type = readScalar(s)
 	}
 	// The server defaults neither [] nor a null that is allowed.
 	if f.Default.Kind() != value.Null && (f.Default.Kind() != value.List || f.Default.Len() > 0) {
-		f.Flags |= KeepEmptyList
+		f.Flags |= schema.KeepEmptyList
 		if s.get("nullable", value.Bool).Bool() {
-			f.Flags |= KeepNull
+			f.Flags |= schema.KeepNull
 		}
 	}
-	if !f.Has(Atomic) && isDivisible(f) {
-		f.Flags |= Divisible
+	if !f.Has(schema.Atomic) && isDefaultedAsWhole(f) {
+		f.Flags |= schema.DefaultedAsWhole
 	}
 	for _, validation := range s.get("x-kubernetes-validations", value.List).items(value.Object) {
 		rule := strings.Join(strings.Fields(validation.get("rule", value.String).Text()), "")
 		if rule == "self==oldSelf" || rule == "oldSelf==self" {
-			f.Flags |= Immutable
+			f.Flags |= schema.Immutable
 		}
 	}
 	return f
 }
 
-func isDivisible(f *Field) bool {
+func isDefaultedAsWhole(f *schema.Field) bool {
 	if f.Type == nil {
 		return false
 	}
 	for _, member := range f.Type.Fields {
-		if member.Has(Divisible) {
+		if member.Has(schema.DefaultedAsWhole) {
 			return true
 		}
 	}
-	return f.Type.Elem.Has(Divisible) || f.Default.Len() > 0 || len(f.Default.Members(nil)) > 0
+	return f.Type.Elem.Has(schema.DefaultedAsWhole) || f.Default.Len() > 0 || len(f.Default.Members(nil)) > 0
 }
 
-func readScalar(s cursor) *Type {
+func readScalar(s cursor) *schema.Type {
 	switch s.get("format", value.String).Text() {
 	case "duration":
-		return &Type{Kind: Duration}
+		return &schema.Type{Kind: schema.Duration}
 	case "date-time":
-		return &Type{Kind: Time}
+		return &schema.Type{Kind: schema.Time}
 	case "byte":
-		return &Type{Kind: Bytes}
+		return &schema.Type{Kind: schema.Bytes}
 	}
 	// A CRD marks a quantity only by the pattern that controller-gen gives it.
 	if pattern := s.get("pattern", value.String).Text(); strings.Contains(pattern, "[KMGTPE]i") && strings.Contains(pattern, "[numkMGTPE]") {
-		return &Type{Kind: Quantity}
+		return &schema.Type{Kind: schema.Quantity}
 	}
 	return nil
 }
@@ -195,18 +191,18 @@ func preserves(s cursor) bool {
 	return s.get("x-kubernetes-preserve-unknown-fields", value.Bool).Bool()
 }
 
-func readList(s cursor, prunes bool) *Type {
-	t := &Type{Kind: List, Elem: readField(s.get("items", value.Object), prunes)}
+func readList(s cursor, prunes bool) *schema.Type {
+	t := &schema.Type{Kind: schema.List, Elem: readField(s.get("items", value.Object), prunes)}
 	if preserves(s) && t.Elem.Type != nil {
 		t.Elem.Type.Closed = false
 	}
 	switch s.choice("x-kubernetes-list-type", "atomic", "set", "map") {
 	case "atomic":
-		t.Order = Ordered
+		t.Order = schema.Ordered
 	case "set":
-		t.Order = Unordered
+		t.Order = schema.Unordered
 	case "map":
-		t.Order = Unordered
+		t.Order = schema.Unordered
 		for _, key := range s.need("x-kubernetes-list-map-keys", value.List).items(value.String) {
 			if t.Elem.Type.Field(key.Text()) == nil {
 				key.fail("%q is not a property of the items", key.Text())
@@ -217,12 +213,12 @@ func readList(s cursor, prunes bool) *Type {
 	return t
 }
 
-func readObject(s cursor, prunes bool) *Type {
-	t := &Type{Kind: Object, Fields: map[string]*Field{}, Closed: prunes && !preserves(s)}
+func readObject(s cursor, prunes bool) *schema.Type {
+	t := &schema.Type{Kind: schema.Object, Fields: map[string]*schema.Field{}, Closed: prunes && !preserves(s)}
 	properties := s.get("properties", value.Object)
 	for _, m := range properties.Members(nil) {
 		t.Fields[m.Name] = readField(properties.get(m.Name, value.Object), prunes)
-		keepPodOrder(m.Name, t.Fields[m.Name].Type)
+		kube.KeepPodOrder(m.Name, t.Fields[m.Name].Type)
 	}
 	switch more := s.member("additionalProperties"); {
 	case more.Bool():
@@ -230,7 +226,7 @@ func readObject(s cursor, prunes bool) *Type {
 	case more.Kind() != value.Bool && more.Kind() != value.Null:
 		t.Elem = readField(more.expect(value.Object), prunes)
 		// A key that is present is a value, and one that is absent has no default.
-		t.Elem.Flags |= KeepEmptyList
+		t.Elem.Flags |= schema.KeepEmptyList
 		t.Elem.Default = value.Value{}
 	}
 	if s.get("x-kubernetes-embedded-resource", value.Bool).Bool() {

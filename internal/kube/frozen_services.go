@@ -1,0 +1,39 @@
+package kube
+
+import (
+	"github.com/steady/steady/internal/value"
+)
+
+// services curates Service and Endpoints.
+func services(t *Table) {
+	external := func(m value.Members) bool {
+		return is("type", "NodePort", "LoadBalancer")(m) || is("type", "", "ClusterIP")(m) && m.Get("externalIPs").Len() > 0
+	}
+	t.at("core/v1.ServiceSpec").
+		defaults(`{"type": "ClusterIP", "sessionAffinity": "None"}`).
+		defaultWhen("sessionAffinityConfig", `{}`, is("sessionAffinity", "ClientIP")).
+		defaultWhen("internalTrafficPolicy", `"Cluster"`, is("type", "", "ClusterIP", "NodePort", "LoadBalancer")).
+		defaultWhen("externalTrafficPolicy", `"Cluster"`, external).
+		defaultWhen("allocateLoadBalancerNodePorts", `true`, is("type", "LoadBalancer")).
+		ordered("clusterIPs", "ipFamilies").
+		unordered("externalIPs", "loadBalancerSourceRanges").
+		rewrite(dropUnusedServiceFields)
+	t.at("core/v1.SessionAffinityConfig").defaults(`{"clientIP": {}}`)
+	t.at("core/v1.ClientIPConfig").defaults(`{"timeoutSeconds": 10800}`)
+	t.at("core/v1.ServicePort").defaultIf("targetPort", sibling("port"))
+
+	t.at("core/v1.Endpoints").unordered("subsets")
+	t.at("core/v1.EndpointSubset").unordered("addresses", "notReadyAddresses", "ports")
+	t.at("core/v1.EndpointPort").defaults(`{"protocol": "TCP"}`)
+}
+
+// dropUnusedServiceFields removes what the server clears.
+func dropUnusedServiceFields(m value.Members) value.Members {
+	if is("sessionAffinity", "", "None")(m) {
+		m = m.Delete("sessionAffinityConfig")
+	}
+	if is("type", "ExternalName")(m) {
+		m = m.Delete("internalTrafficPolicy")
+	}
+	return m
+}

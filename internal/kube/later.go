@@ -1,0 +1,4 @@
+package kube
+
+// later lists facts about canonical form that were learned after the first release.
+func later() []func(*Table) { return nil }

@@ -1,0 +1,89 @@
+package kube
+
+import (
+	"slices"
+
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+)
+
+// jobStrategy models generateSelector and validationOptionsForJob, in pkg/registry/batch/job/strategy.go,
+// and ValidateJobSpecUpdate, in pkg/apis/batch/validation.
+func jobStrategy(t *Table) {
+	job := t.at("batch/v1.Job").strategy(schema.Strategy{PrepareDesired: addJobSelector, PrepareForUpdate: restoreJobLabels})
+	job.within("metadata").flag(schema.Inherited, "labels")
+	job.within("spec").flag(schema.ServerSet, "selector").
+		within("template", "metadata", "labels").flag(schema.ServerSet, generatedJobLabels()...)
+
+	job.immutable("spec.selector", "spec.template", "spec.completionMode", "spec.podFailurePolicy",
+		"spec.backoffLimitPerIndex", "spec.successPolicy", "spec.managedBy").
+		immutableWhen(hasStarted, "spec.template.metadata.labels", "spec.template.metadata.annotations",
+			"spec.template.spec.nodeSelector", "spec.template.spec.tolerations",
+			"spec.template.spec.schedulingGates", "spec.template.spec.affinity").
+		immutable("spec.template.spec.affinity.podAffinity", "spec.template.spec.affinity.podAntiAffinity").
+		immutableWhen(func(e schema.Edit) bool { return !isElastic(e) }, "spec.completions")
+}
+
+func hasStarted(e schema.Edit) bool {
+	return !e.Old.Get("spec", "suspend").Bool() || isSet(e.Old.Get("status", "startTime"))
+}
+
+// isElastic holds for an indexed Job whose completions change in step with its parallelism.
+func isElastic(e schema.Edit) bool {
+	spec := e.New.Get("spec")
+	parallelism := spec.Get("parallelism")
+	if !isSet(parallelism) {
+		parallelism = value.Of(1)
+	}
+	return spec.Get("completionMode").Text() == "Indexed" && sameNumber(e.To, parallelism)
+}
+
+// addJobSelector gives a selector that is not manual the label that the server added to it.
+func addJobSelector(desired, live value.Value) (completed value.Value, added bool) {
+	// A writer that stops naming the selector would remove all of it.
+	named := func(entry value.Value) bool { return isSet(entry.Get("fieldsV1", "f:spec", "f:selector")) }
+	if !isSet(desired.Get("spec", "selector")) && !slices.ContainsFunc(live.Get("metadata", "managedFields").Items(), named) {
+		return desired, false
+	}
+	return copyGeneratedLabels(live, desired, "spec", "selector", "matchLabels")
+}
+
+// restoreJobLabels gives the template its generated labels back. Apply removes them with the writer's last one.
+func restoreJobLabels(u *schema.Update) {
+	var added bool
+	if u.New, added = copyGeneratedLabels(u.Old, u.New, "spec", "template", "metadata", "labels"); added {
+		u.Note(schema.Completed, "", "")
+	}
+	u.New = retainJobLabels(u.Old, u.New)
+}
+
+func copyGeneratedLabels(from, job value.Value, labels ...string) (result value.Value, added bool) {
+	if from.Get("spec", "manualSelector").Bool() || job.Get("spec", "manualSelector").Bool() {
+		return job, false
+	}
+	for _, label := range generatedJobLabels() {
+		if path := append(slices.Clip(labels), label); isSet(from.Get(path...)) && !isSet(job.Get(path...)) {
+			job, added = job.With(from.Get(path...), path...), true
+		}
+	}
+	return job, added
+}
+
+// retainJobLabels gives its copies of the template's labels back to a Job that is left with only generated ones.
+// Those came with that default, and would now prevent it.
+func retainJobLabels(from, job value.Value) value.Value {
+	labels, template := job.Get("metadata", "labels"), job.Get("spec", "template", "metadata", "labels")
+	members := labels.Members(nil)
+	isOwn := func(m value.Member) bool {
+		return !slices.Contains(generatedJobLabels(), m.Name) || m.Value.Text() != template.Get(m.Name).Text()
+	}
+	if len(members) == 0 || slices.ContainsFunc(members, isOwn) {
+		return job
+	}
+	for _, m := range from.Get("metadata", "labels").Members(nil) {
+		if original := template.Get(m.Name); isSet(original) && original.Text() == m.Value.Text() {
+			members = members.Set(m.Name, m.Value)
+		}
+	}
+	return job.With(labels.WithMembers(members), "metadata", "labels")
+}

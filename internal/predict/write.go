@@ -1,0 +1,153 @@
+package predict
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/steady/steady/internal/owner"
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
+)
+
+// Request is a write that is to be predicted.
+type Request struct {
+	Desired, Live value.Value
+	Previous      value.Value // what the writer wrote last; null if that is not known
+	Manager       string
+	Apply         bool
+}
+
+// Result is what a write would do. Its nodes are all governed like Live, and in their stored form.
+type Result struct {
+	Desired, Live, Previous view.Node
+
+	After   view.Node // Live itself unless Changed
+	Changed bool
+	// IfCreated is After less what apply leaves of earlier writes, such as the pull policy of an
+	// earlier image. It is absent unless there may be such a thing.
+	IfCreated view.Node
+	Notes     []schema.Note // in the order of their kinds
+
+	held *value.Type // live's Go type, if that hides zeros: see [omitsZeros]
+}
+
+// Write predicts a write. The view must be for [view.Predicting]. An error within a value is left in the view.
+func Write(v *view.View, r Request) (Result, error) {
+	w, err := prepare(v, r)
+	if err != nil {
+		return Result{}, err
+	}
+	v.Validate(w.Desired)
+	owners := owner.Root(v, w.Live, owner.Writer{Manager: r.Manager, Apply: r.Apply, Previous: w.Previous.Written})
+	p := predictor{view: v, apply: r.Apply, custom: isCustom(w.Live.Type), unsent: w.unsent}
+	after, changed := p.root(w.Desired.Written, w.Live, owners, owners.Guessed())
+	w.After, w.Changed, w.Notes = w.Live.Holding(after), changed, append(w.Notes, p.notes...)
+
+	if r.Apply && p.unowned {
+		fresh := predictor{view: v, custom: p.custom}
+		created, _ := fresh.root(w.Desired.Written, w.After, owners.AssumeOwnsUnclaimed(), true)
+		w.IfCreated = w.Live.Holding(created)
+	}
+	for _, manager := range owners.OtherManagers() {
+		w.Notes = append(w.Notes, schema.Note{Kind: schema.NoEntry, Detail: manager})
+	}
+	slices.SortStableFunc(w.Notes, func(a, b schema.Note) int { return cmp.Compare(a.Kind, b.Kind) })
+	return w.Result, nil
+}
+
+// Object returns After as live's Go type must hold it.
+func (r *Result) Object() value.Value {
+	if r.held != nil {
+		return withDefaults(r.After.Written, r.Live.Type, r.held)
+	}
+	return r.After.Written
+}
+
+// write is a prepared request.
+type write struct {
+	Result
+	// unsent names the members that desired has only as it is stored, such as the data of
+	// a Secret that is written as stringData. Apply owns what it sent, and not these.
+	unsent []string
+}
+
+func prepare(v *view.View, r Request) (w write, err error) {
+	desired, live, previous := r.Desired.Resolve(), r.Live, r.Previous.Resolve()
+	root, err := sharedRoot(v, desired, live, previous)
+	if err != nil {
+		return write{}, err
+	}
+	s := strategyOf(root.Type)
+	if r.Apply {
+		w.unsent = addedByStorage(s, desired)
+	} else {
+		previous = toStorage(s, previous)
+	}
+	if s.PrepareDesired != nil {
+		var completed bool
+		if desired, completed = s.PrepareDesired(desired, live); completed {
+			w.Notes = append(w.Notes, schema.Note{Kind: schema.Completed})
+		}
+	}
+	if omitsZeros(live, root.Type) {
+		w.held = live.Type()
+		live = withZeros(live, root.Type, w.held)
+	}
+	w.Desired, w.Live, w.Previous = root.Holding(toStorage(s, desired)), root.Holding(toStorage(s, live)), root.Holding(previous)
+	return w, nil
+}
+
+// sharedRoot checks that the values can be one object, and returns live's node.
+func sharedRoot(v *view.View, desired, live, previous value.Value) (view.Node, error) {
+	if desired.Kind() == value.Null {
+		return view.Node{}, errors.New("desired is nil")
+	}
+	if live.Kind() == value.Null {
+		return view.Node{}, errors.New("live is nil: an object that does not exist yet has no drift, and must be created")
+	}
+	root, err := v.SharedRoot(desired, live)
+	if err != nil {
+		return view.Node{}, err
+	}
+	if desired.Kind() != root.Kind() && !v.Failed() && root.Kind() == value.Object {
+		return view.Node{}, fmt.Errorf("desired is %v, but live is %v", desired.Kind(), root.Kind())
+	}
+	if previous.Kind() != value.Null {
+		if _, err := v.SharedRoot(previous, live); err != nil {
+			return view.Node{}, fmt.Errorf("Writer.Previous: %w", err)
+		}
+	}
+	return root, nil
+}
+
+func strategyOf(t *schema.Type) schema.Strategy {
+	if t == nil || t.Resource == nil {
+		return schema.Strategy{}
+	}
+	return t.Resource.Strategy
+}
+
+func isCustom(t *schema.Type) bool { return t != nil && t.Resource != nil && t.Resource.Custom }
+
+func toStorage(s schema.Strategy, x value.Value) value.Value {
+	if s.ToStorage == nil || x.Kind() != value.Object {
+		return x
+	}
+	return x.WithMembers(s.ToStorage(x.Members(nil)))
+}
+
+func addedByStorage(s schema.Strategy, x value.Value) (names []string) {
+	if s.ToStorage == nil {
+		return nil
+	}
+	sent := x.Members(nil)
+	for _, m := range toStorage(s, x).Members(nil) {
+		if _, found := sent.Find(m.Name); !found {
+			names = append(names, m.Name)
+		}
+	}
+	return names
+}
