@@ -3,6 +3,7 @@ package conformance
 import (
 	"flag"
 	"os"
+	"slices"
 	"testing"
 	"time"
 
@@ -64,8 +65,17 @@ func serve(t *testing.T, server *apiserver.Server, kind generate.Kind) *served {
 	return k
 }
 
+// serveKind serves the first of the generated kinds that has this name.
+func serveKind(t *testing.T, server *apiserver.Server, name string) *served {
+	t.Helper()
+	kinds := generate.Kinds()
+	i := slices.IndexFunc(kinds, func(k generate.Kind) bool { return k.Kind == name })
+	require.GreaterOrEqual(t, i, 0, "unknown kind %s", name)
+	return serve(t, server, kinds[i])
+}
+
 // eventually waits for something that the server does in the background.
-func eventually(t *testing.T, try func() error) {
+func eventually(t testing.TB, try func() error) {
 	t.Helper()
 	err := try()
 	for deadline := time.Now().Add(time.Minute); err != nil && time.Now().Before(deadline); err = try() {
@@ -76,10 +86,20 @@ func eventually(t *testing.T, try func() error) {
 
 func view(o object) *unstructured.Unstructured { return &unstructured.Unstructured{Object: o} }
 
-func readYAML[T any](t *testing.T, file string) (decoded T) {
+func readYAML[T any](t *testing.T, file string) T {
 	t.Helper()
 	text, err := os.ReadFile(file)
 	require.NoError(t, err)
+	return decode[T](t, text)
+}
+
+func parse(t *testing.T, text string) object {
+	t.Helper()
+	return decode[object](t, []byte(text))
+}
+
+func decode[T any](t *testing.T, text []byte) (decoded T) {
+	t.Helper()
 	data, err := yaml.YAMLToJSONStrict(text)
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(data, &decoded))
@@ -87,7 +107,7 @@ func readYAML[T any](t *testing.T, file string) (decoded T) {
 }
 
 // convert fills to with what from serializes.
-func convert(t *testing.T, from, to any) {
+func convert(t testing.TB, from, to any) {
 	t.Helper()
 	data, err := json.Marshal(from)
 	require.NoError(t, err)

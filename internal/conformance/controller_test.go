@@ -44,7 +44,7 @@ func (s style) verb() string {
 type controller struct {
 	*served
 	style
-	t *testing.T
+	t testing.TB
 
 	live      object
 	previous  object // what it wanted when it last wrote

@@ -2,6 +2,8 @@ package conformance
 
 import (
 	"fmt"
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -14,7 +16,6 @@ import (
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/internal/conformance/apiserver"
-	"github.com/steady/steady/normalize"
 )
 
 // verdict is what the server makes of a write.
@@ -23,7 +24,7 @@ type verdict string
 const (
 	unchanged   verdict = "unchanged"
 	changed     verdict = "changed"
-	reordered   verdict = "only order or spelling" // whether that matters is the table's to say
+	reordered   verdict = "only order or spelling" // of the kind that means nothing
 	ignored     verdict = "accepted, but ignored"
 	rechosen    verdict = "chosen anew, and the same in this cluster"
 	immutable   verdict = "refused: immutable"
@@ -43,6 +44,7 @@ type trial struct {
 	after     object // the server's dry run
 	refusal   error  // or why there is none
 	collapsed bool   // see [controller.collapses]
+	reordered bool   // the server refuses desired's order, so the dry run has live's
 }
 
 // judge checks Steady against the server, then brings the object in line with desired.
@@ -53,7 +55,7 @@ func (c *controller) judge(desired, fresh object) (verdict, diff.Report) {
 	tr.merged, tr.report = merged, report
 	require.Equal(c.t, report.Changes, tr.drift(c.live, c.writer(c.live, c.previous)).Changes, "Drift and Merge differ")
 
-	tr.after, tr.refusal = c.dryRun(desired, fresh)
+	tr.dryRun()
 	tr.collapsed = c.apply && c.collapses(desired)
 	v := tr.verdict()
 	tr.checkReport(v)
@@ -86,8 +88,34 @@ func (tr *trial) drift(live object, w diff.Writer) diff.Report {
 	return report
 }
 
+// dryRun asks the server what writing desired would store. If it refuses, it is asked again in live's order, and then in its own words.
+func (tr *trial) dryRun() {
+	if tr.after, tr.refusal = tr.try(tr.desired); tr.refusal == nil {
+		return
+	}
+	ordered := tr.root().inOrderOf(tr.desired, tr.fresh, tr.live).(object)
+	if isImmutable(tr.refusal) && !cmp.Equal(ordered, tr.desired) {
+		if after, err := tr.try(ordered); err == nil {
+			tr.after, tr.refusal, tr.reordered = after, nil, true
+			return
+		}
+	}
+	restated := tr.restated(tr.desired, tr.fresh, tr.refusal)
+	if !cmp.Equal(restated, tr.desired) {
+		if after, err := tr.try(restated); err == nil || isImmutable(err) != isImmutable(tr.refusal) {
+			tr.after, tr.refusal = after, err
+		}
+	}
+}
+
+func isImmutable(refusal error) bool {
+	return refusal != nil && immutability.MatchString(refusal.Error())
+}
+
 func (tr *trial) verdict() verdict {
 	switch {
+	case tr.reordered:
+		return lockedOrder
 	case tr.refusal == nil && tr.isIgnored():
 		return ignored
 	case tr.refusal == nil && tr.dropsHeadlessFamilies() && tr.compare(tr.live, tr.after) != different:
@@ -96,10 +124,7 @@ func (tr *trial) verdict() verdict {
 		return [...]verdict{identical: unchanged, respelled: reordered, different: changed}[tr.compare(tr.live, tr.after)]
 	case strings.Contains(tr.refusal.Error(), "status.storedVersions["):
 		return unmigrated
-	case immutability.MatchString(tr.refusal.Error()):
-		if !tr.report.Immutable() && tr.refusedForOrder() {
-			return lockedOrder
-		}
+	case isImmutable(tr.refusal):
 		return immutable
 	}
 	tr.expect(isInvalid(tr.refusal), "the dry run failed")
@@ -142,18 +167,18 @@ func (tr *trial) checkReport(v verdict) {
 	case unchanged:
 		tr.expect(!drifts || tr.collapsed, "Drift reports a change that the server would not make")
 	case changed, rechosen:
-		tr.expect(drifts || tr.collapsed, "Drift hides a change")
+		tr.expect(drifts || tr.collapsed || v == changed && !tr.shows(tr.after), "Drift hides a change")
 		tr.expect(!locked || tr.collapsed, "the server accepts a change that Drift calls immutable")
 	case reordered:
-		equal, err := diff.Equal(tr.holdLive(content(tr.live)), tr.holdLive(content(tr.after)), tr.rules...)
-		require.NoError(tr.t, err)
-		tr.expect(drifts != equal || drifts && tr.collapsed, "Drift and Equal differ on whether an order matters")
+		tr.expect(!drifts || tr.collapsed, "Drift reports an order or a spelling that means nothing")
 		tr.expect(!locked, "the server accepts an order that Drift calls immutable")
 	case ignored:
 		tr.expect(locked, "Drift does not call immutable what the server ignores")
 	case immutable:
 		tr.expect(locked, "the server refuses a change that Drift does not call immutable")
 	case lockedOrder:
+		tr.expect(!locked, "Drift calls immutable what the server accepts in live's order")
+		tr.expect(drifts == tr.shows(tr.after) || tr.collapsed, "Drift and the server differ on what changes besides the order")
 		tr.expect(!tr.apply || !drifts || warnsOfRefusal(tr.report), "no note says why the server refuses the order")
 	case unmigrated:
 		tr.expect(drifts && warnsOfRefusal(tr.report), "no note says why the server refuses the write")
@@ -165,19 +190,30 @@ func (tr *trial) checkReport(v verdict) {
 	}
 }
 
+// shows reports whether the controller can tell stored from live. To the Go type of a custom resource, a zero or an empty map may be nothing.
+func (c *controller) shows(stored object) bool {
+	if c.types == "unstructured" {
+		return c.compare(c.live, stored) == different
+	}
+	held := func(o object) object { return c.lessEmptyMaps(c.wire(c.holdLive(o))) }
+	return c.compare(held(c.live), held(stored)) == different
+}
+
+func (c *controller) lessEmptyMaps(o object) object {
+	o = runtime.DeepCopyJSON(o)
+	if spec, ok := o["spec"].(object); ok && c.crd != nil {
+		maps.DeleteFunc(spec, func(name string, v any) bool {
+			return c.root().member("spec").member(name).goType.Kind() == reflect.Map && isNothing(v)
+		})
+	}
+	return o
+}
+
 // warnsOfRefusal passes over other notes, such as one on another manager's addition.
 func warnsOfRefusal(report diff.Report) bool {
 	return slices.ContainsFunc(report.Notes, func(n diff.Note) bool {
 		return strings.Contains(n.Text, "the server refuses") || strings.Contains(n.Text, "the server may refuse")
 	})
-}
-
-// refusedForOrder reports whether Drift agrees with a refusal once it is told that every order matters.
-func (tr *trial) refusedForOrder() bool {
-	rules := append(slices.Clip(tr.rules), normalize.Ordered("**"))
-	strict, err := diff.Drift(tr.holdDesired(tr.desired), tr.holdLive(tr.live), tr.writer(tr.live, tr.previous), rules...)
-	require.NoError(tr.t, err)
-	return strict.Immutable()
 }
 
 // checkWithoutOwners asks again as a controller whose cache strips managedFields.
@@ -218,7 +254,7 @@ func (tr *trial) converge(v verdict) {
 	}
 	tr.expect(err == nil, "the server refuses Merge's result: %v", err)
 	if tr.refusal == nil && !tr.collapsed {
-		tr.expect(tr.compare(tr.lessChosenPorts(updated), tr.lessChosenPorts(tr.asHeld(tr.after))) != different,
+		tr.expect(tr.leaveAlike(updated, tr.asHeld(tr.after)),
 			"Merge's result is not what the write leaves:\n%s", cmp.Diff(content(tr.after), content(updated)))
 	}
 	if report := tr.drift(updated, tr.writer(updated, tr.desired)); tr.apply && tr.refusal == nil && !report.Empty() {
@@ -267,6 +303,15 @@ func (tr *trial) confirmOldClaim(report diff.Report) {
 	tr.recreate()
 }
 
+// leaveAlike reports whether two writes have the same result. They may differ in a custom resource's
+// map that has lost its last entry, and in where another manager's item stands among ours.
+func (tr *trial) leaveAlike(a, b object) bool {
+	root := tr.root()
+	root.anyOrder = tr.shared
+	essence := func(o object) object { return content(tr.lessEmptyMaps(tr.lessChosenPorts(o))) }
+	return root.same(essence(a), essence(b))
+}
+
 // lessChosenPorts removes the node ports that desired leaves to the server, and that Merge keeps where the
 // server may choose anew: those of a port that gets another name. Of any other new one it keeps only that it
 // is new, since the number that a dry run makes up depends on the order of the ports.
@@ -308,18 +353,17 @@ func (tr *trial) recreate() {
 // expectCreatedAtRest passes over an object that claims a field which admission changes on creation only.
 // Writing it again is then a change to the server too, and is judged as one.
 func (tr *trial) expectCreatedAtRest() {
-	spec, _ := tr.wire(tr.holdDesired(tr.desired))["spec"].(object)
-	admitted := map[string][]string{
-		"Node":                  {"taints"},
-		"PersistentVolumeClaim": {"storageClassName"},
-		"Pod":                   {"serviceAccount", "serviceAccountName", "priority", "preemptionPolicy"},
+	if !tr.claimsAdmitted(tr.desired) {
+		tr.expectAtRest(tr.live, "after creating it")
 	}
-	for _, name := range admitted[tr.Kind.Kind] {
-		if v, claimed := spec[name]; claimed && !cmp.Equal(v, field(tr.live, "spec", name)) {
-			return
-		}
-	}
-	tr.expectAtRest(tr.live, "after creating it")
+}
+
+func (c *controller) claimsAdmitted(desired object) bool {
+	spec, _ := c.wire(c.holdDesired(desired))["spec"].(object)
+	return slices.ContainsFunc(admitted[c.Kind.Kind], func(name string) bool {
+		v, claimed := spec[name]
+		return claimed && !cmp.Equal(v, field(c.live, "spec", name))
+	})
 }
 
 func (tr *trial) expectAtRest(live object, when string) {

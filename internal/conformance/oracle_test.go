@@ -2,18 +2,13 @@ package conformance
 
 import (
 	"bytes"
-	"cmp"
-	"fmt"
-	"maps"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 	"sigs.k8s.io/structured-merge-diff/v6/merge"
@@ -25,18 +20,7 @@ import (
 
 // Nothing in this file uses the library.
 
-// dryRun returns what the server would store if the controller wrote desired.
-func (c *controller) dryRun(desired, fresh object) (object, error) {
-	stored, err := c.try(desired)
-	if err != nil {
-		if completed := c.completed(desired, fresh); !reflect.DeepEqual(completed, desired) {
-			return c.Update(c.body(completed), c.writing(true))
-		}
-	}
-	return stored, err
-}
-
-// try makes a dry run of desired as it stands.
+// try returns what the server would store if the controller wrote desired as it stands.
 func (c *controller) try(desired object) (object, error) {
 	if !c.apply { // it need not collapse what another manager claims, unless that is invalid when empty
 		stored, err := c.Update(refill(c.body(desired), c.live).(object), c.writing(true))
@@ -93,93 +77,6 @@ func refill(merged, live any) any {
 		}
 	}
 	return merged
-}
-
-// completed returns desired with what the server adds on creation and then refuses to do without:
-// a pod's matchLabelKeys in its selectors, a Job's generated labels, the stored spelling of an empty value,
-// and a Service's second address family or its policy on families.
-func (c *controller) completed(desired, fresh object) object {
-	desired = runtime.DeepCopyJSON(desired)
-	spec, _ := desired["spec"].(object)
-	switch c.Kind.Kind {
-	case "Pod":
-		for _, name := range []string{"affinity", "topologySpreadConstraints"} {
-			if made := field(fresh, "spec", name); strings.Contains(fmt.Sprint(made), "atchLabelKeys") {
-				spec[name] = withLabelKeys(spec[name], runtime.DeepCopyJSONValue(made), field(c.live, "spec", name))
-			}
-		}
-	case "Secret", "ConfigMap", "StorageClass":
-		for _, name := range []string{"data", "binaryData", "parameters"} {
-			entries, _ := desired[name].(object)
-			if len(entries) == 0 && c.live[name] == nil {
-				delete(desired, name)
-			}
-			for key, v := range entries {
-				if v == nil {
-					entries[key] = ""
-				}
-			}
-		}
-	case "PersistentVolumeClaim":
-		stored, _ := field(c.live, "spec", "dataSource").(object)
-		isCore := func(source object) bool {
-			return source != nil && (source["apiGroup"] == nil || source["apiGroup"] == "")
-		}
-		if source, _ := spec["dataSource"].(object); isCore(source) && isCore(stored) {
-			spec["dataSource"] = patched(source, object{"apiGroup": stored["apiGroup"]})
-		}
-	case "Widget":
-		if sealed, ok := spec["sealed"].(object); ok { // to its rule, [] is not absent
-			maps.DeleteFunc(sealed, func(name string, v any) bool {
-				return reflect.DeepEqual(v, []any{}) && field(c.live, "spec", "sealed", name) == nil
-			})
-		}
-	case "Job":
-		const uid = "batch.kubernetes.io/controller-uid"
-		made := field(c.live, "spec", "selector", "matchLabels", uid)
-		if selector, _ := spec["selector"].(object); made != nil && spec["manualSelector"] != true {
-			spec["selector"] = patched(object{"matchLabels": object{uid: made}}, patched(nil, selector))
-			stored, _ := field(c.live, "spec", "template", "metadata", "labels").(object)
-			labels := maps.Clone(stored)
-			maps.DeleteFunc(labels, func(key string, _ any) bool { return !isGeneratedLabel(key) })
-			spec["template"] = patched(spec["template"].(object), object{"metadata": object{"labels": labels}})
-		}
-	case "Service":
-		for _, name := range []string{"ipFamilies", "clusterIPs"} {
-			want, _ := spec[name].([]any)
-			have, _ := field(c.live, "spec", name).([]any)
-			switch made, _ := field(fresh, "spec", name).([]any); {
-			case len(want) == 1 && len(have) == 2 && want[0] == have[0]:
-				spec[name], spec["ipFamilyPolicy"] = have[:len(made)], field(fresh, "spec", "ipFamilyPolicy")
-			case len(want) == 1 && len(have) == 2 && len(made) == 2 && spec["clusterIP"] == "None":
-				spec[name] = made
-			case len(want) == 2 && len(have) == 1:
-				spec["ipFamilyPolicy"] = field(fresh, "spec", "ipFamilyPolicy")
-			}
-		}
-	}
-	return desired
-}
-
-// withLabelKeys returns fresh, but with each selector that desired has copied from live, and that so is complete.
-func withLabelKeys(desired, fresh, live any) any {
-	switch fresh := fresh.(type) {
-	case object:
-		want, _ := desired.(object)
-		have, _ := live.(object)
-		for name, member := range fresh {
-			if fresh[name] = withLabelKeys(want[name], member, have[name]); name == "labelSelector" && reflect.DeepEqual(want, have) {
-				fresh[name] = want[name]
-			}
-		}
-	case []any:
-		want, _ := desired.([]any)
-		have, _ := live.([]any)
-		for i := range min(len(fresh), len(want), len(have)) {
-			fresh[i] = withLabelKeys(want[i], fresh[i], have[i])
-		}
-	}
-	return fresh
 }
 
 // body returns what to send in order to write desired.
@@ -346,58 +243,6 @@ func (oneVersion) Convert(v *typed.TypedValue, _ fieldpath.APIVersion) (*typed.T
 }
 
 func (oneVersion) IsMissingVersionError(error) bool { return false }
-
-// likeness says how two stored objects differ.
-type likeness int
-
-const (
-	identical likeness = iota
-	respelled          // in the order of lists, or the spelling of equal values
-	different
-)
-
-func (c *controller) compare(a, b object) likeness {
-	if a, b = content(a), content(b); reflect.DeepEqual(a, b) {
-		return identical
-	}
-	x, y := c.New(), c.New()
-	convert(c.t, sortLists(a), x)
-	convert(c.t, sortLists(b), y)
-	if equality.Semantic.DeepEqual(x, y) {
-		return respelled
-	}
-	return different
-}
-
-// content returns a copy of o without its status, and without the server's record of writes.
-func content(o object) object {
-	u := view(runtime.DeepCopyJSON(o))
-	delete(u.Object, "status")
-	u.SetManagedFields(nil)
-	u.SetResourceVersion("")
-	u.SetGeneration(0)
-	u.SetUID("")
-	u.SetCreationTimestamp(metav1.Time{})
-	unstructured.RemoveNestedField(u.Object, "metadata", "annotations", "deprecated.daemonset.template.generation")
-	return u.Object
-}
-
-func sortLists(v any) any {
-	switch v := v.(type) {
-	case object:
-		for name, member := range v {
-			if reflect.DeepEqual(sortLists(member), []any{}) {
-				delete(v, name) // it means nothing to the comparison, so it must not decide the order
-			}
-		}
-	case []any:
-		for _, item := range v {
-			sortLists(item)
-		}
-		slices.SortFunc(v, func(a, b any) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
-	}
-	return v
-}
 
 // immutability matches the ways in which the server says that only a new object could be like that.
 var immutability = regexp.MustCompile(`immutable|may not change|updates to .* are forbidden|pod updates may not|` +

@@ -5,15 +5,14 @@ import (
 	"flag"
 	"maps"
 	"os"
-	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/steady/steady/internal/conformance/apiserver"
-	"github.com/steady/steady/internal/conformance/generate"
 )
 
 var update = flag.Bool("update", false, "record the scenarios anew in "+recordFile)
@@ -49,12 +48,10 @@ type record struct {
 }
 
 func TestScenarios(t *testing.T) {
-	server, kinds := startCluster(t), generate.Kinds()
+	server := startCluster(t)
 	var records []record
 	for _, s := range readYAML[[]scenario](t, "testdata/scenarios.yaml") {
-		i := slices.IndexFunc(kinds, func(k generate.Kind) bool { return k.Kind == s.Kind })
-		require.GreaterOrEqual(t, i, 0, "%s: unknown kind", s.Name)
-		k := serve(t, server, kinds[i])
+		k := serveKind(t, server, s.Kind)
 		for _, how := range []style{{true, "unstructured"}, {false, "unstructured"}} {
 			if s.Only == "" || s.Only == how.verb() {
 				t.Run(s.Name+"/"+how.verb(), func(t *testing.T) {
@@ -63,12 +60,13 @@ func TestScenarios(t *testing.T) {
 			}
 		}
 	}
+	t.Run("the judge can fail", func(t *testing.T) { testJudgeCanFail(t, server) })
 	if *update && !t.Failed() {
 		writeRecords(t, records)
 	}
 	recorded := readRecords(t)
 	for _, r := range records {
-		require.Equal(t, r.Verdict, recorded[r.Name].Verdict, "%s: record the scenarios with -update", r.Name)
+		assert.Equal(t, recorded[r.Name].Verdict, r.Verdict, "%s: record the scenarios with -update", r.Name)
 	}
 }
 

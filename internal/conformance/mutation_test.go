@@ -1,0 +1,66 @@
+package conformance
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/steady/steady/internal/conformance/apiserver"
+	"github.com/steady/steady/normalize"
+)
+
+// testJudgeCanFail gives Steady a wrong rule that the judge does not know of.
+func testJudgeCanFail(t *testing.T, server *apiserver.Server) {
+	t.Helper()
+	pod := func(container string) string {
+		return `{spec: {containers: [{name: web, image: web, ` + container + `}]}}`
+	}
+	for _, mutation := range []struct {
+		name, kind, from, to string
+		rule                 normalize.Rule
+		objection            string
+	}{
+		{"args are unordered", "PodTemplate", `{template: ` + pod(`args: [cp, a, b]`) + `}`, `{template: ` + pod(`args: [cp, b, a]`) + `}`,
+			normalize.Unordered("**.args"), "Drift hides a change"},
+		{"a pod's args are unordered", "Pod", pod(`args: [cp, a, b]`), pod(`args: [cp, b, a]`),
+			normalize.Unordered("**.args"), "does not call immutable"},
+		{"args are quantities", "PodTemplate", `{template: ` + pod(`args: ["1"]`) + `}`, `{template: ` + pod(`args: [1000m]`) + `}`,
+			normalize.Quantity("**.args[*]"), "Drift hides a change"},
+		{"verbs are ordered", "Role", `{rules: [{apiGroups: [a], resources: [a], verbs: [get, list]}]}`,
+			`{rules: [{apiGroups: [a], resources: [a], verbs: [list, get]}]}`, normalize.Ordered("**.verbs"), "means nothing"},
+		{"access modes are ordered", "PersistentVolumeClaim", `{spec: {accessModes: [ReadWriteOnce, ReadOnlyMany], resources: {requests: {storage: 1}}}}`,
+			`{spec: {accessModes: [ReadOnlyMany, ReadWriteOnce]}}`, normalize.Ordered("**.accessModes"), "accepts in live's order"},
+	} {
+		t.Run(mutation.name, func(t *testing.T) {
+			k := serveKind(t, server, mutation.kind)
+			s := scenario{Kind: mutation.kind, Create: parse(t, mutation.from), Want: parse(t, mutation.to)}
+			play := func(t testing.TB) { s.play(&controller{served: k, style: style{true, "unstructured"}, t: t}) } //nolint:thelper // the test itself
+			assert.Empty(t, failureOf(t, play))
+			k.rules = append(k.rules, mutation.rule)
+			assert.Contains(t, failureOf(t, play), mutation.objection)
+		})
+	}
+}
+
+// failureOf returns what test would have ended with.
+func failureOf(t *testing.T, test func(testing.TB)) string {
+	t.Helper()
+	spy := &failureSpy{TB: t}
+	var done sync.WaitGroup
+	done.Go(func() { test(spy) })
+	done.Wait()
+	return spy.failure
+}
+
+type failureSpy struct {
+	testing.TB
+	failure string
+}
+
+func (s *failureSpy) Fatalf(format string, args ...any) {
+	s.failure = fmt.Sprintf(format, args...)
+	runtime.Goexit()
+}
