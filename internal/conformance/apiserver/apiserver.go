@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 )
 
 // Server is a running API server. It is safe for concurrent use.
@@ -31,6 +32,7 @@ func Start(t *testing.T, featureGates string) *Server {
 		t.Skip(advice)
 	}
 
+	log.SetLogger(log.Log.WithSink(log.NullLogSink{})) // or envtest prints a stack trace
 	env := envtest.Environment{
 		UseExistingCluster:       new(false), // whatever the environment says, leave real clusters alone
 		ControlPlaneStartTimeout: 2 * time.Minute,
