@@ -105,6 +105,19 @@ func (r *Resource) write(method, path string, o Object, w Write) (stored Object,
 	return stored, err
 }
 
+// Patch sends a JSON Patch to the object that has o's name.
+func (r *Resource) Patch(o Object, patch []byte, manager string) (stored Object, err error) {
+	var operations any
+	if err := json.Unmarshal(patch, &operations); err != nil {
+		return nil, err
+	}
+	if err := checkMembers(operations); err != nil {
+		return nil, err
+	}
+	err = r.server.do(http.MethodPatch, r.path(o)+"?fieldManager="+url.QueryEscape(manager), "application/json-patch+json", operations, &stored)
+	return stored, err
+}
+
 // Get reads the object that has o's name.
 func (r *Resource) Get(o Object) (stored Object, err error) {
 	err = r.server.do(http.MethodGet, r.path(o), "", nil, &stored)
@@ -136,7 +149,7 @@ func (r *Resource) path(o Object) string {
 	return r.collection(o) + "/" + (&unstructured.Unstructured{Object: o}).GetName()
 }
 
-func (s *Server) do(method, path, contentType string, in Object, out any) error {
+func (s *Server) do(method, path, contentType string, in, out any) error {
 	var body []byte
 	if in != nil {
 		var err error
