@@ -36,7 +36,7 @@ func (v Value) Respell(other Value) Value {
 		return v
 	}
 	if !v.rv.CanAddr() {
-		// Being addressable is how a value remembers that an interface held it by pointer.
+		// buildInterface stores an addressable T as a *T, so a T that an interface held must not become addressable.
 		dst = reflect.ValueOf(dst.Interface())
 	}
 	return Value{dst, v.t}

@@ -18,14 +18,14 @@ type Field struct {
 	Owner *Type // the struct that declares it
 	Tag   Tag
 
-	Serial uint32 // consecutive among fields, which spreads them over a cache
+	Serial uint32 // numbers the fields of all types, as an index into a cache
 
 	omitEmpty, omitZero bool
 	zeroMethod          bool // omitzero asks the type's IsZero
 	quoted              bool
 	named               bool // by its tag, which wins a tie
 
-	// Most fields are a plain scalar or else omitted when empty, and behind no pointer. They are read without a call.
+	// simple marks the fields that appendFields reads inline, such as `Name string` or `Ports []Port` with omitempty.
 	simple   reflect.Kind // String, Bool, Int, Pointer, or Slice for slices and maps
 	position int
 }
@@ -93,8 +93,12 @@ func (f *Field) CanVanish() bool {
 
 // OmitsScalar reports whether v is a false, 0 or "" that JSON would leave out if the field held it.
 func (f *Field) OmitsScalar(v Value) bool {
-	return f != nil && (f.omitEmpty || f.omitZero && !f.zeroMethod) && v.IsZero() &&
-		v.Kind() != Null && v.Kind() != List && f.Type.kind == v.Kind() && f.Type.goKind != reflect.Pointer
+	if f == nil || f.Type.goKind == reflect.Pointer {
+		return false
+	}
+	omitsZero := f.omitEmpty || f.omitZero && !f.zeroMethod
+	isScalar := v.Kind() != Null && v.Kind() != List
+	return omitsZero && isScalar && f.Type.kind == v.Kind() && v.IsZero()
 }
 
 // OmitsEmpty reports whether the field is a slice or map that JSON leaves out when it is empty.
@@ -256,13 +260,14 @@ func newField(sf reflect.StructField) Field {
 	}
 	options := strings.Split(rest, ",")
 	class, kind := classify(indirect(sf.Type))
+	quotable := kind == Bool || kind == Number || kind == String && class != bytesClass
 	return Field{
 		Name:       cmp.Or(name, sf.Name),
 		named:      name != "",
 		omitEmpty:  slices.Contains(options, "omitempty"),
 		omitZero:   slices.Contains(options, "omitzero"),
 		zeroMethod: implements[zeroer](sf.Type) || sf.Type.Implements(reflect.TypeFor[zeroer]()),
-		quoted:     slices.Contains(options, "string") && class != bytesClass && (kind == Bool || kind == Number || kind == String),
+		quoted:     slices.Contains(options, "string") && quotable,
 	}
 }
 

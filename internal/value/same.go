@@ -9,8 +9,8 @@ import (
 )
 
 // Same reports whether a and b are readable and hold identical data in the same
-// Go types. It runs no marshaler, and allocates only to call an IsZero method. True means
-// that they are one JSON value; false means only that a closer look is needed.
+// Go types. It runs no marshaler. True means that they are one JSON value. False
+// decides nothing: int64(1) and float64(1) are not Same, and yet equal.
 func Same(a, b Value) bool {
 	if a.t != b.t || a.t == nil {
 		return a.t == b.t
@@ -116,7 +116,7 @@ func (t *Type) sameStruct(a, b reflect.Value, in visit) bool {
 		}
 	}
 	if !in.opaque {
-		// A field that was skipped may decide whether JSON leaves out the struct around it.
+		// Two structs that differ only in a `json:"-"` field are not alike if omitzero leaves out one of them.
 		for _, f := range t.omitZero {
 			if f.isZero(a.Field(f.position)) != f.isZero(b.Field(f.position)) {
 				return false
@@ -139,6 +139,7 @@ func (t *Type) sameItems(a, b reflect.Value, in visit) bool {
 const smallMap = 8
 
 // entries is room for the keys and values of one small map, and for one entry of another.
+// Without it, reflection allocates three times for each entry of a container's limits.
 type entries struct{ keys, values reflect.Value }
 
 func newEntries(mapType reflect.Type) *entries {

@@ -56,7 +56,7 @@ type Type struct {
 
 	sound   bool // no value of this type is cyclic, NaN or otherwise unreadable
 	instant bool // a marshaler of times
-	private bool // it reaches memory that only its own package can copy
+	private bool // it reaches an unexported pointer, slice or map, as big.Int does
 
 	values  reflect.Type // a slice of this map's values
 	entries *sync.Pool   // scratch space for comparing this map
@@ -227,8 +227,10 @@ func classify(t reflect.Type) (class, Kind) {
 	case reflect.Array:
 		return arrayClass, List
 	case reflect.Map:
-		if key, _ := classify(t.Key()); key == intClass || key == uintClass ||
-			t.Key().Kind() == reflect.String || t.Key().Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
+		key, _ := classify(t.Key())
+		isInteger := key == intClass || key == uintClass
+		isText := t.Key().Kind() == reflect.String || t.Key().Implements(reflect.TypeFor[encoding.TextMarshaler]())
+		if isInteger || isText {
 			return mapClass, Object
 		}
 	case reflect.Struct:
@@ -244,7 +246,9 @@ func classify(t reflect.Type) (class, Kind) {
 
 // isUnstructured recognises Kubernetes' unstructured.Unstructured by its shape.
 func isUnstructured(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && t.NumField() == 1 &&
-		t.Field(0).IsExported() && t.Field(0).Type == treeType.goType &&
-		implements[interface{ UnstructuredContent() map[string]any }](t)
+	if t.Kind() != reflect.Struct || t.NumField() != 1 {
+		return false
+	}
+	holdsTree := t.Field(0).IsExported() && t.Field(0).Type == treeType.goType
+	return holdsTree && implements[interface{ UnstructuredContent() map[string]any }](t)
 }

@@ -168,8 +168,12 @@ func (v Value) Text() string {
 func (v Value) PlainKind() Kind {
 	switch t := v.t; {
 	case t == nil:
-	case t.class == stringClass && v.rv.String() != "", t.class == intClass && v.rv.Int() != 0, t.class == boolClass && v.rv.Bool():
-		return t.kind
+	case t.class == stringClass && v.rv.String() != "":
+		return String
+	case t.class == intClass && v.rv.Int() != 0:
+		return Number
+	case t.class == boolClass && v.rv.Bool():
+		return Bool
 	}
 	return Null
 }

@@ -102,16 +102,19 @@ func (v *View) encodeName(m *value.Member) {
 	v.buf = append(append(append(v.buf, '"'), m.Name...), '"', ':')
 }
 
-// isPlainMember reports whether a member of n is a scalar other than zero, of the kind that its
-// schema declares, with no default and nothing else that governs it. Most are, and they need no node.
+// isPlainMember reports whether a member of n can be encoded without a node, as a container's image can:
+// a scalar other than zero, of the kind that its schema declares, with no default, rule or tag.
 func (v *View) isPlainMember(n *Node, m *value.Member) bool {
 	kind := m.Value.PlainKind()
 	if kind == value.Null || n.rules != nil || n.goType.HasTags() {
 		return false
 	}
 	f := v.lookups.field(n.Type, m.Name, m.Field)
-	return f != nil && f.Type != nil && f.Type.Kind == plainKinds[kind] &&
-		!f.Has(schema.Bookkeeping) && f.DefaultIf == nil && f.Default.Kind() == value.Null
+	if f == nil || f.Type == nil || f.Type.Kind != plainKinds[kind] {
+		return false
+	}
+	hasDefault := f.DefaultIf != nil || f.Default.Kind() != value.Null
+	return !hasDefault && !f.Has(schema.Bookkeeping)
 }
 
 var plainKinds = [...]schema.Kind{value.Bool: schema.Bool, value.Number: schema.Number, value.String: schema.String}

@@ -28,9 +28,11 @@ func (v *View) equal(a, b *Node) bool {
 		return a.is(explicit) == b.is(explicit)
 	case kindA == value.Null || kindB == value.Null:
 		return v.vanishes(a) && v.vanishes(b)
-	case kindA == value.String && kindB == value.String && a.isPlain() && b.isPlain():
+	case kindA != kindB:
+		return v.encodeAlike(a, b) // the quantity "1" is the number 1
+	case kindA == value.String && a.isPlain() && b.isPlain():
 		return a.Value.Text() == b.Value.Text()
-	case kindA != kindB || kindA != value.Object && kindA != value.List || !Alike(a, b):
+	case kindA != value.Object && kindA != value.List, !Alike(a, b):
 		return v.encodeAlike(a, b)
 	case v.differences.has(a, b):
 		return false
@@ -44,8 +46,8 @@ func (v *View) equal(a, b *Node) bool {
 // isPlain reports whether a scalar is taken as it is.
 func (n *Node) isPlain() bool { return n.reading() == schema.Unknown && n.format() == nil }
 
-// differences remembers the latest pairs that were not equal. A caller that
-// follows a difference down asks about each of them again.
+// differences remembers the latest pairs that were not equal. To report a new image, Diff asks
+// about spec, then template, then containers, and each answer would compare all below it again.
 type differences struct {
 	pairs [16]difference
 	count int
@@ -64,7 +66,9 @@ func (d *differences) add(a, b *Node) {
 func (d *differences) has(a, b *Node) bool {
 	for i := range min(d.count, len(d.pairs)) {
 		p := &d.pairs[i]
-		if (p.b.Is(b.Value) && p.a.Value.Is(a.Value) || p.b.Is(a.Value) && p.a.Value.Is(b.Value)) && Alike(&p.a, a) {
+		asGiven := p.b.Is(b.Value) && p.a.Value.Is(a.Value)
+		swapped := p.b.Is(a.Value) && p.a.Value.Is(b.Value)
+		if (asGiven || swapped) && Alike(&p.a, a) {
 			return true
 		}
 	}
@@ -84,10 +88,11 @@ func (v *View) Identical(o *Object, a, b *Slot) bool {
 
 // vanishes reports whether n is absent, or a list whose every item is ignored.
 func (v *View) vanishes(n *Node) bool {
-	return n.Absent() || n.Kind() == value.List && !n.keepsEmptyList() && n.rules.Waiting() && len(v.Entries(n)) == 0
+	mayBeEmptied := n.Kind() == value.List && !n.keepsEmptyList() && n.rules.Waiting()
+	return n.Absent() || mayBeEmptied && len(v.Entries(n)) == 0
 }
 
-// encodeAlike compares by the definition. It serves scalars, and nodes that are governed differently.
+// encodeAlike compares canonical encodings. It serves scalars, and nodes with different types or rules.
 func (v *View) encodeAlike(a, b *Node) bool {
 	start := len(v.buf)
 	v.encode(a)
@@ -165,8 +170,8 @@ func (v *View) equalRuledLists(a, b *Node) bool {
 	return true
 }
 
-// unmatched returns the positions, from one on, of the items of two lists of one
-// length that may lack an identical partner. The rest are found by their keys.
+// unmatched pairs the items of two lists of one length by their first key, starting at from, and returns the
+// positions of those without an identical partner. Of a shuffled env with one edit, only that entry is left to encode.
 func unmatched(a, b *Node, from int) (inA, inB []int) {
 	const few = 16 // below which finding partners costs more than it saves
 	keys, n := a.Keys(), a.Value.Len()

@@ -40,7 +40,7 @@ func (v *View) normalize(n Node, typed bool) value.Value {
 	}
 	switch kind := n.Kind(); {
 	case n.Written.Type().IsMarshaler():
-		// Its unmarshaler need not read back all that it is given.
+		// An unmarshaler may lose something, as one that reads a single item does when it is given a list.
 		if again := n.Holding(n.Written.Respell(canonical)); v.means(&again, &n) {
 			return again.Written
 		}
@@ -66,7 +66,9 @@ func (v *View) normalizeMembers(n Node) value.Members {
 		needed := !child.Absent() && !v.isImplied(&o, &child, m)
 		// Leaving out a field that JSON always writes would make it say zero.
 		alwaysWritten := child.goSlot != nil && !child.Absent() && !child.Field.Has(schema.OmitZero) && !child.goSlot.CanVanish()
-		if homeless := o.Value.Type().IsStruct() && child.goSlot == nil; homeless || !needed && !alwaysWritten {
+		// A Rewrite may add a member that the struct has no field for.
+		noField := o.Value.Type().IsStruct() && child.goSlot == nil
+		if noField || !needed && !alwaysWritten {
 			continue
 		}
 		canonical := v.normalize(child, o.holdsTyped(child.goSlot))
@@ -74,7 +76,7 @@ func (v *View) normalizeMembers(n Node) value.Members {
 			continue
 		}
 		if needed && child.depth < shortcutDepth && child.goSlot.OmitsAsZero(canonical) {
-			canonical = child.Written // {} is a value, which the field cannot hold
+			canonical = child.Written // omitzero would turn {} into absence, which means something else
 		}
 		members = append(members, value.Member{Name: m.Name, Value: canonical})
 	}

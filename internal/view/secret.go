@@ -56,7 +56,8 @@ func (n *Node) BlankItem() Node {
 	return Node{goType: n.counterpart().item().goType, traits: n.traits & secret}
 }
 
-// counterpart is what stands on the other side of a change. Its tags mask this side too.
+// counterpart is the other side of a change. If that is a struct whose Password is tagged
+// secret, the member "Password" is masked on this side too, although it may be decoded JSON.
 type counterpart struct {
 	goType *value.Type
 	value  value.Value // for the types that interfaces hold

@@ -14,7 +14,9 @@ import (
 // text that does not parse, the other is shown as written too: its canonical
 // form would differ in every comment and indent.
 func (v *View) ShowPair(a, b Node) (from, to any) {
-	if x, y := v.Text(&a), v.Text(&b); x != nil && y != nil && (x.Err != nil || y.Err != nil) && !a.MayHoldSecret() && !b.MayHoldSecret() {
+	x, y := v.Text(&a), v.Text(&b)
+	unparsed := x != nil && y != nil && (x.Err != nil || y.Err != nil)
+	if unparsed && !a.MayHoldSecret() && !b.MayHoldSecret() {
 		return x.Source, y.Source
 	}
 	return v.show(a, b.counterpart()), v.show(b, a.counterpart())
