@@ -54,6 +54,15 @@ func Ignore(paths ...string) Rule {
 	return Rule(rule.At("Ignore", rule.Effect{Flags: rule.Ignore}, paths...))
 }
 
+// Initial says that desired's value at paths counts only while live has none: a
+// generated password, or a first count of replicas that an autoscaler takes over.
+// Once live has a value there, Drift reports no change and a write keeps it.
+//
+// It has no effect on Equal, Diff and [Hash].
+func Initial(paths ...string) Rule {
+	return Rule(rule.At("Initial", rule.Effect{Flags: rule.Initial}, paths...))
+}
+
 // Default says that where the member at path is absent from its object, it means value.
 // It does not make up an absent object, or a list item. The rule keeps a copy of value.
 func Default(path string, value any) Rule {

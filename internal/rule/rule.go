@@ -35,6 +35,7 @@ const (
 	Secret
 	Immutable
 	Exact
+	Initial
 	Text
 	Default
 	Scalar
@@ -120,6 +121,15 @@ func Combine(rules []Rule) (Rule, error) {
 	}
 	all.start = start(all.program)
 	return all, all.err
+}
+
+// Ignoring returns r, except that what a rule with one of flags matches is ignored too.
+func (r Rule) Ignoring(flags Flags) Rule {
+	r.start = r.start.Ignoring(flags)
+	if r.start != nil {
+		r.program = r.start.program
+	}
+	return r
 }
 
 // Options returns the rules that have no path.

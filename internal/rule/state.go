@@ -110,6 +110,23 @@ func (s *State) Effect() *Effect {
 	return &s.effect
 }
 
+// Ignoring is like [Rule.Ignoring], from this place down.
+func (s *State) Ignoring(flags Flags) *State {
+	if s == nil || (s.ahead|s.effect.Flags)&flags == 0 {
+		return s
+	}
+	program := slices.Clone(s.program)
+	for i := range program {
+		switch in := &program[i]; {
+		case in.ahead&flags != 0:
+			in.ahead |= Ignore
+		case in.effect != nil && in.effect.Flags&flags != 0:
+			in.effect = &Effect{Flags: in.effect.Flags | Ignore}
+		}
+	}
+	return newState(program, s.at)
+}
+
 // Waiting reports whether a rule may match below this place.
 func (s *State) Waiting() bool { return s != nil && s.waiting }
 

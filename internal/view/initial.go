@@ -1,0 +1,31 @@
+package view
+
+import (
+	"github.com/steady/steady/internal/rule"
+	"github.com/steady/steady/internal/value"
+)
+
+// Initial reports whether an Initial rule matches n.
+func (n *Node) Initial() bool { return n.rules.Effect().Flags&rule.Initial != 0 }
+
+// Pinned reports whether a write must leave a value of live's as it is: it is ignored, or initial and set.
+func (n *Node) Pinned() bool {
+	if n.is(ignored) {
+		return true
+	}
+	if !n.Initial() || n.Absent() || n.Defaulted() {
+		return false
+	}
+	return n.Kind() != value.Object || len(n.Value.Members(nil)) > 0
+}
+
+// MayHoldPinned reports whether a rule or a struct tag may pin a part of n.
+func (n *Node) MayHoldPinned() bool {
+	return n.rules.Ahead(rule.Ignore|rule.Initial) || n.goType.HasTags()
+}
+
+// IgnoringInitial returns n with its parts under an Initial rule ignored.
+func (n Node) IgnoringInitial() Node {
+	n.rules = n.rules.Ignoring(rule.Initial)
+	return n
+}
