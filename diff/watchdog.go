@@ -14,8 +14,9 @@ const (
 	defaultLimit  = 3
 	defaultWindow = 10 * time.Minute
 
-	maxWatched   = 16  // changes of one report
-	maxSightings = 128 // of one key, unless Limit needs more
+	maxWatched   = 16      // changes of one report
+	maxSightings = 128     // of one key, unless Limit or Churn needs more
+	maxCount     = 1 << 20 // for Limit and Churn
 )
 
 // Watchdog notices writes that do not converge. Its zero value is ready, and it
@@ -27,6 +28,7 @@ const (
 type Watchdog struct {
 	Limit  int           // how often one change is written before that is a loop; default 3, at least 2
 	Window time.Duration // within which time; default 10 minutes
+	Churn  int           // this many writes of one path within Window are a loop, whatever the values; 0 never, else at least 2
 
 	mu        sync.Mutex
 	histories histories
@@ -40,40 +42,48 @@ type Watchdog struct {
 // differ only in order. Nor are repeats within five seconds for one
 // resourceVersion, which come from a stale cache.
 //
+// So a value that is new on every pass, such as a salted hash, looks like a series
+// of edits. Churn finds it: set that above the number of real edits that one
+// path may see within Window.
+//
 // The error is advice: log it, or put it in an event, but never skip a write for it.
 // A nil Watchdog notices nothing.
 func (w *Watchdog) Observe(key string, r Report, now time.Time) error {
 	if w == nil || r.Empty() {
 		return nil
 	}
-	limit, window := w.settings()
+	limit, churn, window := w.settings()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 
 	h := w.histories.touch(maphash.String(seed, key), now, window)
 	loop := LoopError{Key: key}
 	for _, c := range watched(r.Changes) {
-		times, alternates := h.add(r.sighting(c, now))
-		if times >= limit {
-			loop.Paths, loop.Flapping = append(loop.Paths, c.Path), loop.Flapping || alternates
+		seen := h.add(r.sighting(c, now))
+		if seen.repeats >= limit || churn > 0 && seen.writes >= churn {
+			loop.Paths, loop.Flapping = append(loop.Paths, c.Path), loop.Flapping || seen.alternates
+			loop.churning = loop.churning || seen.repeats == 1
 		}
 	}
-	h.keep(max(maxSightings, 2*maxWatched*limit))
+	h.keep(max(maxSightings, 2*maxWatched*max(limit, churn)))
 	if loop.Paths == nil {
 		return nil
 	}
 	return &loop
 }
 
-func (w *Watchdog) settings() (limit int, window time.Duration) {
+func (w *Watchdog) settings() (limit, churn int, window time.Duration) {
 	limit, window = defaultLimit, defaultWindow
 	if w.Limit > 0 {
-		limit = min(max(w.Limit, 2), 1<<20)
+		limit = min(max(w.Limit, 2), maxCount)
+	}
+	if w.Churn > 0 {
+		churn = min(max(w.Churn, 2), maxCount)
 	}
 	if w.Window > 0 {
 		window = w.Window
 	}
-	return limit, window
+	return limit, churn, window
 }
 
 // watched returns the first changes of a report, one for each path.
@@ -94,13 +104,18 @@ func watched(changes []Change) []Change {
 type LoopError struct {
 	Key      string
 	Paths    []string // at most 16
-	Flapping bool     // a value alternates; otherwise the same write keeps being needed
+	Flapping bool     // a value alternates; otherwise the same write keeps being needed, or Churn is reached
+
+	churning bool // a value has not been written before
 }
 
 // Error names the paths and the likely cause.
 func (e *LoopError) Error() string {
 	cause := "the same write keeps being needed at %s: the server drops it, or another writer undoes it"
-	if e.Flapping {
+	switch {
+	case e.churning:
+		cause = "the desired value keeps changing at %s: look for a salted hash, a time or a random value"
+	case e.Flapping:
 		cause = "the desired value keeps alternating at %s: look for map iteration, goroutine order or a second controller"
 	}
 	return printable.Escape(fmt.Sprintf("diff: %s does not settle: "+cause, e.Key, listOf(e.Paths)))

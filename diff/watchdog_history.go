@@ -66,23 +66,31 @@ func (all *histories) admit(key uint64, windowStart time.Time) *list.Element {
 	return all.byKey[key]
 }
 
-// add records s. It returns how often that change has been written, or 0 for
-// an echo from a stale cache, and whether its path had another value in between.
-func (h *history) add(s sighting) (times int, alternates bool) {
+// tally is what a history knows of one change, itself included.
+type tally struct {
+	writes     int  // of its path
+	repeats    int  // of those, the ones that made this change
+	alternates bool // the path had another value in between
+}
+
+// add records s. An echo from a stale cache is not recorded, and has the zero tally.
+func (h *history) add(s sighting) tally {
+	t := tally{writes: 1, repeats: 1}
 	for _, earlier := range h.sightings {
 		if earlier.path != s.path {
 			continue
 		}
+		t.writes++
 		if earlier.edit == s.edit && earlier.toBlind == s.toBlind {
 			if s.version != 0 && earlier.version == s.version && s.at.Sub(earlier.at).Abs() < cacheLag {
-				return 0, false
+				return tally{}
 			}
-			times++
+			t.repeats++
 		}
-		alternates = alternates || times > 0 && earlier.to != s.to
+		t.alternates = t.alternates || t.repeats > 1 && earlier.to != s.to
 	}
 	h.sightings = append(h.sightings, s)
-	return times + 1, alternates
+	return t
 }
 
 // keep forgets all but the latest n sightings.
