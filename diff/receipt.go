@@ -1,0 +1,141 @@
+package diff
+
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
+	"github.com/steady/steady/normalize"
+)
+
+// Receipt records what the server made of a desired object. While it covers a
+// desired and a live object, writing again would change nothing, whatever
+// [Drift] says: the difference is the work of admission, or a field that the server drops.
+//
+// It is a comparable value of 32 bytes, and the zero Receipt covers nothing. It is
+// a digest under a key that each process draws at random, so it shows no secret
+// however it is printed, and is of no use to another process. Let it lapse after
+// a while, since a webhook may be changed or removed.
+type Receipt struct{ digest [sha256.Size]byte }
+
+var receiptKey = []byte(rand.Text())
+
+// NewReceipt records that writing desired led to stored. Stored is the response
+// to that write, or a read that has no drift. It is never a later read, which could
+// hold a rival's edit. A nil object, or two of different kinds, are an error.
+func NewReceipt(desired, stored any, rules ...normalize.Rule) (Receipt, error) {
+	return receiptFor(desired, stored, "stored", rules)
+}
+
+// Covers reports whether live is the object that r was made for, by its UID, and
+// both it and desired mean what they did then. Pass the same rules as to [NewReceipt].
+//
+// The server's bookkeeping takes no part, nor does status unless a write sets it.
+// A new value at a [normalize.Initial] path is covered, but the loss of one is not.
+// Nor is a desired object that has begun to state a default where live has another value.
+func (r Receipt) Covers(desired, live any, rules ...normalize.Rule) (bool, error) {
+	now, err := receiptFor(desired, live, "live", rules)
+	return err == nil && now == r, err
+}
+
+func receiptFor(desired, live any, liveName string, rules []normalize.Rule) (r Receipt, err error) {
+	err = withView(rules, view.Comparing, func(v *view.View) error {
+		want, have := value.Of(desired).Resolve(), value.Of(live).Resolve()
+		root, err := v.SharedRoot(want, have)
+		if err != nil {
+			return err
+		}
+		if err := v.Err(view.Input{Name: "desired", Root: root.Holding(want)}, view.Input{Name: liveName, Root: root}); err != nil {
+			return err
+		}
+		if want.Kind() != value.Object || have.Kind() != value.Object {
+			return fmt.Errorf("a receipt needs two objects, but desired is %v and %s is %v", want.Kind(), liveName, have.Kind())
+		}
+		unwritten := unwrittenMembers(want, root.Type)
+		d, l := root.Holding(without(want, unwritten)), root.Holding(without(have, unwritten))
+
+		mac := hmac.New(sha256.New, receiptKey)
+		add := func(part []byte) {
+			mac.Write(binary.AppendUvarint(nil, uint64(len(part))))
+			mac.Write(part)
+		}
+		add([]byte(have.Get("metadata", "uid").Text()))
+		add(v.Encode(d))
+		add(v.Encode(l))
+		for _, place := range slices.Sorted(slices.Values(resets(v, d, l))) {
+			add([]byte(place))
+		}
+		mac.Sum(r.digest[:0])
+		return v.Err(view.Input{Name: "desired", Root: d}, view.Input{Name: liveName, Root: l})
+	})
+	if err != nil {
+		return Receipt{}, err
+	}
+	return r, nil
+}
+
+// unwrittenMembers names the members of an object that writing desired does not set.
+// Typed objects often lack apiVersion and kind, and the UID stands for those.
+func unwrittenMembers(desired value.Value, t *schema.Type) []string {
+	switch {
+	case t == nil || t.Resource == nil:
+		if desired.Get("metadata").Kind() != value.Object {
+			return nil
+		}
+	case t.Resource.WritesStatus && len(desired.Get("status").Members(nil)) > 0:
+		return []string{"apiVersion", "kind"}
+	}
+	return []string{"apiVersion", "kind", "status"}
+}
+
+func without(object value.Value, names []string) value.Value {
+	return object.WithMembers(slices.DeleteFunc(object.Members(nil), func(m value.Member) bool {
+		return slices.Contains(names, m.Name)
+	}))
+}
+
+// resets names the places where desired states a default or a zero, and live has
+// something else. The canonical form leaves those out, but a write does not:
+// `replicas: 1` undoes an autoscaler's 9, and no replicas at all do not.
+func resets(v *view.View, desired, live view.Node) (places []string) {
+	below := func(step string, desired, live view.Node) {
+		for _, place := range resets(v, desired, live) {
+			places = append(places, step+"\x00"+place)
+		}
+	}
+	if keys := live.Keys(); live.Kind() == value.List && keys != nil {
+		want, have := v.Entries(&desired), v.Entries(&live)
+		identities := v.Identities(want, keys)
+		inLive, _ := view.Pair(identities, v.Identities(have, keys))
+		for i, j := range inLive {
+			if j >= 0 {
+				below(identities[i], want[i].Node, have[j].Node)
+			}
+		}
+		return places
+	}
+	if desired.Kind() != value.Object || live.Kind() != value.Object {
+		return nil // anything else is written whole
+	}
+	want, have := v.OpenWritten(desired), v.OpenWritten(live)
+	defer v.Release(&want)
+	for _, m := range want.Members {
+		stated, held := view.Slot{Member: m, Present: true}, have.Slot(m.Name)
+		if m.Value.Kind() == value.Null || v.Identical(&want, &stated, &held) {
+			continue
+		}
+		switch d, l := v.Child(&want, stated), v.Child(&have, held); {
+		case d.Kind() == value.Object && !d.Field.Has(schema.Atomic), d.Kind() == value.List && d.Keys() != nil:
+			below(m.Name, d, l)
+		case v.IsDefault(&want, stated) && !v.Equal(d, l):
+			places = append(places, m.Name)
+		}
+	}
+	return places
+}
