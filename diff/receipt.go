@@ -57,8 +57,7 @@ func receiptFor(desired, live any, liveName string, rules []normalize.Rule) (r R
 		if want.Kind() != value.Object || have.Kind() != value.Object {
 			return fmt.Errorf("a receipt needs two objects, but desired is %v and %s is %v", want.Kind(), liveName, have.Kind())
 		}
-		unwritten := unwrittenMembers(want, root.Type)
-		d, l := root.Holding(without(want, unwritten)), root.Holding(without(have, unwritten))
+		d, l := writable(root, want, have)
 
 		mac := hmac.New(sha256.New, receiptKey)
 		add := func(part []byte) {
@@ -80,24 +79,16 @@ func receiptFor(desired, live any, liveName string, rules []normalize.Rule) (r R
 	return r, nil
 }
 
-// unwrittenMembers names the members of an object that writing desired does not set.
-// Typed objects often lack apiVersion and kind, and the UID stands for those.
-func unwrittenMembers(desired value.Value, t *schema.Type) []string {
-	switch {
-	case t == nil || t.Resource == nil:
-		if desired.Get("metadata").Kind() != value.Object {
-			return nil
-		}
-	case t.Resource.WritesStatus && len(desired.Get("status").Members(nil)) > 0:
-		return []string{"apiVersion", "kind"}
+// writable returns both objects without the members that writing desired does not set:
+// status, as a rule, and apiVersion and kind, which typed objects often lack.
+func writable(root view.Node, desired, live value.Value) (d, l view.Node) {
+	want, have := desired.Members(nil), live.Members(nil)
+	only := func(object value.Value, members value.Members) view.Node {
+		return root.Holding(object.WithMembers(slices.DeleteFunc(slices.Clone(members), func(m value.Member) bool {
+			return root.Type.IgnoresWriteOf(value.Member{Name: m.Name, Value: want.Get(m.Name)}, have)
+		})))
 	}
-	return []string{"apiVersion", "kind", "status"}
-}
-
-func without(object value.Value, names []string) value.Value {
-	return object.WithMembers(slices.DeleteFunc(object.Members(nil), func(m value.Member) bool {
-		return slices.Contains(names, m.Name)
-	}))
+	return only(desired, want), only(live, have)
 }
 
 // resets names the places where desired states a default or a zero, and live has
