@@ -115,6 +115,9 @@ func (p *predictor) pair(wanted, live view.Node, keys []string, at site) merging
 		_, seen := m.repeated[m.identities[j]]
 		m.repeated[m.identities[j]] = seen
 	}
+	if live.IsCommandLine() {
+		m.want = view.ArrangeLike(m.want, p.view.Entries(&live))
+	}
 	m.inHave, m.inWant = view.Pair(p.view.Identities(m.want, keys), m.identities)
 	if live.Type != nil && live.Type.Unique != "" {
 		m.uniqueWanted = map[string]bool{}
