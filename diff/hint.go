@@ -1,11 +1,15 @@
 package diff
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/steady/steady/internal/cmdline"
 	"github.com/steady/steady/internal/linediff"
 	"github.com/steady/steady/internal/printable"
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 )
 
@@ -13,9 +17,6 @@ import (
 func (r Report) explain(c Change) []string {
 	if from, to, multiline := texts(c); multiline {
 		return linediff.Unified(from, to, !r.details[c.Path].canonical)
-	}
-	if c.Kind == Reordered {
-		return []string{"if this order means nothing, pass normalize.Unordered(" + goString(c.Path) + ")"}
 	}
 	if hint := r.hints[hintKey(c)]; hint != "" {
 		return []string{hint}
@@ -39,6 +40,51 @@ func (r *Report) hintAtFlag(from, to *view.Node) {
 	if !from.Secret() && !to.Secret() {
 		r.hint("the value of " + printable.Escape(printable.Cut(to.Value.Text(), maxValue, "…")))
 	}
+}
+
+// hintAtRule suggests a rule for the latest change, a reorder of a list, unless the rule is likely to hide a real change.
+func (r *Report) hintAtRule(v *view.View, a, b *view.Node) {
+	place := r.Changes[len(r.Changes)-1].Path
+	x, y := v.Entries(a), v.Entries(b)
+	wordsA, wordsB := view.Words(x), view.Words(y)
+	switch {
+	case a.Rules().Effect().Order != schema.Unstated:
+		// The caller has said what this order means.
+	case cmdline.HasFlagsToMove(wordsA) || cmdline.HasFlagsToMove(wordsB):
+		advice := "if the order of flags means nothing, pass normalize.Flags(" + goString(place) + ")"
+		if !slices.Equal(v.Identities(view.ArrangeLike(y, x), nil), v.Identities(x, nil)) {
+			advice += "; this change counts even then"
+		}
+		r.hint(advice)
+	case slices.ContainsFunc(wordsA, cmdline.IsFlag), orderMayCount(a, place), orderMayCount(b, place):
+	default:
+		r.hint("if this order means nothing, pass normalize.Unordered(" + goString(place) + ")")
+	}
+}
+
+// orderedNames end the paths of lists that Kubernetes acts on in order. Custom resources and
+// Helm values pass them on under such names, as in extraArgs, with no schema that says so.
+var orderedNames = []string{"args", "arguments", "command", "entrypoint", "containers", "envfrom", "webhooks"}
+
+// orderMayCount reports whether a list's schema, its name or its items say that its order has a meaning.
+func orderMayCount(list *view.Node, place string) bool {
+	if list.Type != nil && list.Type.Order != schema.Unstated {
+		return true // one that is unordered has met an exception, or it would not be reported
+	}
+	place = strings.ToLower(place)
+	return slices.ContainsFunc(orderedNames, func(name string) bool { return strings.HasSuffix(place, name) }) ||
+		dependsOnEarlier(list.Value.Items())
+}
+
+// dependsOnEarlier reports whether items look like variables of which one uses or overrides another.
+func dependsOnEarlier(items []value.Value) bool {
+	seen := map[string]bool{}
+	return slices.ContainsFunc(items, func(item value.Value) bool {
+		name := item.Get("name").Text()
+		repeated := seen[name]
+		seen[name] = true
+		return name != "" && (repeated || strings.Contains(item.Get("value").Text(), "$("))
+	})
 }
 
 func goString(s string) string {

@@ -25,6 +25,7 @@ func (w *walker) lists(a, b view.Node, at position) {
 	}
 	if ordered && !inOrder {
 		w.add(Reordered, a, b, at)
+		w.hintAtRule(w.view, &a, &b)
 	}
 }
 

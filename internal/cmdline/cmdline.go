@@ -43,7 +43,19 @@ func Parse(words []string) []Arg {
 	return args
 }
 
-// IsFlag reports whether a word is one dash and a letter, or two and a letter or digit, and so on.
+// HasFlagsToMove reports whether any two arguments may trade places.
+func HasFlagsToMove(words []string) bool {
+	previous := ""
+	for _, arg := range Parse(words) {
+		if previous != "" && arg.Name != "" && arg.Name != previous {
+			return true
+		}
+		previous = arg.Name
+	}
+	return false
+}
+
+// IsFlag reports whether a word starts with a dash and a letter, or with two dashes and a letter or digit.
 func IsFlag(word string) bool {
 	if rest, long := strings.CutPrefix(word, "--"); long {
 		return rest != "" && (isLetter(rest[0]) || isDigit(rest[0]))
