@@ -140,10 +140,13 @@ func readField(s cursor, prunes bool) *schema.Field {
 	default:
 		f.Type = readScalar(s)
 	}
+	if s.get("nullable", value.Bool).Bool() {
+		f.Flags |= schema.Nullable
+	}
 	// The server defaults neither [] nor a null that is allowed.
 	if f.Default.Kind() != value.Null && (f.Default.Kind() != value.List || f.Default.Len() > 0) {
 		f.Flags |= schema.KeepEmptyList
-		if s.get("nullable", value.Bool).Bool() {
+		if f.Has(schema.Nullable) {
 			f.Flags |= schema.KeepNull
 		}
 	}

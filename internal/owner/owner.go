@@ -163,7 +163,8 @@ func (p *Cursor) isUntracked() bool {
 // appliedEmptyList holds for an empty list that is merged by item: applying that claims nothing.
 func (p *Cursor) appliedEmptyList() bool {
 	list := p.previous.Written
-	return list.Kind() == value.List && list.Len() == 0 && !p.live.Field.Has(schema.Atomic)
+	atomic := p.live.Field.Has(schema.Atomic) || p.live.Field == nil && p.live.EmptyCounts() // as all lists in free-form JSON are
+	return list.Kind() == value.List && list.Len() == 0 && !atomic
 }
 
 func (p *Cursor) appliedNull() bool {

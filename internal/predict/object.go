@@ -69,7 +69,7 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 	case live.Ignored() || live.Field.Has(schema.ReadOnly) || isUnwritable(&d.live, want, live.Field) || p.isAllocated(want, &live):
 	case claims && want.Value.Kind() == value.Null:
 		result, changed = value.Value{}, true
-		if live.Field.Has(schema.NullIsZero | schema.KeepNull) {
+		if storesNull(&live) {
 			d.members, d.changed = append(d.members, value.Member{Name: want.Name}), append(d.changed, want.Name)
 			return
 		}
@@ -155,13 +155,18 @@ func (p *predictor) claims(want view.Slot, live *view.Node) bool {
 		return false // it leaves the choice to the server
 	case !want.Present || want.Value.Kind() != value.Null:
 		return want.Present
-	case live.Field.Has(schema.NullIsZero | schema.KeepNull):
+	case storesNull(live):
 		return true
 	case live.Kind() == value.List || live.Kind() == value.Object:
 		isEmptyObject := live.Described() && live.Written.Kind() == value.Object && isEmpty(live.Written)
 		return p.apply && (live.Field.Has(schema.Atomic) || isEmptyObject)
 	}
 	return p.apply && live.Field != nil
+}
+
+// storesNull reports whether a null that is written in n's place is a value.
+func storesNull(n *view.Node) bool {
+	return n.Field.Has(schema.NullIsZero|schema.KeepNull) || n.NullCounts()
 }
 
 // isUnwritable reports whether a write does not change a member.

@@ -85,6 +85,7 @@ const (
 	OmitZero         Flags = 1 << iota // not a pointer in Go: 0, "", false and {} mean absent
 	NullIsZero                         // an item or map value: null means the zero value, not absent
 	KeepNull                           // null is a value
+	Nullable                           // a CRD allows null, so the server does not prune it
 	KeepEmptyList                      // [] is a value
 	Atomic                             // owned and replaced whole
 	Bookkeeping                        // the server's own record: never compared

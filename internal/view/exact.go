@@ -9,6 +9,9 @@ import (
 // NullCounts reports whether an Exact rule makes a null in n's place differ from its absence.
 func (n *Node) NullCounts() bool { return n.is(nullCounts) }
 
+// EmptyCounts reports the same of [] and {}.
+func (n *Node) EmptyCounts() bool { return n.is(emptyCounts) }
+
 // applyExact decides which spellings of absence an Exact rule tells apart at n. For
 // a write, those are the ones that live can show: wanting another would be drift for ever.
 func (v *View) applyExact(n *Node) {
@@ -24,7 +27,7 @@ func (v *View) applyExact(n *Node) {
 		n.traits |= nullCounts | emptyCounts
 	default:
 		// The server prunes a null that a CRD does not allow, and a Go field reads null as absent.
-		if n.Field == nil && n.goSlot == nil {
+		if (n.Field == nil || n.Field.Has(schema.Nullable)) && n.goSlot == nil {
 			n.traits |= nullCounts
 		}
 		if !n.goSlot.OmitsEmpty() {
