@@ -1,0 +1,98 @@
+package health
+
+import "cmp"
+
+// The Gateway API's controllers first accept an object, and then program a data plane with it.
+
+func accepted(o *object) Verdict   { return acceptance(o, o.status, false) }
+func programmed(o *object) Verdict { return acceptance(o, o.status, true) }
+
+// acceptance judges the conditions of holder. Where Programmed is not required, it still counts if it is there.
+func acceptance(o *object, holder node, requireProgrammed bool) Verdict {
+	accepted, programmed := o.condition(holder, "Accepted"), o.condition(holder, "Programmed")
+	switch {
+	case accepted.outdated || programmed.outdated:
+		return unobserved
+	case accepted.isFalse() && accepted.reason != "Pending":
+		return accepted.as(Failed)
+	case !accepted.isTrue():
+		return accepted.as(Progressing)
+	case programmed.isFalse() && programmed.reason == "Invalid":
+		return programmed.as(Failed)
+	case programmed.isTrue(), programmed.status == "" && !requireProgrammed:
+		return ready
+	}
+	return programmed.as(Progressing)
+}
+
+// route asks each parent in the spec. A former parent's entry may linger in the status, and does not count.
+func route(o *object) Verdict {
+	refs, entries := o.spec.get("parentRefs").items(), o.status.get("parents").items()
+	if len(refs) == 0 { // it may be attached to default gateways
+		return byAll(o, entries, "parentRef")
+	}
+	answers := map[parent][]node{}
+	for _, entry := range entries {
+		p := readParent(o, entry.get("parentRef"))
+		answers[p] = append(answers[p], entry)
+	}
+	v := ready
+	for _, ref := range refs {
+		p := readParent(o, ref)
+		if len(answers[p]) == 0 {
+			v = worse(v, progressing("Pending", p.String()+" has not accepted it yet"))
+		} else {
+			v = worse(v, byAll(o, answers[p], "parentRef"))
+		}
+	}
+	return v
+}
+
+func policy(o *object) Verdict { return byAll(o, o.status.get("ancestors").items(), "ancestorRef") }
+
+// byAll judges entries that each hold conditions, and under the name ref the parent that they are about.
+func byAll(o *object, entries []node, ref string) Verdict {
+	if len(entries) == 0 {
+		return progressing("Pending", "no parent has accepted it yet")
+	}
+	all := ready
+	for _, entry := range entries {
+		v := acceptance(o, entry, false)
+		v.Message = about(readParent(o, entry.get(ref)).String(), v.Message)
+		all = worse(all, v)
+	}
+	return all
+}
+
+// worse prefers a if both are in one state.
+func worse(a, b Verdict) Verdict {
+	if severity[b.State] > severity[a.State] {
+		return b
+	}
+	return a
+}
+
+// A parent is a ParentReference with its defaults, which a controller may spell out in the status. It has no port,
+// which a controller may leave out there.
+type parent struct{ group, kind, namespace, name, section string }
+
+func readParent(o *object, ref node) parent {
+	p := parent{
+		group:     gatewayGroup,
+		kind:      cmp.Or(ref.get("kind").text(), "Gateway"),
+		namespace: cmp.Or(ref.get("namespace").text(), o.metadata.get("namespace").text()),
+		name:      ref.get("name").text(),
+		section:   ref.get("sectionName").text(),
+	}
+	if group := ref.get("group"); !group.absent() { // "" is the core group
+		p.group = group.text()
+	}
+	return p
+}
+
+func (p parent) String() string {
+	if p.section != "" {
+		return p.kind + " " + p.name + ", section " + p.section
+	}
+	return p.kind + " " + p.name
+}
