@@ -16,6 +16,8 @@ import (
 
 // Server is a running API server. It is safe for concurrent use.
 type Server struct {
+	Kubeconfig []byte // an administrator's, for other clients and programs
+
 	host   string
 	client *http.Client
 }
@@ -53,5 +55,5 @@ func Start(t *testing.T, featureGates string) *Server {
 	config.DisableCompression, config.Timeout = true, time.Minute
 	client, err := rest.HTTPClientFor(config)
 	require.NoError(t, err)
-	return &Server{host: strings.TrimSuffix(config.Host, "/"), client: client}
+	return &Server{Kubeconfig: env.KubeConfig, host: strings.TrimSuffix(config.Host, "/"), client: client}
 }
