@@ -13,3 +13,6 @@ func command(path string, args []string) *exec.Cmd { return exec.Command(path, a
 func confine(p *os.Process) (kill func()) {
 	return func() { _ = p.Kill() }
 }
+
+// reap has nothing to do: there are no zombies here.
+func reap(int) {}

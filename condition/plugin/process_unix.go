@@ -3,6 +3,7 @@
 package plugin
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"syscall"
@@ -21,5 +22,16 @@ func confine(p *os.Process) (kill func()) {
 		// that has moved to another group.
 		_ = syscall.Kill(-p.Pid, syscall.SIGKILL)
 		_ = p.Kill()
+	}
+}
+
+// reap waits for those of our children that are in a killed process group. As
+// process 1 of a container we inherit a script's orphans, and each would stay a
+// zombie. Other children are left to whoever started them.
+func reap(group int) {
+	for {
+		if _, err := syscall.Wait4(-group, nil, 0, nil); err != nil && !errors.Is(err, syscall.EINTR) {
+			return
+		}
 	}
 }

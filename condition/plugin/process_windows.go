@@ -46,3 +46,6 @@ func confine(p *os.Process) (kill func()) {
 		_ = p.Kill()
 	}
 }
+
+// reap has nothing to do: there are no zombies here.
+func reap(int) {}

@@ -14,7 +14,8 @@ const maxBacklog = 1024
 // rule never overlaps itself, and its timeout starts when its script does.
 //
 // Scripts run without a shell, each in a process group (on Windows, a job) that
-// is killed when the script ends or times out. Relative paths start at the
+// is killed when the script ends or times out. As process 1, Run also reaps
+// that group's orphans, and no other process. Relative paths start at the
 // working directory, and standard error is discarded.
 //
 // Run calls publish on the caller's goroutine: first with the initial status,

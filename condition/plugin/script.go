@@ -58,7 +58,13 @@ func (s *script) run(ctx context.Context) (outcome, string) {
 		stdout.linger() // A child such as tee may still be passing output on.
 	}
 	kill()
-	await(exited, killGrace)
+	reaped := make(chan struct{})
+	go func() {
+		<-exited // Reaping any sooner could take the script's own status from Wait.
+		reap(cmd.Process.Pid)
+		close(reaped)
+	}()
+	await(reaped, killGrace)
 	output := stdout.finish()
 
 	switch {
