@@ -10,6 +10,8 @@ type check struct {
 	// presumed marks an outcome restored from a condition that does not name its
 	// check: any of them could have given the reason Progressing.
 	presumed bool
+	// restored marks a pass that was read from a condition, and not reported.
+	restored bool
 
 	down             bool // has failed, and not yet recovered
 	failures, passes int  // in a row, up to their thresholds
@@ -33,7 +35,7 @@ func (c *check) record(def *definition, o outcome, reason, text string) {
 	default:
 		c.failures, c.passes = 0, 0
 	}
-	c.outcome, c.reason, c.presumed = o, reason, false
+	c.outcome, c.reason, c.presumed, c.restored = o, reason, false, false
 	if text != c.text {
 		c.text, c.message = text, validMessage(text)
 	}

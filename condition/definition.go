@@ -16,13 +16,14 @@ type Definition struct {
 	Type string
 	// Problem makes True the unhealthy status, as in DiskPressure.
 	Problem bool
-	// Reason and Message are shown while the condition is healthy.
+	// Reason and Message are shown while the condition is healthy. See also
+	// [Machine.SetMessage].
 	Reason, Message string
 	// Checks are what [Machine.Report] takes results for. Each is also the reason
 	// shown when it fails; of several that fail, the first listed wins.
 	Checks []string
-	// Reasons are further failure reasons that [Because] may name, such as
-	// Progressing.
+	// Reasons are further failure reasons that [Because] may name or
+	// [Machine.Err] may offer, such as Progressing.
 	Reasons []string
 	// Needs are other types in the [Set] that must be healthy, each by its own
 	// Problem. They make the condition a roll-up, such as Ready. Unless one of its

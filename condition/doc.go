@@ -15,6 +15,13 @@
 // what is new. A daemon keeps one [Machine] from [Set.NewMachine]. Readers use
 // [Get].
 //
+// # Pauses, features and plugins
+//
+// [Machine.Hold] pauses a pass, [Machine.Omit] removes conditions that do not
+// apply, and [Machine.SetMessage] adds detail to a healthy one. A plugin keeps a
+// Machine of its own, and its host reports that Machine's [Machine.Err] under one
+// check.
+//
 // # Objects
 //
 // An object is a struct, an unstructured object or a decoded JSON map with a
@@ -22,5 +29,5 @@
 // type, status, reason, message and lastTransitionTime, and may have
 // observedGeneration, so metav1.Condition and the conditions of nodes, pods and
 // Knative all fit. Their other fields, and conditions of types that the [Set]
-// does not define, are left alone.
+// does not define, are left alone. [At] names a list elsewhere in an object.
 package condition

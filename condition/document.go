@@ -1,10 +1,12 @@
 package condition
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
 
+	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/value"
 )
 
@@ -23,34 +25,43 @@ const reading, writing access = false, true
 
 // document is a caller's object or slice, with its conditions found.
 type document struct {
-	source any
-	root   value.Ref // source, or its unstructured content
-	status value.Ref // null if source is a slice
-	list   value.Ref
+	source  any
+	hasPath bool
+	path    string    // to the holder, from At
+	root    value.Ref // source, or its unstructured content
+	holder  holder    // the status, unless there is a path; null if source is the list itself
+	list    value.Ref
 }
 
+var toStatus = []step{{name: "status"}}
+
 // open finds the conditions of source. It checks the whole shape first, so that
-// nothing is left half written.
+// nothing is left half written. With errNoHolder, the document has no conditions.
 func open(source any, mode access) (document, error) {
-	d, v := document{source: source}, reflect.ValueOf(source)
+	d := document{source: source}
+	if l, ok := source.(located); ok {
+		d.source, d.hasPath, d.path = l.object, true, l.path
+	}
+	v := reflect.ValueOf(d.source)
 	switch {
-	case source == nil || isNilPointer(source):
+	case d.source == nil || isNilPointer(d.source):
 		return d, errors.New(wantDocument + ", got nil")
 	case v.Kind() == reflect.Struct && reflect.PointerTo(v.Type()).Implements(reflect.TypeFor[unstructured]()):
 		pointer := reflect.New(v.Type())
 		pointer.Elem().Set(v)
 		d.source = pointer.Interface()
 	}
-	if err := d.findList(); err != nil {
+	err := d.findList()
+	switch {
+	case err != nil && !errors.Is(err, errNoHolder):
 		return d, err
-	}
-	if mode == writing && v.Kind() != reflect.Pointer && (v.Kind() != reflect.Map || v.IsNil()) {
+	case mode == writing && v.Kind() != reflect.Pointer && (v.Kind() != reflect.Map || v.IsNil()):
 		return d, errors.New("want a pointer to it, so that it can be modified")
 	}
-	return d, d.validateItems(mode)
+	return d, cmp.Or(err, d.validateItems(mode))
 }
 
-func (d *document) findList() error {
+func (d *document) findList() (err error) {
 	d.root = value.RefOf(d.source)
 	if u, ok := d.source.(unstructured); ok {
 		d.root = value.RefOf(u.UnstructuredContent())
@@ -59,106 +70,50 @@ func (d *document) findList() error {
 		d.list = d.root
 		return nil
 	}
-	var hasStatus, hasList bool
-	d.status, hasStatus = d.root.Member("status")
-	d.list, hasList = d.status.Member("conditions")
+	if d.holder, err = d.findHolder(); err != nil {
+		return err
+	}
+	var hasList bool
+	d.list, hasList = d.holder.Member("conditions")
 	switch {
-	case d.root.Kind() != value.Object:
-		return errors.New(wantDocument)
-	case !hasStatus:
-		return errors.New(wantDocument + `, but no field has the JSON name "status"`)
-	case !isOrNull(d.status, value.Object):
-		return fmt.Errorf("status: want an object, got %v", d.status)
+	case !isOrNull(d.holder.Ref, value.Object):
+		return fmt.Errorf("%v: want an object, got %v", d.holder.place(), d.holder.Ref)
 	case !hasList:
-		return fmt.Errorf(`status: want a field with the JSON name "conditions" in %v`, d.status)
+		return fmt.Errorf(`%v: want a field with the JSON name "conditions" in %v`, d.holder.place(), d.holder.Ref)
 	case !isOrNull(d.list, value.List):
-		return fmt.Errorf("status.conditions: want a slice of conditions, got %v", d.list)
+		return fmt.Errorf("%v: want a slice of conditions, got %v", d.listPlace(), d.list)
 	}
 	return nil
+}
+
+func (d *document) findHolder() (holder, error) {
+	status, hasStatus := d.root.Member("status")
+	switch {
+	case d.root.Kind() != value.Object && d.hasPath:
+		return holder{}, errors.New("want an object")
+	case d.hasPath:
+		return findHolder(d.root, d.path)
+	case d.root.Kind() != value.Object:
+		return holder{}, errors.New(wantDocument)
+	case !hasStatus:
+		return holder{}, errors.New(wantDocument + `, but no field has the JSON name "status"`)
+	}
+	return holder{status, toStatus}, nil
 }
 
 func isOrNull(r value.Ref, kind value.Kind) bool { return r.Kind() == kind || r.Kind() == value.Null }
 
-func (d *document) isSlice() bool { return d.root.Kind() == value.List }
+func (d *document) isSlice() bool { return !d.hasPath && d.root.Kind() == value.List }
 
-// listPath names the list in errors.
-func (d *document) listPath() string {
-	if d.isSlice() {
-		return "conditions"
-	}
-	return "status.conditions"
+func (d *document) status() value.Ref {
+	status, _ := d.root.Member("status")
+	return status
 }
 
-// generation returns metadata.generation, or zero if there is none.
-func (d *document) generation() (int64, error) {
-	metadata, ok := d.root.Member("metadata")
-	if !ok { // ObjectMeta may lack its usual tag, or be in a struct that marshals itself.
-		if o, ok := d.source.(interface{ GetGeneration() int64 }); ok {
-			return max(o.GetGeneration(), 0), nil
-		}
-		metadata, _ = d.root.Member("ObjectMeta")
-	}
-	return generationIn(metadata, "metadata", "generation")
-}
+func (d *document) listPlace() path.Place { return d.holder.place().Member("conditions") }
 
-// generationOf returns the generation that c describes: its own, or else
-// status.observedGeneration. It is zero if neither is stated.
-func (d *document) generationOf(c Condition) (int64, error) {
-	if c.ObservedGeneration != 0 {
-		return c.ObservedGeneration, nil
-	}
-	return generationIn(d.status, "status", "observedGeneration")
-}
-
-func generationIn(section value.Ref, place, name string) (int64, error) {
-	member, _ := section.Member(name)
-	n, ok := readGeneration(member)
-	if !ok {
-		return 0, fmt.Errorf("%s.%s: want a whole number that is not negative, got the %v %.40q",
-			place, name, member, member.Value().Text()+member.Value().Spelling())
-	}
-	return n, nil
-}
-
-// readGeneration takes null for zero.
-func readGeneration(r value.Ref) (int64, bool) {
-	v := r.Value()
-	n, ok := v.Int()
-	if !ok || n < 0 {
-		return 0, v.Kind() == value.Null
-	}
-	return n, true
-}
-
-// setGeneration sets the observedGeneration of a status or a condition. Zero is
-// left out of a map, as omitempty would.
-func setGeneration(object value.Ref, generation int64) error {
-	if generation == 0 {
-		return setMember(object, "observedGeneration", nil)
-	}
-	return setMember(object, "observedGeneration", generation)
-}
-
-func (d *document) setObservedGeneration(generation int64) error {
-	member, exists := d.status.Member("observedGeneration")
-	if n, ok := readGeneration(member); !exists || ok && n == generation {
-		return nil
-	}
-	if err := d.editStatus(func(status value.Ref) error { return setGeneration(status, generation) }); err != nil {
-		return fmt.Errorf("status.%w", err)
-	}
-	return d.findList()
-}
-
-func setMember(object value.Ref, name string, x any) error {
-	if err := object.Edit(name, func(member value.Ref) error { return member.Set(x) }); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	return nil
-}
-
-// editStatus lets f change the status.
-func (d *document) editStatus(f func(status value.Ref) error) error {
+// edit lets f change what steps lead to.
+func (d *document) edit(steps []step, f func(value.Ref) error) error {
 	root := value.RefOf(d.source)
 	if u, ok := d.source.(unstructured); ok {
 		// An empty unstructured object gives nil, or a map that it does not keep.
@@ -166,7 +121,7 @@ func (d *document) editStatus(f func(status value.Ref) error) error {
 		root = value.RefOf(&content)
 		defer func() { u.SetUnstructuredContent(content) }()
 	}
-	return root.Edit("status", f)
+	return editAt(root, steps, f)
 }
 
 // editList lets f change the list of conditions.
@@ -174,6 +129,13 @@ func (d *document) editList(f func(list value.Ref) error) error {
 	if d.isSlice() {
 		return f(d.root)
 	}
-	err := d.editStatus(func(status value.Ref) error { return status.Edit("conditions", f) })
+	err := d.edit(d.holder.steps, func(holder value.Ref) error { return holder.Edit("conditions", f) })
 	return errors.Join(err, d.findList())
+}
+
+func setMember(object value.Ref, name string, x any) error {
+	if err := object.Edit(name, func(member value.Ref) error { return member.Set(x) }); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
 }

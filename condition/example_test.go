@@ -200,3 +200,83 @@ func ExampleGet() {
 	fmt.Println(ready.Status, ready.Message, err)
 	// Output: Unknown describes generation 1, but the object is at 2 <nil>
 }
+
+func ExampleMachine_Hold() {
+	db := new(Database)
+	for _, paused := range []bool{false, true} {
+		db.Metadata.Generation++
+		conditions.Reconcile(db, func(m *condition.Machine) error {
+			if paused {
+				m.Hold()
+				return nil
+			}
+			m.Report("Deployed", "InvalidSpec", nil)
+			m.Report("Deployed", "ApplyFailed", nil)
+			return nil
+		}, func() error { return nil })
+
+		ready := db.Status.Conditions[0]
+		fmt.Println("generation", db.Metadata.Generation, "Ready", ready.Status, "as of", ready.ObservedGeneration)
+	}
+	// Output:
+	// generation 1 Ready True as of 1
+	// generation 2 Ready True as of 1
+}
+
+func ExampleMachine_Omit() {
+	m := condition.MustDefine(
+		condition.Definition{Type: "Ready", Reason: "Serving", Needs: []string{"Deployed", "TLSReady"}},
+		condition.Definition{Type: "Deployed", Reason: "Applied", Checks: []string{"ApplyFailed"}},
+		condition.Definition{Type: "TLSReady", Reason: "Issued", Checks: []string{"NoCertificate"}},
+	).NewMachine()
+	m.Report("Deployed", "ApplyFailed", nil)
+	m.Omit("TLSReady") // TLS is off.
+	for _, c := range m.Conditions() {
+		fmt.Println(c.Type, c.Status)
+	}
+	// Output:
+	// Ready True
+	// Deployed True
+}
+
+func ExampleMachine_SetMessage() {
+	m := disk.NewMachine()
+	m.SetMessage("DiskPressure", "3 of 3 volumes have room")
+	m.Report("DiskPressure", "DiskFull", nil)
+	fmt.Println(m.Conditions()[0].Message)
+	// Output: 3 of 3 volumes have room
+}
+
+func ExampleMachine_Err() {
+	plugin := disk.NewMachine()
+	plugin.Report("DiskPressure", "DiskFull", errors.New("2% free"))
+
+	host := condition.MustDefine(condition.Definition{
+		Type: "Plugins", Reason: "Healthy", Checks: []string{"PluginFailed"},
+	}).NewMachine()
+	host.Report("Plugins", "PluginFailed", plugin.Err())
+	c := host.Conditions()[0]
+	fmt.Println(c.Status, c.Reason, c.Message)
+	// Output: False PluginFailed DiskPressure: 2% free
+}
+
+func ExampleAt() {
+	route := map[string]any{ // or a *gatewayv1.HTTPRoute
+		"metadata": map[string]any{"generation": 4},
+		"status": map[string]any{"parents": []any{
+			map[string]any{"controllerName": "example.com/gw", "parentRef": map[string]any{"name": "edge"}},
+		}},
+	}
+	accepted := condition.MustDefine(condition.Definition{Type: "Accepted", Reason: "Accepted", Checks: []string{"NoMatchingParent"}})
+	updateStatus := func() error { return nil }
+
+	parent := condition.At(route, "status.parents[controllerName=example.com/gw,parentRef.name=edge]")
+	accepted.Reconcile(parent, func(m *condition.Machine) error {
+		m.Report("Accepted", "NoMatchingParent", nil)
+		return nil
+	}, updateStatus)
+
+	c, err := condition.Get(parent, "Accepted")
+	fmt.Println(c.Status, c.ObservedGeneration, err)
+	// Output: True 4 <nil>
+}

@@ -12,6 +12,7 @@ type stored struct {
 	Condition
 	found, repeated bool
 	unreadable      string // a member of the wrong type, if there is one
+	badGeneration   bool   // it states one, such as -1, that describes no generation
 	lacksGeneration bool   // its Go type has no observedGeneration
 }
 
@@ -23,8 +24,8 @@ func readItem(item value.Ref) stored {
 	c.Message = readMember(&c, item, "message", value.Ref.Text)
 	c.LastTransitionTime = asStored(readMember(&c, item, "lastTransitionTime", value.Ref.Time))
 	generation, exists := item.Member("observedGeneration")
-	n, ok := readGeneration(generation)
-	c.ObservedGeneration, c.lacksGeneration = n, !exists
+	n, ok := readObserved(generation)
+	c.ObservedGeneration, c.lacksGeneration, c.badGeneration = n, !exists, !ok
 	if !ok {
 		c.unreadable = "observedGeneration"
 	}
@@ -54,7 +55,7 @@ func writeItem(item value.Ref, c Condition) error {
 	}
 	intact := old.unreadable == "" && !old.LastTransitionTime.IsZero()
 	if !old.lacksGeneration && (old.ObservedGeneration != c.ObservedGeneration || !intact) {
-		errs = append(errs, setGeneration(item, c.ObservedGeneration))
+		errs = append(errs, setObserved(item, c.ObservedGeneration))
 	}
 	return errors.Join(errs...)
 }
@@ -66,13 +67,13 @@ func (d *document) validateItems(mode access) error {
 	}
 	if declared := d.list.Index(d.list.Len()); declared.Kind() != value.Null {
 		if err := validateItem(declared, mode); err != nil {
-			return fmt.Errorf("%s[*]: %w", d.listPath(), err)
+			return fmt.Errorf("%s[*]: %w", d.listPlace(), err)
 		}
 		return nil
 	}
 	for i := range d.list.Len() { // In a []any each item has a type of its own.
 		if err := validateItem(d.list.Index(i).Zero(), mode); err != nil {
-			return fmt.Errorf("%s[%d]: %w", d.listPath(), i, err)
+			return fmt.Errorf("%s[%d]: %w", d.listPlace(), i, err)
 		}
 	}
 	return nil
@@ -122,7 +123,7 @@ func (d *document) find(conditionType string) stored {
 			first = c
 			continue
 		}
-		first.repeated = true
+		first.repeated, first.badGeneration = true, first.badGeneration || c.badGeneration
 		if c.Status != first.Status || c.ObservedGeneration != first.ObservedGeneration {
 			first.Condition = undetermined(Condition{Type: conditionType}, "stored more than once, and the copies disagree")
 		}
@@ -144,11 +145,23 @@ func (d *document) put(c Condition) error {
 	if at < 0 {
 		at, keep = len(keep), append(keep, d.list.Len())
 	}
-	err := d.editList(func(list value.Ref) error {
-		return list.EditItems(keep, func(list value.Ref) error { return writeItem(list.Index(at), c) })
-	})
-	if err != nil {
-		return fmt.Errorf("%s[type=%s]: %w", d.listPath(), c.Type, err)
+	return d.replaceList(c.Type, keep, func(list value.Ref) error { return writeItem(list.Index(at), c) })
+}
+
+// remove drops every item of a type.
+func (d *document) remove(conditionType string) error {
+	var keep []int
+	for i := range d.list.Len() {
+		if !hasType(d.list.Index(i), conditionType) {
+			keep = append(keep, i)
+		}
+	}
+	return d.replaceList(conditionType, keep, func(value.Ref) error { return nil })
+}
+
+func (d *document) replaceList(conditionType string, keep []int, edit func(list value.Ref) error) error {
+	if err := d.editList(func(list value.Ref) error { return list.EditItems(keep, edit) }); err != nil {
+		return fmt.Errorf("%s[type=%s]: %w", d.listPlace(), conditionType, err)
 	}
 	return nil
 }

@@ -1,10 +1,13 @@
 package condition
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
+
+	"github.com/steady/steady/condition/internal/offer"
 )
 
 var errNilMachine = errors.New("condition: the Machine is nil; make one with Set.NewMachine")
@@ -18,6 +21,8 @@ type Machine struct {
 
 	mu      sync.Mutex
 	states  []state // by position in the Set
+	retired []retired
+	held    bool    // Hold was called
 	misuses []error // for Reconcile to return
 }
 
@@ -26,6 +31,11 @@ type state struct {
 	Condition
 	checks        []check
 	assumeHealthy bool
+	message       *string // from SetMessage
+
+	omitted  bool
+	reported bool // a check was reported, or the condition omitted
+	frozen   bool // a held pass leaves it as it is stored
 
 	// previous gives the transition time and a message to keep. It is the Condition
 	// itself, or in a pass the stored one: True, False, True within a pass is no
@@ -35,6 +45,7 @@ type state struct {
 	// that failed.
 	doubt verdict
 
+	restored    bool // it is healthy partly because Restore found it so
 	provisional bool // the status is only for want of a result, as at start
 	moved       bool // it went from True to False, say, and not just from provisional to known
 }
@@ -103,18 +114,82 @@ func (m *Machine) Report(conditionType, check string, result error) ([]Transitio
 		err = m.misuse(fmt.Errorf("condition: check %s of %s failed for the undeclared reason %.80q; its Reasons are %v",
 			check, def.Type, why.reason, def.Reasons))
 	}
+	m.include(id.condition)
+	m.endDoubt()
+	m.states[id.condition].reported = true
 	m.states[id.condition].checks[id.check].record(def, o, reason, text)
 
 	var transitions []Transition
 	for _, i := range m.set.order {
 		if i == id.condition || len(m.set.definitions[i].needs) > 0 {
 			from := m.states[i].Condition
-			m.states[i].doubt = verdict{}
 			m.update(i)
 			transitions = appendTransition(transitions, from, m.states[i].Condition)
 		}
 	}
 	return transitions, err
+}
+
+func (m *Machine) endDoubt() {
+	for i := range m.states {
+		m.states[i].doubt = verdict{}
+	}
+}
+
+// SetMessage sets what a condition shows while it is healthy, such as "3 of 3
+// ready", in place of its [Definition]'s Message and whatever KeepMessage says.
+// The empty message brings that Message back. It is cut as an error's text is.
+//
+// SetMessage reports no result, and under [Set.Reconcile] it lasts for one pass.
+// An undefined type is an error.
+func (m *Machine) SetMessage(conditionType, message string) error {
+	if m == nil {
+		return errNilMachine
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	i, err := m.set.findType(conditionType)
+	if err != nil {
+		return m.misuse(err)
+	}
+	shown := cmp.Or(validMessage(message), m.set.definitions[i].Message)
+	m.states[i].message = &shown
+	m.update(i)
+	return nil
+}
+
+// Err returns the worst condition as a result for another Machine's
+// [Machine.Report]: nil if all are healthy, a failure if one is unhealthy, and
+// otherwise unsure. Its text is that condition's type and message. Among equals
+// the first defined wins, but a need before its roll-up.
+//
+// A failure offers its reason. The other Machine shows that if it is among the
+// Reasons of the condition reported to, and otherwise the check's name, with no
+// error. So a host need not know its plugins' reasons.
+func (m *Machine) Err() error {
+	if m == nil {
+		return errNilMachine
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var unsure error
+	for _, i := range m.set.order {
+		if m.isMet(i) {
+			continue
+		}
+		c := &m.states[i].Condition
+		text := c.Type + ": " + cmp.Or(c.Message, c.Reason)
+		if c.Status != Unknown {
+			return &offer.Error{Reason: c.Reason, Message: text}
+		}
+		unsure = cmp.Or(unsure, Unsure(errors.New(text)))
+	}
+	return unsure
+}
+
+// isMet reports whether condition i is healthy, or does not apply.
+func (m *Machine) isMet(i int) bool {
+	return m.states[i].omitted || m.states[i].Status == m.set.definitions[i].healthy
 }
 
 // misuse returns err, and keeps it for Reconcile, whose work need not look.
@@ -126,16 +201,18 @@ func (m *Machine) misuse(err error) error {
 }
 
 // Conditions returns a copy of the conditions, in the order of their
-// definitions.
+// definitions, without those that are omitted.
 func (m *Machine) Conditions() []Condition {
 	if m == nil {
 		return nil
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	conditions := make([]Condition, len(m.states))
+	conditions := make([]Condition, 0, len(m.states))
 	for i := range m.states {
-		conditions[i] = m.states[i].Condition
+		if !m.states[i].omitted {
+			conditions = append(conditions, m.states[i].Condition)
+		}
 	}
 	return conditions
 }

@@ -23,26 +23,30 @@ func TestResults(t *testing.T) {
 		result error
 		want   string
 	}{
-		"pass":                  {nil, "True Applied: up to date"},
-		"failure":               {errBoom, "False BadSpec: boom"},
-		"unsure":                {unsure(errBoom), "Unknown Undetermined: boom"},
-		"unsure of nil":         {unsure(nil), "True Applied: up to date"},
-		"wrapped unsure":        {fmt.Errorf("dial: %w", unsure(errBoom)), "Unknown Undetermined: dial: boom"},
-		"because":               {because("Progressing", errBoom), "False Progressing: boom"},
-		"because of nil":        {because("Progressing", nil), "True Applied: up to date"},
-		"because its own name":  {because("BadSpec", errBoom), "False BadSpec: boom"},
-		"wrapped because":       {fmt.Errorf("web: %w", because("Progressing", errBoom)), "False Progressing: web: boom"},
-		"outermost because":     {because("Progressing", because("Other", errBoom)), "False Progressing: boom"},
-		"because of unsure":     {because("Progressing", unsure(errBoom)), "Unknown Undetermined: boom"},
-		"unsure of because":     {unsure(because("Other", errBoom)), "Unknown Undetermined: boom"},
-		"joined with a failure": {errors.Join(unsure(errBoom), errBoom), "False BadSpec: boom\nboom"},
-		"joined, all unsure":    {errors.Join(unsure(errBoom), unsure(errBoom)), "Unknown Undetermined: boom\nboom"},
-		"declared offer":        {&offer.Error{Reason: "Progressing", Message: "m"}, "False Progressing: m"},
-		"undeclared offer":      {fmt.Errorf("web: %w", &offer.Error{Reason: "Failed", Message: "m"}), "False BadSpec: web: m"},
-		"wrapper of nothing":    {wrapperOfNothing{}, "False BadSpec: hollow"},
-		"nil pointer":           {nilError, "False BadSpec: error is a nil *fs.PathError"},
-		"unsure nil pointer":    {unsure(nilError), "Unknown Undetermined: error is a nil *fs.PathError"},
-		"invalid UTF-8":         {errors.New("a\xff\xfeb"), "False BadSpec: a\uFFFDb"},
+		"pass":                    {nil, "True Applied: up to date"},
+		"failure":                 {errBoom, "False BadSpec: boom"},
+		"unsure":                  {unsure(errBoom), "Unknown Undetermined: boom"},
+		"unsure of nil":           {unsure(nil), "True Applied: up to date"},
+		"wrapped unsure":          {fmt.Errorf("dial: %w", unsure(errBoom)), "Unknown Undetermined: dial: boom"},
+		"because":                 {because("Progressing", errBoom), "False Progressing: boom"},
+		"because of nil":          {because("Progressing", nil), "True Applied: up to date"},
+		"because its own name":    {because("BadSpec", errBoom), "False BadSpec: boom"},
+		"wrapped because":         {fmt.Errorf("web: %w", because("Progressing", errBoom)), "False Progressing: web: boom"},
+		"outermost because":       {because("Progressing", because("Other", errBoom)), "False Progressing: boom"},
+		"because of unsure":       {because("Progressing", unsure(errBoom)), "Unknown Undetermined: boom"},
+		"unsure of because":       {unsure(because("Other", errBoom)), "Unknown Undetermined: boom"},
+		"joined with a failure":   {errors.Join(unsure(errBoom), errBoom), "False BadSpec: boom\nboom"},
+		"joined, all unsure":      {errors.Join(unsure(errBoom), unsure(errBoom)), "Unknown Undetermined: boom\nboom"},
+		"declared offer":          {&offer.Error{Reason: "Progressing", Message: "m"}, "False Progressing: m"},
+		"undeclared offer":        {fmt.Errorf("web: %w", &offer.Error{Reason: "Failed", Message: "m"}), "False BadSpec: web: m"},
+		"aggregate, all unsure":   {aggregate{unsure(errBoom), aggregate{unsure(errBoom)}}, "Unknown Undetermined: several"},
+		"aggregate with a reason": {fmt.Errorf("web: %w", aggregate{unsure(errBoom), because("Progressing", errBoom)}), "False Progressing: web: several"},
+		"empty aggregate":         {aggregate{}, "False BadSpec: several"},
+		"multierror":              {multierror{unsure(errBoom), unsure(errBoom)}, "Unknown Undetermined: several"},
+		"wrapper of nothing":      {wrapperOfNothing{}, "False BadSpec: hollow"},
+		"nil pointer":             {nilError, "False BadSpec: error is a nil *fs.PathError"},
+		"unsure nil pointer":      {unsure(nilError), "Unknown Undetermined: error is a nil *fs.PathError"},
+		"invalid UTF-8":           {errors.New("a\xff\xfeb"), "False BadSpec: a\uFFFDb"},
 	}
 	for name, tt := range tests {
 		m := app().NewMachine()
@@ -52,6 +56,16 @@ func TestResults(t *testing.T) {
 	}
 	assert.ErrorIs(t, unsure(because("Progressing", errBoom)), errBoom)
 }
+
+type aggregate []error
+
+func (aggregate) Error() string     { return "several" }
+func (a aggregate) Errors() []error { return a }
+
+type multierror []error
+
+func (multierror) Error() string            { return "several" }
+func (m multierror) WrappedErrors() []error { return m }
 
 type wrapperOfNothing struct{}
 
@@ -178,4 +192,56 @@ func TestReportOfNothingNewDoesNotAllocate(t *testing.T) {
 		report(t, m, "Deployed", "BadSpec", result)
 		assert.Zero(t, testing.AllocsPerRun(20, func() { _, _ = m.Report("Deployed", "BadSpec", result) }))
 	}
+}
+
+func TestSetMessage(t *testing.T) {
+	defs := appDefinitions()
+	defs[1].KeepMessage = true
+	m := condition.MustDefine(defs...).WithClock(ticking()).NewMachine()
+	require.NoError(t, m.SetMessage("Deployed", "3 of 3\xff"))
+	assert.Contains(t, m.Conditions()[1].Message, "no result yet")
+	require.NoError(t, passAll(m))
+	healthy := m.Conditions()[1]
+	assert.Equal(t, "True Applied: 3 of 3\uFFFD", brief(healthy))
+
+	for message, want := range map[string]string{"5 of 5": "5 of 5", "": "up to date"} {
+		require.NoError(t, m.SetMessage("Deployed", message))
+		healthy.Message = want
+		assert.Equal(t, healthy, m.Conditions()[1])
+	}
+	report(t, m, "Deployed", "BadSpec", errBoom)
+	assert.Equal(t, "False BadSpec: boom", brief(m.Conditions()[1]))
+	assert.ErrorContains(t, (*condition.Machine)(nil).SetMessage("A", ""), "the Machine is nil")
+}
+
+func TestSetMessageLastsForOnePass(t *testing.T) {
+	s := newServer(t, shapes["typed"])
+	for range 2 {
+		s.mustReconcile(func(m *condition.Machine) error { return errors.Join(m.SetMessage("Ready", "3 of 3"), passAll(m)) })
+	}
+	assert.Equal(t, "True AllGood: 3 of 3", s.ready())
+	assert.Equal(t, 1, s.writes)
+	s.mustReconcile(passAll)
+	assert.Equal(t, "True AllGood: ", s.ready())
+}
+
+func TestErr(t *testing.T) {
+	plugin := app().NewMachine()
+	host := condition.MustDefine(condition.Definition{
+		Type: "Plugins", Reason: "Fine", Checks: []string{"PluginFailed", "BadSpec"}, Reasons: []string{"DiskFull"}, AssumeHealthy: true,
+	}).NewMachine()
+	shown := func() string {
+		report(t, host, "Plugins", "PluginFailed", plugin.Err())
+		return brief(host.Conditions()[0])
+	}
+	assert.Equal(t, "Unknown Undetermined: Deployed: no result yet for check BadSpec of Deployed", shown())
+	report(t, plugin, "Pressure", "DiskFull", errBoom)
+	assert.Equal(t, "False DiskFull: Pressure: boom", shown(), "a failure is worse than Unknown, and its reason is declared")
+	report(t, plugin, "Deployed", "BadSpec", errors.New(""))
+	assert.Equal(t, "False PluginFailed: Deployed: BadSpec", shown(), "the name of another check would blame that check")
+	require.NoError(t, plugin.Omit("Deployed", "Pressure"))
+	assert.Equal(t, "True Fine: ", shown())
+
+	assert.NoError(t, new(condition.Machine).Err())
+	assert.ErrorContains(t, (*condition.Machine)(nil).Err(), "the Machine is nil")
 }

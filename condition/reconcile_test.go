@@ -207,6 +207,23 @@ func TestWorkMayReplaceTheObject(t *testing.T) {
 	assert.Equal(t, before, encode(t, w.Status), "the generation is the one that work began with")
 }
 
+func TestUndoKeepsWhatJSONDoesNotSee(t *testing.T) {
+	var object struct {
+		Status struct {
+			widgetStatus
+			Client *int `json:"-"`
+			cache  map[string]int
+		} `json:"status"`
+	}
+	client := new(int)
+	object.Status.Client, object.Status.cache = client, map[string]int{"a": 1}
+	_, err := app().Reconcile(&object, passAll, func() error { return errBoom })
+	require.ErrorIs(t, err, errBoom)
+	assert.Empty(t, object.Status.Conditions)
+	assert.Same(t, client, object.Status.Client)
+	assert.Equal(t, map[string]int{"a": 1}, object.Status.cache)
+}
+
 // ring is a cycle that its marshaler hides.
 type ring struct{ Next *ring }
 

@@ -6,9 +6,10 @@ import (
 	"slices"
 )
 
-// Restore takes up the conditions stored in source, an object or a slice of
-// conditions, so that a restart changes no status, reason or time. Types that
-// source lacks stay as they are, and source is not modified.
+// Restore takes up the conditions stored in source, an object, a slice of
+// conditions or [At] of an object, so that a restart changes no status, reason or
+// time. Types that source lacks, or that are omitted, stay as they are, so call
+// [Machine.Omit] first. Source is not modified.
 //
 // A healthy condition restores a pass for each of its checks, and a failure
 // restores the check that its reason names. Where the condition does not say
@@ -29,10 +30,10 @@ func (m *Machine) Restore(source any) error {
 	}
 	doc, err := open(source, reading)
 	if err != nil {
-		return fmt.Errorf("condition: restore from %T: %w", source, err)
+		return fmt.Errorf("condition: restore from %s: %w", describe(source), err)
 	}
 	for _, i := range m.set.order {
-		if stored := doc.find(m.set.definitions[i].Type); stored.Status.valid() {
+		if stored := doc.find(m.set.definitions[i].Type); stored.Status.valid() && !m.states[i].omitted {
 			st := &m.states[i]
 			st.Condition, st.provisional, st.moved = stored.Condition, false, false
 			m.restoreChecks(i, stored.Condition)
@@ -53,7 +54,7 @@ func (m *Machine) restoreChecks(i int, c Condition) {
 	var each check
 	switch {
 	case c.Status == def.healthy:
-		each = check{outcome: passed}
+		each = check{outcome: passed, restored: true}
 	case c.Status == Unknown && awaiting && !m.states[i].assumeHealthy:
 		// "no result yet for check X" is the lack of a result, not an unsure one.
 	case c.Status == Unknown:

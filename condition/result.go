@@ -8,8 +8,9 @@ import (
 )
 
 // Unsure marks err as meaning that the check could not tell, so the condition
-// becomes Unknown rather than unhealthy. The mark survives wrapping, but a
-// failure joined to it still fails. Unsure(nil) is nil.
+// becomes Unknown rather than unhealthy. The mark survives wrapping, joining
+// and Kubernetes' NewAggregate, but a failure joined to it still fails.
+// Unsure(nil) is nil.
 func Unsure(err error) error {
 	if err == nil {
 		return nil
@@ -71,6 +72,10 @@ func classify(err error) (outcome, cause) {
 		return inner, cmp.Or(cause{reason: e.reason}, why)
 	case *offer.Error:
 		return failed, cause{reason: e.Reason, offered: true}
+	case interface{ Errors() []error }: // Kubernetes' Aggregate
+		return classifyWrapped(e.Errors()...)
+	case interface{ WrappedErrors() []error }: // go-multierror, whose Unwrap gives a chain and not the branches
+		return classifyWrapped(e.WrappedErrors()...)
 	case interface{ Unwrap() error }:
 		return classifyWrapped(e.Unwrap())
 	case interface{ Unwrap() []error }:

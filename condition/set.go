@@ -152,15 +152,24 @@ func (s *Set) followNeeds(root int) *fieldError {
 	return nil
 }
 
-// find locates a check by name.
-func (s *Set) find(conditionType, check string) (checkID, error) {
+// findType locates a definition by name.
+func (s *Set) findType(conditionType string) (int, error) {
 	i, ok := s.types[conditionType]
 	if !ok {
 		types := make([]string, len(s.definitions))
 		for i, def := range s.definitions {
 			types[i] = def.Type
 		}
-		return checkID{}, fmt.Errorf("condition: type %.80q is not defined; the types are %v", conditionType, types)
+		return 0, fmt.Errorf("condition: type %.80q is not defined; the types are %v", conditionType, types)
+	}
+	return i, nil
+}
+
+// find locates a check by name.
+func (s *Set) find(conditionType, check string) (checkID, error) {
+	i, err := s.findType(conditionType)
+	if err != nil {
+		return checkID{}, err
 	}
 	def := &s.definitions[i]
 	c, ok := def.checks[check]

@@ -22,6 +22,7 @@ type verdict struct {
 	severity        severity
 	reason, message string
 	incomplete      bool // some check, perhaps of a need, has no result
+	restored        bool // some check, perhaps of a need, has passed only by Restore
 }
 
 func (v *verdict) consider(s severity, reason, message string) {
@@ -46,6 +47,8 @@ func (m *Machine) judge(i int) verdict {
 			v.consider(checkPresumedUnsure, def.UnknownReason, c.message)
 		case c.outcome == unsure:
 			v.consider(checkUnsure, def.UnknownReason, c.message)
+		case c.restored:
+			v.restored = true
 		case c.outcome == missing:
 			v.incomplete = true
 			if !m.states[i].assumeHealthy {
@@ -55,7 +58,11 @@ func (m *Machine) judge(i int) verdict {
 	}
 	for _, n := range def.needs {
 		need := &m.states[n]
+		if need.omitted {
+			continue
+		}
 		v.incomplete = v.incomplete || need.provisional
+		v.restored = v.restored || need.restored
 		switch need.Status {
 		case m.set.definitions[n].unhealthy:
 			v.consider(needFailed, need.Reason, need.Message)
@@ -72,6 +79,9 @@ func (m *Machine) judge(i int) verdict {
 // update brings condition i up to date with its checks and needs.
 func (m *Machine) update(i int) {
 	def, st := &m.set.definitions[i], &m.states[i]
+	if st.omitted {
+		return
+	}
 	v := m.judge(i)
 
 	previous := *st.previous
@@ -95,9 +105,13 @@ func (m *Machine) update(i int) {
 	if next.Status == previous.Status && next.Reason == previous.Reason && m.keepsMessage(def, previous.Message, next.Message) {
 		next.Message = validMessage(previous.Message)
 	}
+	if next.Status == def.healthy && st.message != nil {
+		next.Message = *st.message
+	}
 
 	st.moved = st.moved || next.Status != st.Status && !st.provisional
 	st.provisional = v.incomplete && !v.failing()
+	st.restored = v.restored && v.severity == fine
 	st.Condition = next
 }
 
@@ -114,5 +128,6 @@ func (m *Machine) keepsMessage(def *definition, previous, next string) bool {
 	// "no result yet for check B" gives way to any real error. It does not give way
 	// to "no result yet for check A" while B has none, which would be a needless write.
 	_, isAwaiting := m.set.awaited[next]
-	return isAwaiting && m.states[id.condition].checks[id.check].outcome == missing
+	st := &m.states[id.condition]
+	return isAwaiting && !st.omitted && (st.checks[id.check].outcome == missing || st.checks[id.check].presumed)
 }
