@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 	"github.com/steady/steady/normalize"
@@ -65,9 +64,11 @@ func receiptFor(desired, live any, liveName string, rules []normalize.Rule) (r R
 			mac.Write(part)
 		}
 		add([]byte(have.Get("metadata", "uid").Text()))
+		initial := initialValues(v, d, l)
+		d, l = d.IgnoringInitial(), l.IgnoringInitial()
 		add(v.Encode(d))
 		add(v.Encode(l))
-		for _, place := range slices.Sorted(slices.Values(resets(v, d, l))) {
+		for _, place := range slices.Sorted(slices.Values(append(initial, resets(v, d, l)...))) {
 			add([]byte(place))
 		}
 		mac.Sum(r.digest[:0])
@@ -89,44 +90,4 @@ func writable(root view.Node, desired, live value.Value) (d, l view.Node) {
 		})))
 	}
 	return only(desired, want), only(live, have)
-}
-
-// resets names the places where desired states a default or a zero, and live has
-// something else. The canonical form leaves those out, but a write does not:
-// `replicas: 1` undoes an autoscaler's 9, and no replicas at all do not.
-func resets(v *view.View, desired, live view.Node) (places []string) {
-	below := func(step string, desired, live view.Node) {
-		for _, place := range resets(v, desired, live) {
-			places = append(places, step+"\x00"+place)
-		}
-	}
-	if keys := live.Keys(); live.Kind() == value.List && keys != nil {
-		want, have := v.Entries(&desired), v.Entries(&live)
-		identities := v.Identities(want, keys)
-		inLive, _ := view.Pair(identities, v.Identities(have, keys))
-		for i, j := range inLive {
-			if j >= 0 {
-				below(identities[i], want[i].Node, have[j].Node)
-			}
-		}
-		return places
-	}
-	if desired.Kind() != value.Object || live.Kind() != value.Object {
-		return nil // anything else is written whole
-	}
-	want, have := v.OpenWritten(desired), v.OpenWritten(live)
-	defer v.Release(&want)
-	for _, m := range want.Members {
-		stated, held := view.Slot{Member: m, Present: true}, have.Slot(m.Name)
-		if m.Value.Kind() == value.Null || v.Identical(&want, &stated, &held) {
-			continue
-		}
-		switch d, l := v.Child(&want, stated), v.Child(&have, held); {
-		case d.Kind() == value.Object && !d.Field.Has(schema.Atomic), d.Kind() == value.List && d.Keys() != nil:
-			below(m.Name, d, l)
-		case v.IsDefault(&want, stated) && !v.Equal(d, l):
-			places = append(places, m.Name)
-		}
-	}
-	return places
 }

@@ -48,16 +48,23 @@ func TestReceiptCovers(t *testing.T) {
 		"a default that live has":  {desired: `"spec": { => "spec": {"revisionHistoryLimit": 10, "strategy": {},`, covered: true},
 		"an ignored value changes": {live: `9 => 5`, rule: normalize.Ignore("spec.replicas"), covered: true},
 		"an ignored default":       {desired: `"spec": { => "spec": {"replicas": 1,`, rule: normalize.Ignore("spec.replicas"), covered: true},
+		"live's initial value":     {live: `9 => 5`, rule: normalize.Initial("spec.replicas"), covered: true},
+		"a new initial value":      {desired: `"value": "1" => "value": "7"`, live: swap, rule: normalize.Initial("**.env[name=A].value"), covered: true},
+		"a new initial item":       {desired: `"value": "1" => "value": "7"`, rule: normalize.Initial("**.env[name=A]"), covered: true},
 
-		"a new image":               {desired: `web:1 => web:2`},
-		"a variable is dropped":     {desired: `{"name": "A", "value": "1"}, => `},
-		"a rival's edit":            {live: `mirror/web:1 => mirror/web:0`},
-		"a rival's label":           {live: `"uid" => "labels": {"a": "b"}, "uid"`},
-		"another object":            {live: `u1 => u2`},
-		"live is being deleted":     {live: `"uid" => "deletionTimestamp": "2025-01-01T00:00:00Z", "uid"`},
-		"a default that live lacks": {desired: `"spec": { => "spec": {"replicas": 1,`},
-		"a zero that live lacks":    {desired: `"spec": { => "spec": {"paused": false,`},
-		"such a zero in an item":    {desired: `"image" => "tty": false, "image"`},
+		"an initial value is lost":         {live: `, "value": "1" => `, rule: normalize.Initial("**.env[*].value")},
+		"an initial item is lost":          {live: `{"name": "A", "value": "1"}, => `, rule: normalize.Initial("**.env[name=A]")},
+		"an initial value is due":          {desired: `"image" => "workingDir": "/", "image"`, rule: normalize.Initial("**.workingDir")},
+		"a change beside an initial value": {desired: `web:1 => web:2`, rule: normalize.Initial("**.value")},
+		"a new image":                      {desired: `web:1 => web:2`},
+		"a variable is dropped":            {desired: `{"name": "A", "value": "1"}, => `},
+		"a rival's edit":                   {live: `mirror/web:1 => mirror/web:0`},
+		"a rival's label":                  {live: `"uid" => "labels": {"a": "b"}, "uid"`},
+		"another object":                   {live: `u1 => u2`},
+		"live is being deleted":            {live: `"uid" => "deletionTimestamp": "2025-01-01T00:00:00Z", "uid"`},
+		"a default that live lacks":        {desired: `"spec": { => "spec": {"replicas": 1,`},
+		"a zero that live lacks":           {desired: `"spec": { => "spec": {"paused": false,`},
+		"such a zero in an item":           {desired: `"image" => "tty": false, "image"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			receipt, err := diff.NewReceipt(decode(t, receiptDesired), decode(t, receiptStored), c.rule)
@@ -81,6 +88,17 @@ func TestReceiptSeesAStatusThatIsWritten(t *testing.T) {
 	assert.True(t, must(receipt.Covers(in("A"), in("A"), crd))(t, ""))
 	assert.False(t, must(receipt.Covers(in("B"), in("A"), crd))(t, ""))
 	assert.False(t, must(receipt.Covers(in("A"), in("B"), crd))(t, ""))
+}
+
+func TestReceiptOfAGeneratedPassword(t *testing.T) {
+	initial := normalize.Initial("data.password")
+	secret := func(member string) object {
+		return decode(t, `{"apiVersion": "v1", "kind": "Secret", "metadata": {"uid": "u"}`+member+`}`)
+	}
+	stored, regenerated := secret(`, "data": {"password": "YQ=="}`), secret(`, "stringData": {"password": "b"}`)
+	receipt := must(diff.NewReceipt(secret(`, "stringData": {"password": "a"}`), stored, initial))(t, "")
+	assert.True(t, must(receipt.Covers(regenerated, stored, initial))(t, ""))
+	assert.False(t, must(receipt.Covers(regenerated, secret(""), initial))(t, ""))
 }
 
 func TestZeroReceiptCoversNothing(t *testing.T) {
