@@ -1,9 +1,11 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/steady/steady/internal/textpos"
+	"github.com/steady/steady/normalize"
 	"github.com/steady/steady/normalize/config/internal/flat"
 	"github.com/steady/steady/normalize/config/internal/haproxy"
 	"github.com/steady/steady/normalize/config/internal/keepalived"
@@ -29,7 +31,8 @@ func Keepalived(text string) (any, error) { return canonical("keepalived", keepa
 // HAProxy returns the canonical text of HAProxy configuration.
 //
 // It sorts backends under one defaults section, ACLs before their use, and servers where the balancing algorithm is
-// stated and ignores their order. Backup servers and rules keep their order, as does a whole file that uses .if.
+// stated and ignores their order. Backup servers and rules keep their order, as does a whole file that uses .if, or
+// the automatic numbers of proxies and servers.
 func HAProxy(text string) (any, error) { return canonical("haproxy", haproxy.Canonical, text) }
 
 // JSON returns the tree of a JSON text: map[string]any, []any, string, [encoding/json.Number], bool and nil.
@@ -46,10 +49,18 @@ func JSON(text string) (any, error) { return read("json", tree.MaxBytes, tree.JS
 // the first.
 func YAML(text string) (any, error) { return read("yaml", tree.MaxBytes, tree.YAML, text) }
 
+// TOML returns the tree of a TOML 1.0 or 1.1 text, in the form that [JSON] uses.
+//
+// Comments, the order of keys and tables, and the way in which a table, a string or a number is written are dropped.
+// An integer differs from a float, and arrays keep their order. A date or a time is {"!time": "2026-01-02"}, and
+// infinity {"!float": "+inf"}.
+func TOML(text string) (any, error) { return read("toml", tree.MaxBytes, tree.TOML, text) }
+
 // INI returns the canonical text of an INI file or a systemd unit.
 //
-// It sorts sections, and the keys in each. Those of one name keep their order, as do systemd keys that share a list,
-// such as ListenStream and ListenDatagram. A comment at the end of a line is part of the value.
+// It sorts sections, and the keys in each. Those of one name keep their order, as do systemd's names for one thing,
+// such as ListenStream and ListenDatagram. A comment at the end of a line is part of the value. A text with a line
+// that is no INI, such as TOML's [[servers]], keeps its whole order.
 func INI(text string) (any, error) { return canonical("ini", flat.INI, text) }
 
 // Properties returns the canonical text of a Java properties file.
@@ -71,10 +82,37 @@ func Env(text string) (any, error) { return canonical("env", flat.Env, text) }
 // A damaged block is an error, and so is text without any block, unless it is blank.
 func PEM(text string) (any, error) { return canonical("pem", flat.PEM, text) }
 
+// Certificates returns the canonical text of a PEM trust bundle, as a set: its certificates are sorted, and repeats
+// and the text between them are dropped. By using it, the caller declares that the text is no chain to be served,
+// whose leaf must come first.
+//
+// It refuses what [PEM] does, and any block that is no CERTIFICATE.
+func Certificates(text string) (any, error) {
+	return canonical("certificates", flat.Certificates, text)
+}
+
+// Set returns a format for items that are joined by separator, in any order: with ",", a,b is b,a.
+//
+// Repeats, empty items and spaces count, so for "a, b" the separator is ", ". Quotes and escapes are not read: every
+// separator ends an item. If separator is empty, every text is an error.
+func Set(separator string) normalize.Format {
+	if separator == "" {
+		return failing(errors.New("config: Set needs a separator"))
+	}
+	return func(text string) (any, error) {
+		return canonical("set", func(text string) (string, error) { return flat.Set(text, separator) }, text)
+	}
+}
+
 // Lines returns the lines of a text in sorted order. By using it, the caller declares their order meaningless.
 //
 // Repeated lines, blank lines, spaces and carriage returns all count. The last line end is optional.
 func Lines(text string) (any, error) { return canonical("lines", flat.Lines, text) }
+
+// failing stands in for a format that was made from bad arguments.
+func failing(err error) normalize.Format {
+	return func(string) (any, error) { return nil, err }
+}
 
 // canonical reads a format that gives text, and refuses a result that it could not read again.
 func canonical(format string, parse func(string) (string, error), text string) (any, error) {

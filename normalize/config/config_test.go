@@ -17,23 +17,27 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden files")
 
 var formats = map[string]func(string) (any, error){
-	"nginx":      config.Nginx,
-	"keepalived": config.Keepalived,
-	"haproxy":    config.HAProxy,
-	"json":       config.JSON,
-	"yaml":       config.YAML,
-	"ini":        config.INI,
-	"properties": config.Properties,
-	"env":        config.Env,
-	"pem":        config.PEM,
-	"lines":      config.Lines,
+	"nginx":        config.Nginx,
+	"keepalived":   config.Keepalived,
+	"haproxy":      config.HAProxy,
+	"json":         config.JSON,
+	"yaml":         config.YAML,
+	"ini":          config.INI,
+	"properties":   config.Properties,
+	"env":          config.Env,
+	"pem":          config.PEM,
+	"lines":        config.Lines,
+	"toml":         config.TOML,
+	"certificates": config.Certificates,
+	"set":          config.Set(","),
 }
 
 // A pair is two texts and a verdict. Where its "checked" field says that behaviour was not run, the verdict is
 // model-labelled.
 type pair struct {
-	Name, Format, A, B, Why string
-	Same, Error             bool
+	Name, Format, A, B, Why, Checked string
+	Same, Error                      bool
+	Mended                           bool // the first release called the two equal
 }
 
 func readFile(tb testing.TB, path ...string) string {
@@ -82,7 +86,7 @@ func read(tb testing.TB, format, text string) any {
 
 func TestPairs(t *testing.T) {
 	recorded := recordedPairs(t)
-	require.Len(t, recorded, 182)
+	require.Len(t, recorded, 198)
 	for _, p := range append(recorded, rulePairs(t)...) {
 		t.Run(p.Name, func(t *testing.T) {
 			b := read(t, p.Format, p.B)

@@ -1,13 +1,16 @@
 // Package config reads configuration text, so that it is compared by meaning.
 //
-// Each function is a normalize.Format, made to be given to a Text rule:
+// The functions are formats for a Text rule, or like [Set] make one:
 //
 //	normalize.Text(`data["nginx.conf"]`, config.Nginx)
 //
-// [JSON] and [YAML] return a tree of plain JSON values, which the paths of other rules reach into. The others return
+// [JSON], [YAML] and [TOML] return a tree of plain JSON values, which the paths of other rules reach into. The others return
 // canonical text as a string: without comments, in one layout, and sorted where order is known to mean nothing.
 // Whatever is not known to be meaningless is kept, so unknown directives stay in their order. Canonical text is its
 // own canonical text. It is for comparing: write the original.
+//
+// Comments and needless quotes mean nothing to a format. If they do to you, as a digest that forces a reload does,
+// wrap it in [Keeping].
 //
 // [Objects] is no format: it reads Kubernetes manifests as kubectl does.
 //
@@ -19,8 +22,9 @@
 //
 // # Limits
 //
-// A text and its canonical text may each have 128 MiB and 4,000,000 lines; a JSON or YAML text may have 8 MiB.
+// A text and its canonical text may each have 128 MiB and 4,000,000 lines; a JSON, YAML or TOML text may have 8 MiB.
 // Blocks and collections may nest 200 deep. A YAML text may have 1,000,000 keys and items, counted by their
 // punctuation. Its aliases may add 16 MiB in all, where a value counts as its length and 16 bytes more, and its %TAG
-// lines may have 256 bytes in all. Past a limit the result is an error.
+// lines may have 256 bytes in all. A [Set] may have 4,000,000 items, and [Keeping] as many matches.
+// Past a limit the result is an error.
 package config

@@ -63,6 +63,23 @@ func TestErrors(t *testing.T) {
 		{"yaml", "a: !%C0%80 b", 1, 4, "a tag is not UTF-8"},
 		{"yaml", "a: &a [*a]", 1, 8, "an alias stands inside its own anchor, so they form a cycle"},
 
+		{"toml", "a = 1\nb = 'hunter2\n", 2, 13, "literal strings cannot have new lines"},
+		{"toml", "a = 1\nb = hunter2\n", 2, 5, "unexpected character at start of value"},
+		{"toml", "a = 1 hunter2\n", 1, 7, "expected newline"},
+		{"toml", "a =\u00a01\n", 1, 4, "unexpected character at start of value, found a no-break space (U+00A0)"},
+		{"toml", "a = “b”\n", 1, 5, "unexpected character at start of value; TOML needs straight quotes"},
+		{"toml", "hunter2 = 1\nhunter2 = 2\n", 2, 1, "a key or a table is defined twice"},
+		{"toml", "[a.b]\n[a]\n[a]\n", 3, 2, "a key or a table is defined twice"},
+		{"toml", "a = {b = 1}\na.c = 2\n", 2, 1, "a key or a table is defined twice"},
+		{"toml", "\na = 2026-02-30\n", 2, 1, "a number, date or time is malformed or out of range"},
+		{"toml", "a = 9223372036854775808", 1, 1, "a number, date or time is malformed or out of range"},
+		{"toml", "```toml\n", 1, 1, "invalid character at start of key, found a Markdown fence"},
+
+		{"certificates", strings.ReplaceAll(begin+"YQ==\n"+end, "\n", "\r"), 1, 20, "a carriage return stands inside a line"},
+		{"certificates", "hunter2", 1, 1, "the text holds no PEM block"},
+		{"certificates", "\n" + begin + "YQ==\n" + end, 2, 1, "a block is no CERTIFICATE; for keys and chains, use PEM"},
+		{"set", strings.Repeat(",", 4_000_000), 1, 4_000_001, "items pass the limit of 4000000"},
+
 		{"ini", "[a]\n [hunter2\n", 2, 2, "a section header lacks its closing bracket"},
 		{"ini", "a=1\n\ufeffb=1", 2, 1, "a byte order mark is allowed only at the start"},
 		{"ini", "; a\rb=1\r", 1, 4, "a carriage return stands inside a line"},
@@ -109,11 +126,26 @@ func TestNestingLimit(t *testing.T) {
 	}
 }
 
+func TestTOMLNestingLimit(t *testing.T) {
+	for _, nested := range []func(n int) string{ // n levels below the root
+		func(n int) string { return "a=" + strings.Repeat("[", n) + strings.Repeat("]", n) },
+		func(n int) string { return "a=" + strings.Repeat("{a=", n) + "1" + strings.Repeat("}", n) },
+		func(n int) string { return strings.Repeat("a.", n) + "a=1" },
+		func(n int) string { return "[" + strings.Repeat("a.", n-1) + "a]" },
+	} {
+		read(t, "toml", nested(199))
+		for _, depth := range []int{200, 1_000_000} {
+			_, err := formats["toml"](nested(depth))
+			assert.ErrorContains(t, err, "nesting is deeper than the limit of 200", "%s, %d deep", nested(2), depth)
+		}
+	}
+}
+
 func TestSizeLimits(t *testing.T) {
 	blank := strings.Repeat(" ", 128<<20+1)
 	for format, parse := range formats {
 		limit := 128
-		if format == "json" || format == "yaml" {
+		if format == "json" || format == "yaml" || format == "toml" {
 			limit = 8
 		}
 		_, err := parse(blank[:limit<<20+1])

@@ -2,7 +2,10 @@ package config_test
 
 import (
 	"fmt"
+	"regexp"
 
+	"github.com/steady/steady/diff"
+	"github.com/steady/steady/normalize"
 	"github.com/steady/steady/normalize/config"
 )
 
@@ -148,4 +151,42 @@ items:
 	// Output:
 	// map[apiVersion:v1 kind:Namespace metadata:map[name:shop]]
 	// map[apiVersion:v1 immutable:true kind:ConfigMap metadata:map[name:flags]]
+}
+
+func ExampleTOML() {
+	before := "[sink]\nlabels = { zone = 'a', tier = 'web' }\nretries = 3\n"
+	after := "sink.retries = 4\n\n[sink.labels]\ntier = \"web\"\nzone = \"a\"\n"
+	report, err := diff.Diff(before, after, normalize.Text(".", config.TOML))
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(report)
+	// Output: sink.retries: 3 → 4
+}
+
+func ExampleCertificates() {
+	const (
+		a = "-----BEGIN CERTIFICATE-----\nYQ==\n-----END CERTIFICATE-----\n"
+		b = "-----BEGIN CERTIFICATE-----\nYg==\n-----END CERTIFICATE-----\n"
+	)
+	fmt.Println(diff.Equal(a+b, "# renewed\n"+b+a+b, normalize.Text(".", config.Certificates)))
+	// Output: true <nil>
+}
+
+func ExampleSet() {
+	gates := normalize.Text(".", config.Set(","))
+	fmt.Println(diff.Equal("Fast=true,Safe=false", "Safe=false,Fast=true", gates))
+	// Output: true <nil>
+}
+
+func ExampleKeeping() {
+	before := "# certificate sha256:1f0a\nssl_certificate /etc/tls/shop.pem;\n"
+	renewed := "# certificate sha256:77c2\nssl_certificate /etc/tls/shop.pem;\n"
+	withDigests := config.Keeping(config.Nginx, regexp.MustCompile(`sha256:[0-9a-f]+`))
+
+	fmt.Println(diff.Equal(before, renewed, normalize.Text(".", config.Nginx)))
+	fmt.Println(diff.Equal(before, renewed, normalize.Text(".", withDigests)))
+	// Output:
+	// true <nil>
+	// false <nil>
 }

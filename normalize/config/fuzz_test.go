@@ -2,12 +2,15 @@ package config_test
 
 import (
 	"encoding/json"
+	"encoding/pem"
 	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/steady/steady/normalize/config"
 )
 
 var errorShape = regexp.MustCompile(`^config: ([a-z]+: line [1-9]\d*, column|yaml: line) [1-9]\d*: [ -~]+$`)
@@ -57,6 +60,40 @@ func FuzzINI(f *testing.F)        { fuzz(f, "ini", keepsLetters("#;")) }
 func FuzzProperties(f *testing.F) { fuzz(f, "properties", keepsLetters(`#!\`)) }
 func FuzzEnv(f *testing.F)        { fuzz(f, "env", keepsLetters("#")) }
 func FuzzLines(f *testing.F)      { fuzz(f, "lines", keepsLetters("")) }
+
+func FuzzCertificates(f *testing.F) {
+	fuzz(f, "certificates", func(t *testing.T, text string, result any) {
+		t.Helper()
+		require.Equal(t, trusted(text), trusted(result.(string)))
+	})
+}
+
+// trusted returns the certificates that Go finds in a bundle.
+func trusted(bundle string) map[string]bool {
+	found := map[string]bool{}
+	for block, rest := pem.Decode([]byte(bundle)); block != nil; block, rest = pem.Decode(rest) {
+		found[string(block.Bytes)] = true
+	}
+	return found
+}
+
+// Canonical text has the items of the text, whatever the separator.
+func FuzzSet(f *testing.F) {
+	f.Add("b,a,,a", ",")
+	f.Add("b--+-", "--")
+	f.Fuzz(func(t *testing.T, text, separator string) {
+		result, err := config.Set(separator)(text)
+		if separator == "" {
+			require.Error(t, err)
+			return
+		}
+		require.NoError(t, err)
+		require.ElementsMatch(t, strings.Split(text, separator), strings.Split(result.(string), separator))
+		again, err := config.Set(separator)(result.(string))
+		require.NoError(t, err)
+		require.Equal(t, result, again)
+	})
+}
 
 func FuzzPEM(f *testing.F) {
 	fuzz(f, "pem", func(t *testing.T, text string, result any) {

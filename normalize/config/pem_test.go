@@ -50,3 +50,23 @@ func TestPEMKeepsHeaders(t *testing.T) {
 	const block = "-----BEGIN KEY-----\nZ: 1\nA: 1\nA: 2\n\nYQ==\n-----END KEY-----\n"
 	assert.Equal(t, block, read(t, "pem", "note\n"+block))
 }
+
+func TestCertificatesAreASet(t *testing.T) {
+	root, renewed := certificate(t, 1, "a", "a", true), certificate(t, 2, "a", "a", true)
+	middle := certificate(t, 3, "middle", "a", true)
+	want := read(t, "certificates", root+renewed+middle)
+	for name, text := range map[string]string{
+		"reordered":      middle + renewed + root,
+		"repeated":       root + middle + root + renewed,
+		"with comments":  "\ufeff# Issuer: a\n" + renewed + "\n# Issuer: a\n" + root + middle,
+		"CRLF":           strings.ReplaceAll(renewed+root+middle, "\n", "\r\n"),
+		"no last ending": strings.TrimSpace(renewed + root + middle),
+	} {
+		assert.Equal(t, want, read(t, "certificates", text), name)
+	}
+	assert.NotEqual(t, want, read(t, "certificates", root+middle))
+
+	marked := "\ufeff" + root + renewed + middle
+	require.Len(t, trusted(marked), 2, "Go skips a block that stands right behind a byte order mark")
+	assert.NotEqual(t, want, read(t, "certificates", marked))
+}

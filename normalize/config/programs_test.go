@@ -14,30 +14,36 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// A program is a real server, which is only ever run in the mode that checks a file.
+// A program is a real server.
 type program struct {
-	name     string
-	args     []string                 // before the file's name; the working directory is the file's
-	wrappers []string                 // "@" stands for a text; the first that the program accepts is used
-	safe     func(text string) bool   // whether the check of a text leaves the machine alone
-	localize func(text string) string // fits a text to this machine
+	name      string
+	args      []string                 // to check a file, before its name; the working directory is the file's
+	serveArgs []string                 // the same, to serve it from one process in the foreground
+	wrappers  []string                 // "@" stands for a text; the first that the program accepts is used
+	safe      func(text string) bool   // whether the check of a text leaves the machine alone
+	localize  func(text string) string // fits a text to this machine
 }
 
 var programs = []program{
 	{
-		name: "nginx",
-		args: []string{"-t", "-q", "-p", ".", "-e", "stderr", "-g", "pid nginx.pid; error_log stderr;", "-c"},
+		name:      "nginx",
+		args:      []string{"-t", "-q", "-p", ".", "-e", "stderr", "-g", "pid nginx.pid; error_log stderr;", "-c"},
+		serveArgs: []string{"-p", ".", "-e", "stderr", "-g", "daemon off; master_process off; pid nginx.pid; error_log stderr;", "-c"},
 		wrappers: []string{
 			nginxModules + "@",
 			nginxModules + "events {} http { server { listen 127.0.0.1:19400; @\n} }",
 			nginxModules + "events {} http { @\n}",
+			nginxModules + "events {} stream { @\n}",
 		},
 		// The check binds each server's address, so that must be on loopback.
 		safe: func(text string) bool {
 			return strings.Count(text, "listen ") == strings.Count(text, "listen 127.0.0.1:") &&
 				strings.Count(text, "listen ") >= strings.Count(text, "server {")
 		},
-		localize: func(text string) string { return httpBlock.ReplaceAllString(text, "$0 include paths.conf;") },
+		localize: func(text string) string {
+			// Where nginx takes the upstream shop for a host, an empty label makes the lookup fail without a query.
+			return httpBlock.ReplaceAllString(shop.ReplaceAllString(text, "$0..invalid"), "$0 include paths.conf;")
+		},
 	},
 	{
 		name:     "keepalived",
@@ -47,11 +53,12 @@ var programs = []program{
 		localize: func(text string) string { return strings.ReplaceAll(text, "eth0", someInterface()) },
 	},
 	{
-		name:     "haproxy",
-		args:     []string{"-c", "-q", "-f"},
-		wrappers: []string{"@", "listen wrapper\n bind 127.0.0.1:19400\n@"},
-		safe:     func(string) bool { return true },
-		localize: func(text string) string { return text },
+		name:      "haproxy",
+		args:      []string{"-c", "-q", "-f"},
+		serveArgs: []string{"-db", "-f"},
+		wrappers:  []string{"@", "listen wrapper\n bind 127.0.0.1:19400\n@"},
+		safe:      func(string) bool { return true },
+		localize:  func(text string) string { return text },
 	},
 }
 
@@ -62,7 +69,10 @@ const nginxModules = "include modules.conf;\n"
 const nginxPaths = `access_log off; client_body_temp_path tmp; proxy_temp_path tmp;
 	fastcgi_temp_path tmp; scgi_temp_path tmp; uwsgi_temp_path tmp;`
 
-var httpBlock = regexp.MustCompile(`\bhttp\s*\{`)
+var (
+	httpBlock = regexp.MustCompile(`\bhttp\s*\{`)
+	shop      = regexp.MustCompile(`(?i)(upstream |://|_pass )shop\b`)
+)
 
 // someInterface returns a name that keepalived can look up. It refuses the loopback interface.
 func someInterface() string {
@@ -73,6 +83,15 @@ func someInterface() string {
 		}
 	}
 	return "eth0"
+}
+
+// require skips the test if the program is missing, or under CI fails it.
+func (p program) require(t *testing.T) {
+	t.Helper()
+	if _, err := exec.LookPath(p.name); err != nil {
+		require.Empty(t, os.Getenv("CI"), "%s must be installed when CI is set", p.name)
+		t.Skipf("%s is not on PATH; install it to check texts against it", p.name)
+	}
 }
 
 // accepts runs the program's own check on a text, and returns what it printed.
@@ -93,7 +112,8 @@ func (p program) accepts(t *testing.T, dir, text string) (bool, string) {
 func workDir(t *testing.T) string {
 	t.Helper()
 	files := map[string]string{
-		"empty.conf": "", "one.conf": "", "two.conf": "", "method.conf": "ip_hash;",
+		"empty.conf": "", "one.conf": "location ~ / { return 200 one; }", "two.conf": "location ~ ^/ { return 200 two; }",
+		"html/one.txt": "one", "html/two.txt": "two", "method.conf": "ip_hash;",
 		"modules.conf": "", "paths.conf": nginxPaths,
 	}
 	for _, module := range []string{"ndk_http_module", "ngx_http_lua_module", "ngx_stream_module"} {
@@ -103,6 +123,7 @@ func workDir(t *testing.T) string {
 		}
 	}
 	dir := t.TempDir()
+	require.NoError(t, os.Mkdir(filepath.Join(dir, "html"), 0o700))
 	for name, text := range files {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
@@ -113,10 +134,7 @@ func workDir(t *testing.T) string {
 func TestProgramsAcceptCanonicalText(t *testing.T) {
 	for _, p := range programs {
 		t.Run(p.name, func(t *testing.T) {
-			if _, err := exec.LookPath(p.name); err != nil {
-				require.Empty(t, os.Getenv("CI"), "%s must be installed when CI is set", p.name)
-				t.Skipf("%s is not on PATH; install it to check canonical text against it", p.name)
-			}
+			p.require(t)
 			t.Parallel()
 			dir := workDir(t)
 			ok, out := p.accepts(t, dir, strings.Replace(p.wrappers[0], "@", sample(t, p.name), 1))

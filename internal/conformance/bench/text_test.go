@@ -1,7 +1,9 @@
 package bench
 
 import (
+	"encoding/pem"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -9,6 +11,7 @@ import (
 	gonginx "github.com/tufanbarisyildirim/gonginx/parser"
 
 	"github.com/steady/steady/diff"
+	"github.com/steady/steady/normalize"
 	"github.com/steady/steady/normalize/config"
 )
 
@@ -71,6 +74,42 @@ func BenchmarkNginxGrowth(b *testing.B) {
 	for _, kilobytes := range []int{500, 5_000, 50_000} {
 		text, _ := nginxSites(kilobytes * 1000)
 		measure(b, fmt.Sprint(kilobytes, "kB"), canonicalNginx(text))
+	}
+}
+
+// BenchmarkFormatGrowth reads shuffled items, and then ten times as many.
+func BenchmarkFormatGrowth(b *testing.B) {
+	numbered := func(format string) func(int) string {
+		return func(i int) string { return fmt.Sprintf(format, 1_000_000+i) }
+	}
+	objects := func(text string) (any, error) { return config.Objects([]byte(text)) }
+	for _, f := range []struct {
+		name   string
+		format normalize.Format
+		item   func(i int) string
+	}{
+		{"TOMLTables", config.TOML, numbered("[sinks.s%d]\nhost = 'db.test'\nport = 5432\ntags = ['a', 'b']\n")},
+		{"TOMLKeys", config.TOML, numbered("key%d = 'value'\n")},
+		{"TOMLArrays", config.TOML, numbered("[[sinks]]\nid = %d\ntls.verify = true\n")},
+		{"Certificates", config.Certificates, func(i int) string {
+			return string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: fmt.Appendf(nil, "%-400d", i)}))
+		}},
+		{"Set", config.Set(","), numbered("host-%d.test,")},
+		{"Keeping", config.Keeping(config.Nginx, regexp.MustCompile(`sha256:\w+`)), numbered("# sha256:%d\nallow 192.0.2.1;\n")},
+		{"INI", config.INI, numbered("[s%d]\nRateLimitIntervalSec=1\nRateLimitInterval=2\nUser=a\n")},
+		{"Objects", objects, numbered("---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c%d\n")},
+	} {
+		for _, n := range []int{5_000, 50_000} {
+			items := make([]string, n)
+			for i := range items {
+				items[i] = f.item(i)
+			}
+			text := strings.Join(shuffled(items), "")
+			measure(b, fmt.Sprint(f.name, "/", n), func() bool {
+				_, err := f.format(text)
+				return err == nil
+			})
+		}
 	}
 }
 

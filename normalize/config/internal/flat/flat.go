@@ -1,4 +1,5 @@
-// Package flat makes canonical the formats that are lists of entries: INI, properties, env, PEM and plain lines.
+// Package flat makes canonical the formats that are lists of entries: INI, properties, env, PEM, plain lines
+// and joined lists.
 package flat
 
 import (
@@ -25,6 +26,13 @@ func render(entries []*entry) string {
 		out.WriteString(e.text)
 	}
 	return out.String()
+}
+
+// pin makes entries keep their order.
+func pin(entries []*entry) {
+	for _, e := range entries {
+		e.Group = order.Pinned
+	}
 }
 
 // Lines sorts the lines of a text. Everything but the last line end is data.

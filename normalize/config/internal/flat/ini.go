@@ -15,6 +15,7 @@ const blanks = " \t"
 // An iniSection is a header and its entries. The first section has no header.
 type iniSection struct {
 	header  string
+	name    string   // as written
 	keys    []string // link it to other sections
 	pinned  bool
 	entries []*entry
@@ -23,7 +24,8 @@ type iniSection struct {
 
 // INI returns the canonical text of an INI file or a systemd unit. Readers differ on where a value ends, so lines
 // that any of them would join stay together, exactly as they are written. If they would still disagree once the
-// indentation is gone, the whole text is its own canonical text.
+// indentation is gone, the whole text is its own canonical text. A text that shows signs of another language
+// keeps its order.
 func INI(text string) (string, error) {
 	if err := cmp.Or(source.RefuseNUL(text), source.RefuseLoneCR(text)); err != nil {
 		return "", err
@@ -36,7 +38,7 @@ func INI(text string) (string, error) {
 	if slices.ContainsFunc(lines, hasOddIndent) {
 		return text, nil
 	}
-	sections := []*iniSection{{pinned: true}}
+	sections, foreign := []*iniSection{{pinned: true}}, false
 	for i := 0; i < len(lines); i++ {
 		switch line := strings.TrimLeft(lines[i], blanks); {
 		case isBlankOrComment(line):
@@ -47,35 +49,55 @@ func INI(text string) (string, error) {
 				return "", textpos.ErrorAt(i+1, indentOf(lines[i])+1, "a section header lacks its closing bracket")
 			}
 			sections = append(sections, newINISection(line))
+			foreign = foreign || isForeignHeader(line)
 		default:
 			n, finished := extent(lines[i:])
 			if needsIndent(lines[i : i+n]) {
 				return text, nil
 			}
 			sections[len(sections)-1].add(line, lines[i+1:i+n], finished)
+			foreign = foreign || isForeignEntry(lines[i:i+n], len(sections) > 1)
 			i += n - 1
 		}
 	}
+	return text[:len(text)-len(body)] + renderSections(sections, foreign), nil
+}
 
+func renderSections(sections []*iniSection, keepOrder bool) string {
+	names := make(map[string]bool, len(sections))
+	for _, s := range sections {
+		names[strings.ToLower(s.name)] = true
+	}
 	var links order.Links
 	blocks := make([]*entry, len(sections))
 	for i, s := range sections {
-		s.links.Resolve()
-		blocks[i] = &entry{text: s.header + render(s.entries)}
-		if !s.pinned {
-			links.Add(blocks[i], movable, s.keys...)
+		if s.links.Resolve(); keepOrder {
+			pin(s.entries)
 		}
+		blocks[i] = &entry{text: s.header + render(s.entries)}
+		if s.pinned || keepOrder {
+			continue
+		}
+		// [DHCP] sets the same things as [DHCPv4] and [DHCPv6], which are independent without it.
+		if old := unversioned.Replace(s.keys[0]); names[old] {
+			s.keys = append(s.keys, old)
+		}
+		if row, ok := renamed[s.name]; ok {
+			s.keys = append(s.keys, row)
+		}
+		links.Add(blocks[i], movable, s.keys...)
 	}
 	links.Resolve()
-	return text[:len(text)-len(body)] + render(blocks), nil
+	return render(blocks)
 }
 
 func newINISection(header string) *iniSection {
-	name := strings.ToLower(strings.Trim(header[1:strings.IndexByte(header, ']')], blanks))
+	name := strings.Trim(header[1:strings.IndexByte(header, ']')], blanks)
 	return &iniSection{
 		header: trimEnd(header) + "\n",
-		keys:   []string{name},
-		pinned: isINIBarrier(name) || continues(header),
+		name:   name,
+		keys:   []string{strings.ToLower(name)},
+		pinned: isINIBarrier(strings.ToLower(name)) || continues(header),
 	}
 }
 
@@ -105,6 +127,10 @@ func (s *iniSection) add(line string, more []string, finished bool) {
 	}
 	if slices.Contains(unitWideFamilies, key) {
 		s.keys = append(s.keys, "\xff"+key) // \xff sorts last, so the section is still ordered by its name
+	}
+	aliases, row := aliasLinks(s.name, line)
+	if keys = append(keys, aliases...); row != "" {
+		s.keys = append(s.keys, row)
 	}
 	s.pinned = s.pinned || pinsSection
 	if ok && !pinsSection && !isINIBarrier(key) {

@@ -12,7 +12,7 @@ func pinsFile(l *line) bool {
 	isConditional := l.words[0][0] == '.' // .if, .else and so on
 	// A variable may stand for a keyword, for several words as in "${A[*]}", or for the name of a defaults section.
 	hidesWords := len(l.expands) > 0 && (l.expands[0] == 0 || l.mentions("[*]") || l.words[0] == "defaults")
-	return isConditional || hidesWords || slices.ContainsFunc(idFetches, l.mentions)
+	return isConditional || hidesWords || usesNumbers(l)
 }
 
 func arrange(sections []*section) {

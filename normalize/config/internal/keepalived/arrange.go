@@ -13,7 +13,7 @@ func arrange(s *statement) {
 	for _, child := range s.children {
 		arrange(child)
 	}
-	if place := lists[s.word(0)]; place != nil && !s.opaque {
+	if place := lists[s.word(0)]; place != nil && !s.opaque && !firstSetsFamily(s) {
 		place(s.children)
 		order.Sort(s.children)
 	}

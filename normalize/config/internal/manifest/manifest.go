@@ -19,7 +19,7 @@ const maxBytes = 64 << 20
 type object = map[string]any
 
 // Objects returns the objects in a file, those inside lists included.
-func Objects(data []byte) ([]object, error) {
+func Objects(data []byte) ([]map[string]any, error) {
 	if len(data) > maxBytes {
 		return nil, fmt.Errorf("the file is longer than the limit of %d MiB", maxBytes>>20)
 	}

@@ -24,9 +24,15 @@ func Canonical(text string) (string, error) {
 		return "", err
 	}
 	vars := &variables{captures: map[string]bool{}, mapReads: map[string]bool{}}
-	out, err := convert(text, vars)
-	if err == nil && vars.finish() {
-		out, err = convert(text, vars)
+	p, err := convert(text, vars, false)
+	if err != nil {
+		return "", err
 	}
-	return string(out), err
+	// What a late line shows may forbid a move that an earlier block has made.
+	if keepOrder := upstreamIsLate(p.mentions); vars.finish() || keepOrder {
+		if p, err = convert(text, vars, keepOrder); err != nil {
+			return "", err
+		}
+	}
+	return string(p.out), nil
 }

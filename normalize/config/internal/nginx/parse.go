@@ -15,18 +15,22 @@ type parser struct {
 	out     []byte
 	count   int // of directives
 
+	mentions  []mention
+	keepOrder bool // of directives; servers of an upstream and keys of a map still move
+
 	open    []directive // the directives of all unfinished blocks
 	sorted  []*directive
 	scratch []byte
 }
 
-func convert(text string, vars *variables) ([]byte, error) {
-	p := parser{scanner: scanner{text: text}, vars: vars, sockets: sockets{}, out: make([]byte, 0, len(text)+len(text)/8)}
+func convert(text string, vars *variables, keepOrder bool) (*parser, error) {
+	p := &parser{scanner: scanner{text: text}, vars: vars, keepOrder: keepOrder, sockets: sockets{}}
+	p.out = make([]byte, 0, len(text)+len(text)/8)
 	if err := p.directives(scopeDirectives, 0, 0); err != nil {
 		return nil, err
 	}
 	p.endBlock(scopeDirectives, 0)
-	return p.out, nil
+	return p, nil
 }
 
 // directives reads to the end of the block whose brace is at open, or at depth 0 to the end of the text.
@@ -61,6 +65,9 @@ func (p *parser) directive(in scope, depth int) error {
 	p.vars.note(d.name, line)
 	if in == scopeDirectives {
 		d.Group = kinds[d.name]
+		if d.Group == kindUpstream || d.Group == kindHandler {
+			p.mentions = append(p.mentions, mention{d.Group == kindUpstream, d.args})
+		}
 		if args := respell(&d); args != d.args {
 			d.args, line = args, d.name+" "+args
 		}
@@ -118,7 +125,7 @@ func (p *parser) block(d *directive, in scope, depth int) error {
 func (p *parser) endBlock(in scope, first int) {
 	block := p.open[first:]
 	p.open = p.open[:first]
-	if len(block) < 2 {
+	if len(block) < 2 || in == scopeDirectives && p.keepOrder {
 		return
 	}
 	p.sorted = slices.Grow(p.sorted[:0], len(block))

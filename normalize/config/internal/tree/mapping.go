@@ -40,10 +40,7 @@ func mapping(members []member) object {
 			ordinary = false
 			continue
 		}
-		name := m.name
-		if strings.HasPrefix(name, "!") {
-			name = "!" + name
-		}
+		name := escapeKey(m.name)
 		if m.unquoted {
 			out["!unquoted "+m.name] = true
 			ordinary = false

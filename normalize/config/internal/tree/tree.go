@@ -1,4 +1,4 @@
-// Package tree reads JSON and YAML into plain JSON values.
+// Package tree reads JSON, YAML and TOML into plain JSON values.
 //
 // What such values cannot say is said by markers: members whose names start with "!" and a letter. A real key that
 // starts with "!" gets a second one, so two documents that differ never give the same tree. Markers number their
@@ -16,6 +16,14 @@ import (
 const MaxBytes = 8 << 20
 
 type object = map[string]any
+
+// escapeKey tells a real key from a marker.
+func escapeKey(name string) string {
+	if strings.HasPrefix(name, "!") {
+		return "!" + name
+	}
+	return name
+}
 
 // numbered returns the marker for the item at an index, such as "!document 2".
 func numbered(marker string, index int) string { return marker + " " + strconv.Itoa(index+1) }

@@ -1,0 +1,49 @@
+package flat
+
+import (
+	"regexp"
+	"strings"
+)
+
+// isForeignHeader reports whether a header goes on after its bracket, as in TOML's [[servers]] or Asterisk's
+// [phone](template). Such a section belongs to, or inherits from, one above it.
+func isForeignHeader(header string) bool {
+	_, rest, _ := strings.Cut(header, "]")
+	return !isBlankOrComment(rest)
+}
+
+// colonSetting matches name:value, but not fe80::1, http://a or root:x:0.
+var colonSetting = regexp.MustCompile(`^[\pL_][^ \t:]*[ \t]*:([^:/][^:]*)?$`)
+
+// isForeignEntry reports whether an entry only looks like a setting, and is a line of another language.
+func isForeignEntry(lines []string, inSection bool) bool {
+	line := strings.Trim(lines[0], blanks)
+	i := strings.IndexAny(line, "=:")
+	if i <= 0 {
+		return false // it keeps its place anyway
+	}
+	key, value := line[:i], line[i+1:]
+	hasWords := strings.ContainsAny(strings.TrimRight(key, blanks), blanks)
+	switch {
+	case leavesBracketOpen(value, lines[1:]):
+		return true
+	case line[i] == '=':
+		// local all bob peer map=admins; but Samba, which has sections, writes read only=yes.
+		return hasWords && !inSection && strings.TrimRight(key, blanks) == key
+	case inSection:
+		// allow from ::1; but Python writes my key: value, and Samba idmap config DOM:range = 1-9.
+		return hasWords && strings.TrimLeft(value, blanks) == value && value != "" && !strings.Contains(value, "=")
+	}
+	// host all bob ::1/128 reject
+	return hasWords || strings.TrimLeft(value, blanks) == value && !colonSetting.MatchString(line)
+}
+
+// leavesBracketOpen reports whether a value, such as "[" or "/a {", goes on in lines that would be read as entries.
+func leavesBracketOpen(value string, more []string) bool {
+	if value = strings.TrimLeft(value, blanks); !strings.HasPrefix(value, "[") && !strings.HasPrefix(value, "{") &&
+		!strings.HasSuffix(value, "{") {
+		return false
+	}
+	value += strings.Join(more, "")
+	return strings.Count(value, "[")+strings.Count(value, "{") > strings.Count(value, "]")+strings.Count(value, "}")
+}
