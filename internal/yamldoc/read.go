@@ -25,7 +25,7 @@ func Read(data []byte) ([]*yaml.Node, error) {
 	data = bytes.ReplaceAll(data, []byte("\n\ufeff"), []byte("\n")) // files that were joined keep their marks
 	r := jsonReader{Scanner: jsonscan.New(data), data: data, line: 1}
 	if c := r.Peek(); c != '{' && c != '[' || !utf8.Valid(data) {
-		return Parse(string(data))
+		return readYAML(string(data))
 	}
 	var roots []*yaml.Node
 	for r.Peek() != 0 {
@@ -33,8 +33,19 @@ func Read(data []byte) ([]*yaml.Node, error) {
 	}
 	// Like kubectl, try YAML next: {kind: Pod} is no JSON. But YAML would take a /* comment */ for part of a key.
 	if err = r.End(); err != nil && !r.FailedAt("//") && !r.FailedAt("/*") {
-		if roots, yamlErr := Parse(string(data)); yamlErr == nil {
+		if roots, yamlErr := readYAML(string(data)); yamlErr == nil {
 			return roots, nil
+		}
+	}
+	return roots, err
+}
+
+// readYAML is [Parse], but like kubectl it lets no alias reach into an earlier document.
+func readYAML(text string) ([]*yaml.Node, error) {
+	roots, err := Parse(text)
+	for i := 1; i < len(roots) && err == nil; i++ {
+		if checkAliases(roots[i:i+1]) != nil {
+			err = fmt.Errorf("line %d: this document has an alias whose anchor is in another", roots[i].Line)
 		}
 	}
 	return roots, err

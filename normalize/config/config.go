@@ -91,10 +91,10 @@ func Certificates(text string) (any, error) {
 	return canonical("certificates", flat.Certificates, text)
 }
 
-// Set returns a format for items that are joined by separator, in any order: with ",", a,b is b,a.
+// Set returns a format for items that are joined by separator, in any order: under Set(","), "a,b" equals "b,a".
 //
-// Repeats, empty items and spaces count, so for "a, b" the separator is ", ". Quotes and escapes are not read: every
-// separator ends an item. If separator is empty, every text is an error.
+// Repeats, empty items, spaces and line ends count, so for "a, b" the separator is ", ". Quotes and escapes are not
+// read: every separator ends an item. If separator is empty, every text is an error.
 func Set(separator string) normalize.Format {
 	if separator == "" {
 		return failing(errors.New("config: Set needs a separator"))

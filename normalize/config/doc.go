@@ -6,11 +6,12 @@
 //
 // [JSON], [YAML] and [TOML] return a tree of plain JSON values, which the paths of other rules reach into. The others return
 // canonical text as a string: without comments, in one layout, and sorted where order is known to mean nothing.
-// Whatever is not known to be meaningless is kept, so unknown directives stay in their order. Canonical text is its
-// own canonical text. It is for comparing: write the original.
+// Whatever is not known to be meaningless is kept, so unknown directives stay in their order. Except under
+// [Keeping], canonical text is its own canonical text.
+// It is for comparing: write the original.
 //
-// Comments and needless quotes mean nothing to a format. If they do to you, as a digest that forces a reload does,
-// wrap it in [Keeping].
+// Most formats drop comments and needless quotes. If some matter to you, as a digest that forces a reload does, wrap
+// the format in [Keeping].
 //
 // [Objects] is no format: it reads Kubernetes manifests as kubectl does.
 //

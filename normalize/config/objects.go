@@ -11,7 +11,7 @@ import (
 //
 // YAML means what it does to kubectl: an unquoted on is true, 0644 is 420, the last of a repeated key wins, and <<
 // replaces the keys above it. Each object has an apiVersion and a kind, shares nothing with another, and fits an
-// unstructured.Unstructured: whole numbers are int64 and others float64. An integer too large for that is a
+// unstructured.Unstructured: whole numbers are int64 and others float64. An integer too large for that is an
 // [encoding/json.Number], where kubectl would round it.
 func Objects(data []byte) ([]map[string]any, error) {
 	objects, err := manifest.Objects(data)

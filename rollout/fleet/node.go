@@ -58,21 +58,23 @@ func (n node) items() []node {
 }
 
 // fields returns the entries of a mapping, merged ones first, so that a later entry overrides an earlier one.
-func (n node) fields() []field {
+func (n node) fields() []field { return n.appendFields(nil) }
+
+func (n node) appendFields(fields []field) []field {
 	if !n.holds(yaml.MappingNode, "a mapping") {
-		return nil
+		return fields
 	}
-	var merged, own []field
+	var own []field
 	for entry := range slices.Chunk(n.Content, 2) {
 		sources, isMerge := yamldoc.Merged(entry[0], entry[1])
 		for _, source := range sources {
-			merged = append(merged, n.child(n.path, source).fields()...)
+			fields = n.child(n.path, source).appendFields(fields)
 		}
 		if key := n.child(n.path, entry[0]); !isMerge {
 			own = append(own, field{key, n.child(n.path+"."+printable.Name(key.Value), entry[1])})
 		}
 	}
-	return append(merged, own...)
+	return append(fields, own...)
 }
 
 func (n node) integer(what string) int32 {
