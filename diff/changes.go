@@ -14,17 +14,22 @@ const maxDepth = 128
 // changes returns a report of the differences between two nodes.
 func changes(v *view.View, a, b view.Node) Report {
 	w := walker{view: v}
+	w.walk(a, b)
+	return w.Report
+}
+
+func (w *walker) walk(a, b view.Node) {
 	w.compare(a, b, position{})
 	if w.Empty() && w.excused > 0 {
 		w.add(Modified, a, b, position{})
 	}
-	return w.Report
 }
 
 type walker struct {
 	Report
-	view    *view.View
-	excused int // differences that only follow from a change elsewhere
+	view       *view.View
+	undeclared []path.Place // fields of a built-in kind that the table lacks, among the changes
+	excused    int          // differences that only follow from a change elsewhere
 }
 
 // position is where the walker stands.
@@ -98,7 +103,11 @@ func (w *walker) objects(a, b view.Node, at position) {
 		case from.Absent() != to.Absent() && at.lock.member(s.Name).writtenAlike():
 			w.excused++ // so does a value that both have, and that counts as the server's in only one
 		default:
+			before := len(w.Changes)
 			w.compare(from, to, position{at.place.Member(s.Name), at.lock.member(s.Name)})
+			if len(w.Changes) > before && at.lock.inBuiltIn() && a.Described() && from.Field == nil {
+				w.undeclared = append(w.undeclared, at.place.Member(s.Name))
+			}
 		}
 	}
 }
@@ -116,5 +125,8 @@ func (w *walker) add(kind Kind, a, b view.Node, at position) {
 		To:        to,
 		Immutable: at.lock.refuses(w.view, a, b),
 	})
+	if isReadable := !b.Secret() && !w.view.Failed(); isReadable && at.lock.inBuiltIn() && kind != Reordered {
+		b.Type.Declared(b.Value, at.place, func(place path.Place) { w.undeclared = append(w.undeclared, place) })
+	}
 	w.remember(w.view, at.place, a, b)
 }

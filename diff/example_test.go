@@ -84,16 +84,36 @@ func ExampleMerge() {
 	// Output: update with map[clusterIP:10.0.0.7 ports:[map[port:80 protocol:TCP targetPort:80]] selector:map[app:shop] type:ClusterIP]
 }
 
-func ExampleReport_Immutable() {
+func ExampleApplyBody() {
+	live := json.RawMessage(`{"apiVersion": "v1", "kind": "Secret", "type": "Opaque",
+		"metadata": {"name": "db", "uid": "1", "resourceVersion": "7", "managedFields": [
+			{"manager": "shop-operator", "operation": "Apply", "fieldsV1": {"f:data": {"f:password": {}}}}]},
+		"data": {"password": "b2xk"}}`)
+	desired := json.RawMessage(`{"metadata": {"labels": {"tier": "db"}}, "data": {"password": "bmV3"}}`)
+
+	body, report, err := diff.ApplyBody(desired, live, diff.Writer{Manager: "shop-operator", Apply: true}, normalize.Initial("data.password"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(report.Summary())
+	fmt.Println(body["metadata"], body["data"])
+	// Output:
+	// metadata.labels.tier: added "db"
+	// map[labels:map[tier:db] name:db resourceVersion:7 uid:1] map[password:b2xk]
+}
+
+func ExampleReport_Remedy() {
 	desired := json.RawMessage(`{"spec": {"clusterIP": "None", "selector": {"app": "web"}, "ports": [{"port": 80}]}}`)
 	report, err := diff.Drift(desired, liveService, diff.Writer{Manager: "shop-operator"})
 	if err != nil {
 		log.Fatal(err)
 	}
-	if report.Immutable() {
-		fmt.Println("delete and create:", report)
-	}
-	// Output: delete and create: spec.clusterIP: "10.0.0.7" → "None" (immutable)
+	fmt.Println(report.Remedy(), report.Restarts())
+	fmt.Println(report)
+	// Output:
+	// Replace false
+	// spec.clusterIP: "10.0.0.7" → "None" (immutable)
+	// remedy: delete the object and create it again
 }
 
 func ExampleReport_Summary() {

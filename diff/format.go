@@ -21,7 +21,7 @@ const (
 )
 
 // String returns a line for each change and note, and a unified diff for text of
-// several lines. Long values are cut and control characters escaped.
+// several lines. It says when pods restart, and what to do unless that is a plain write. Long values are cut and control characters escaped.
 func (r Report) String() string {
 	var lines []string
 	for _, c := range r.Changes {
@@ -33,10 +33,28 @@ func (r Report) String() string {
 	if r.Empty() {
 		lines = append(lines, "no changes")
 	}
+	if r.restarts {
+		lines = append(lines, "this restarts pods")
+	}
+	if what := r.remedy.advice(); what != "" {
+		lines = append(lines, "remedy: "+what)
+	}
 	for _, n := range r.Notes {
 		lines = append(lines, "note: "+describeNote(n))
 	}
 	return strings.Join(lines, "\n")
+}
+
+func (r Remedy) advice() string {
+	return map[Remedy]string{
+		RemedyWrite:   "apply once, even with no changes",
+		RemedyUpdate:  "apply cannot do this: update once with the result of Merge, with Apply false",
+		RemedyReread:  "read live again, with its managedFields, before any write",
+		RemedyWait:    "wait, and write nothing yet",
+		RemedyReplace: "delete the object and create it again",
+		RemedyOrphan:  "delete the object with orphan propagation, which leaves its pods, and create it again",
+		RemedyManual:  "write nothing: a person must decide",
+	}[r]
 }
 
 // Summary returns one line of at most 256 bytes, for an event.
@@ -68,11 +86,17 @@ func (r Report) Summary() string {
 }
 
 // LogValue returns a group with the number of changes, whether one is
-// immutable, and a line for each of the first twenty changes and notes.
+// immutable, whether pods restart, the remedy unless it is a plain write or none, and a line for each of the first twenty changes and notes.
 func (r Report) LogValue() slog.Value {
 	attrs := []slog.Attr{slog.Int("count", len(r.Changes))}
 	if r.Immutable() {
 		attrs = append(attrs, slog.Bool("immutable", true))
+	}
+	if r.restarts {
+		attrs = append(attrs, slog.Bool("restarts", true))
+	}
+	if r.remedy != "" {
+		attrs = append(attrs, slog.String("remedy", string(r.remedy)))
 	}
 	if len(r.Changes) > 0 {
 		attrs = append(attrs, slog.Any("changes", firstLines(r.Changes, describe)))

@@ -32,6 +32,8 @@ func isStored(n *view.Node) bool {
 	return !n.Absent() || kind == value.Bool || kind == value.Number || kind == value.String
 }
 
+func (l lock) inBuiltIn() bool { return l.resource != nil && !l.resource.Custom }
+
 func (l lock) member(name string) lock {
 	l.names = append(slices.Clip(l.names), name)
 	return l
@@ -89,22 +91,4 @@ func (l lock) refusesParts(v *view.View, whole view.Node, removed bool) (refused
 		}
 	}
 	return false, hasParts
-}
-
-// locksAnOrder reports whether an object has a list of several items where its kind may allow no change.
-func locksAnOrder(root *view.Node) bool {
-	if root.Type == nil || root.Type.Resource == nil {
-		return false
-	}
-	return slices.ContainsFunc(root.Type.Resource.Locks, func(l schema.Lock) bool {
-		return hasOrder(root.Value.Get(l.Path...), maxDepth)
-	})
-}
-
-func hasOrder(x value.Value, depth int) bool {
-	if x = x.Resolve(); depth == 0 || x.Len() > 1 {
-		return true // at the limit too, so that a cycle ends the search
-	}
-	return x.Len() == 1 && hasOrder(x.Index(0), depth-1) ||
-		slices.ContainsFunc(x.Members(nil), func(m value.Member) bool { return hasOrder(m.Value, depth-1) })
 }

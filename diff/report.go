@@ -29,7 +29,7 @@ type Change struct {
 	// that is absent is nil, or its default. Under a Text rule it is what the
 	// format made of the text, unless a side does not parse. A secret is "***".
 	From, To any
-	// Immutable is set if the server would refuse the change, so that it needs a new object.
+	// Immutable is set if the server would refuse the change. [Report.Remedy] says what is safe then.
 	Immutable bool
 }
 
@@ -41,6 +41,9 @@ type Note struct{ Path, Text string }
 type Report struct {
 	Changes []Change
 	Notes   []Note
+
+	remedy   Remedy // unless the changes tell
+	restarts bool
 
 	hints map[string]string // lines for String, by [hintKey]
 
@@ -56,10 +59,11 @@ type detail struct {
 	canonical   bool   // From and To are a format's text, whose line numbers mean nothing
 }
 
-// Empty reports whether there are no changes. There may be notes.
+// Empty reports whether there are no changes. There may be notes, and a [Remedy].
 func (r Report) Empty() bool { return len(r.Changes) == 0 }
 
-// Immutable reports whether some change needs a new object.
+// Immutable reports whether the server would refuse some change. That is no
+// licence to delete the object: see [Report.Remedy].
 func (r Report) Immutable() bool {
 	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Immutable })
 }

@@ -96,8 +96,11 @@ func readSpec(spec cursor) *schema.CRD {
 	}
 	cluster := spec.choice("scope", "Namespaced", "Cluster") == "Cluster"
 	prunes := !spec.get("preserveUnknownFields", value.Bool).Bool()
-	for _, version := range spec.need("versions", value.List).items(value.Object) {
+	versions := spec.need("versions", value.List).items(value.Object)
+	apiVersions := make([]string, len(versions))
+	for i, version := range versions {
 		name := version.need("name", value.String).Text()
+		apiVersions[i] = crd.Group + "/" + name
 		if crd.Storage == "" || version.get("storage", value.Bool).Bool() {
 			crd.Storage = name
 		}
@@ -105,10 +108,11 @@ func readSpec(spec cursor) *schema.CRD {
 		t := readObject(root, prunes)
 		addTypeAndMetadata(t)
 		t.Resource = &schema.Resource{
-			APIVersion:   crd.Group + "/" + name,
+			APIVersion:   apiVersions[i],
 			Kind:         crd.Kind,
 			Cluster:      cluster,
 			Custom:       true,
+			Versions:     apiVersions,
 			WritesStatus: version.get("subresources", value.Object).Get("status").Kind() == value.Null,
 		}
 		crd.Versions[name] = t

@@ -121,7 +121,8 @@ func TestVersions(t *testing.T) {
 	read, err := crd.Read(parse(t, twoVersions))
 	require.NoError(t, err)
 	assert.Equal(t, "v2", read.Storage)
-	assert.Equal(t, &schema.Resource{APIVersion: "example.com/v1", Kind: "Thing", Cluster: true, Custom: true, WritesStatus: true},
+	assert.Equal(t, &schema.Resource{APIVersion: "example.com/v1", Kind: "Thing", Cluster: true, Custom: true, WritesStatus: true,
+		Versions: []string{"example.com/v1", "example.com/v2"}},
 		read.Versions["v1"].Resource)
 	assert.False(t, read.Versions["v2"].Resource.WritesStatus)
 }

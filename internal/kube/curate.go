@@ -234,6 +234,11 @@ func (e entry) strategy(s schema.Strategy) entry {
 	return e
 }
 
+func (e entry) lifecycle(l schema.Lifecycle) entry {
+	e.resource().Lifecycle = l
+	return e
+}
+
 // immutable locks dotted paths of a kind.
 func (e entry) immutable(paths ...string) entry {
 	return e.immutableWhen(func(schema.Edit) bool { return true }, paths...)

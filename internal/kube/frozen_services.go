@@ -6,14 +6,11 @@ import (
 
 // services curates Service and Endpoints.
 func services(t *Table) {
-	external := func(m value.Members) bool {
-		return is("type", "NodePort", "LoadBalancer")(m) || is("type", "", "ClusterIP")(m) && m.Get("externalIPs").Len() > 0
-	}
 	t.at("core/v1.ServiceSpec").
 		defaults(`{"type": "ClusterIP", "sessionAffinity": "None"}`).
 		defaultWhen("sessionAffinityConfig", `{}`, is("sessionAffinity", "ClientIP")).
 		defaultWhen("internalTrafficPolicy", `"Cluster"`, is("type", "", "ClusterIP", "NodePort", "LoadBalancer")).
-		defaultWhen("externalTrafficPolicy", `"Cluster"`, external).
+		defaultWhen("externalTrafficPolicy", `"Cluster"`, isExternallyAccessible).
 		defaultWhen("allocateLoadBalancerNodePorts", `true`, is("type", "LoadBalancer")).
 		ordered("clusterIPs", "ipFamilies").
 		unordered("externalIPs", "loadBalancerSourceRanges").
@@ -25,6 +22,10 @@ func services(t *Table) {
 	t.at("core/v1.Endpoints").unordered("subsets")
 	t.at("core/v1.EndpointSubset").unordered("addresses", "notReadyAddresses", "ports")
 	t.at("core/v1.EndpointPort").defaults(`{"protocol": "TCP"}`)
+}
+
+func isExternallyAccessible(spec value.Members) bool {
+	return is("type", "NodePort", "LoadBalancer")(spec) || is("type", "", "ClusterIP")(spec) && spec.Get("externalIPs").Len() > 0
 }
 
 // dropUnusedServiceFields removes what the server clears.

@@ -7,7 +7,13 @@ import (
 
 // daemonSetStrategy models ValidateDaemonSetUpdate, in pkg/apis/apps/validation.
 func daemonSetStrategy(t *Table) {
-	t.at("apps/v1.DaemonSet").immutable("spec.selector").strategy(schema.Strategy{PrepareForUpdate: evictZeroUnavailable})
+	t.at("apps/v1.DaemonSet").
+		immutable("spec.selector").
+		strategy(schema.Strategy{PrepareForUpdate: func(u *schema.Update) {
+			evictZeroUnavailable(u)
+			validateSelector(u)
+		}}).
+		lifecycle(rollsOut(rollsUnlessOnDelete))
 }
 
 // evictZeroUnavailable removes a maxUnavailable of zero where nothing may surge either,

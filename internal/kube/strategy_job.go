@@ -10,7 +10,8 @@ import (
 // jobStrategy models generateSelector and validationOptionsForJob, in pkg/registry/batch/job/strategy.go,
 // and ValidateJobSpecUpdate, in pkg/apis/batch/validation.
 func jobStrategy(t *Table) {
-	job := t.at("batch/v1.Job").strategy(schema.Strategy{PrepareDesired: addJobSelector, PrepareForUpdate: restoreJobLabels})
+	job := t.at("batch/v1.Job").strategy(schema.Strategy{PrepareDesired: addJobSelector, PrepareForUpdate: prepareJob}).
+		lifecycle(schema.Lifecycle{HasPods: true})
 	job.within("metadata").flag(schema.Inherited, "labels")
 	job.within("spec").flag(schema.ServerSet, "selector").
 		within("template", "metadata", "labels").flag(schema.ServerSet, generatedJobLabels()...)
@@ -22,6 +23,13 @@ func jobStrategy(t *Table) {
 			"spec.template.spec.schedulingGates", "spec.template.spec.affinity").
 		immutable("spec.template.spec.affinity.podAffinity", "spec.template.spec.affinity.podAntiAffinity").
 		immutableWhen(func(e schema.Edit) bool { return !isElastic(e) }, "spec.completions")
+}
+
+func prepareJob(u *schema.Update) {
+	restoreJobLabels(u)
+	if u.New.Get("spec", "manualSelector").Bool() {
+		validateSelector(u)
+	}
 }
 
 func hasStarted(e schema.Edit) bool {

@@ -42,7 +42,7 @@ func otherKinds(t *Table) {
 	t.at("apiregistration/v1.ServiceReference").needs("name", "namespace")
 
 	t.at("apps/v1.ControllerRevision").immutable("data")
-	t.at("apps/v1.ReplicaSet").immutable("spec.selector")
+	t.at("apps/v1.ReplicaSet").immutable("spec.selector").strategy(schema.Strategy{PrepareForUpdate: validateSelector})
 
 	t.at("certificates/v1.CertificateSigningRequest").flag(schema.Untracked, "spec").immutable("spec")
 	t.at("certificates/v1.CertificateSigningRequestSpec").flag(schema.ReadOnly, "username", "uid", "groups", "extra")
@@ -70,7 +70,6 @@ func otherKinds(t *Table) {
 	t.at("policy/v1.PodDisruptionBudgetSpec").atMostOneOf("minAvailable", "maxUnavailable")
 	t.at("scheduling/v1.PriorityClass").immutable("value", "preemptionPolicy")
 
-	t.at("rbac/v1.AggregationRule").needs("clusterRoleSelectors")
 	t.at("rbac/v1.ClusterRoleBinding").immutable("roleRef")
 	t.at("rbac/v1.RoleBinding").immutable("roleRef")
 

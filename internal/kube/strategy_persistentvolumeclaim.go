@@ -10,13 +10,23 @@ import (
 // and ValidatePersistentVolumeClaimUpdate, in pkg/apis/core/validation.
 func claimStrategy(t *Table) {
 	t.at("core/v1.PersistentVolumeClaim").
-		strategy(schema.Strategy{PrepareDesired: spellCoreGroup, PrepareForUpdate: retainDataSource}).
+		strategy(schema.Strategy{PrepareDesired: spellCoreGroup, PrepareForUpdate: prepareClaim}).
 		immutable("spec").
 		immutableWhen(replaces, "spec.storageClassName", "spec.volumeName").
 		immutableWhen(cannotReclass, "spec.volumeAttributesClassName").
 		immutableWhen(cannotResize, "spec.resources.requests.storage").
 		within("spec").flag(schema.ServerSet, "storageClassName", "volumeName", "dataSource", "dataSourceRef")
 	t.at("core/v1.TypedObjectReference").needs("kind", "name")
+}
+
+func prepareClaim(u *schema.Update) {
+	retainDataSource(u)
+	names := []string{"spec", "resources", "requests", "storage"}
+	from, _ := quantity.Of(u.Old.Get(names...), quantity.Milli)
+	to, _ := quantity.Of(u.New.Get(names...), quantity.Milli)
+	if to.Compare(from) > 0 && !isBound(u.Old) && u.Old.Get("status", "phase").Text() != "Lost" {
+		u.Note(schema.Postponed, "spec.resources.requests.storage", "a claim can grow only once it is bound")
+	}
 }
 
 // retainDataSource copies dataSource to dataSourceRef, as the server does for any kind of source that a claim already has.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/steady/steady/internal/path"
@@ -12,6 +13,7 @@ import (
 )
 
 // serviceStrategy models patchAllocatedValues and initIPFamilies, in pkg/registry/core/service/storage,
+// dropTypeDependentFields, in pkg/registry/core/service/strategy.go,
 // and ValidateServiceUpdate, in pkg/apis/core/validation.
 func serviceStrategy(t *Table) {
 	t.at("core/v1.ServiceSpec").
@@ -38,7 +40,7 @@ func serviceStrategy(t *Table) {
 		}
 	}
 	t.at("core/v1.Service").
-		strategy(schema.Strategy{PrepareDesired: completeStacks, Reallocated: reallocated, PrepareForUpdate: patchAllocatedValues}).
+		strategy(schema.Strategy{PrepareDesired: completeStacks, Reallocated: reallocated, PrepareForUpdate: prepareService}).
 		immutableWhen(hasAddress, "spec.clusterIP").
 		immutableWhen(replaced("clusterIPs"), "spec.clusterIPs").
 		immutableWhen(func(e schema.Edit) bool {
@@ -101,9 +103,51 @@ func reallocated(u *schema.Update) (names []string) {
 	return names
 }
 
-func patchAllocatedValues(u *schema.Update) {
+func prepareService(u *schema.Update) {
 	u.New = retainFreePorts(u.Old, u.New)
 	evictTakenPorts(u)
+	dropTypeDependentFields(u)
+	if u.Old.Get("status", "loadBalancer", "ingress").Len() > 0 {
+		u.Note(schema.Irreplaceable, "status.loadBalancer.ingress", "a new Service would not get this load balancer's address")
+	}
+	if spec := u.New.Get("spec"); isHeadless(u.Old.Get("spec")) && spec.Get("clusterIP").IsZero() && !isOfType(spec, "ExternalName") {
+		u.Note(schema.Advice, "spec.clusterIP", "the server would accept a write and ignore this: a Service stays headless until it is replaced")
+	}
+}
+
+func isOfType(spec value.Value, types ...string) bool {
+	return slices.Contains(types, spec.Get("type").Text())
+}
+
+// dropTypeDependentFields notes what the server clears once a Service has no more use for it.
+func dropTypeDependentFields(u *schema.Update) {
+	from, to := u.Old.Get("spec"), u.New.Get("spec")
+	isBalanced := func(spec value.Value) bool { return isOfType(spec, "LoadBalancer") }
+	hasNodePorts := func(spec value.Value) bool { return isOfType(spec, "NodePort", "LoadBalancer") }
+	drop := func(needs func(spec value.Value) bool, names ...string) {
+		for _, name := range names {
+			if needs(from) && !needs(to) && isSet(from.Get(name)) {
+				u.Note(schema.Dropped, path.Place("spec").Member(name), "the Service has no more use for it")
+			}
+		}
+	}
+	drop(func(spec value.Value) bool { return !isOfType(spec, "ExternalName") },
+		"clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy", "internalTrafficPolicy")
+	drop(isBalanced, "allocateLoadBalancerNodePorts", "loadBalancerClass")
+	drop(func(spec value.Value) bool { return isExternallyAccessible(spec.Members(nil)) }, "externalTrafficPolicy")
+	drop(func(spec value.Value) bool {
+		return isBalanced(spec) && spec.Get("externalTrafficPolicy").Text() == "Local"
+	}, "healthCheckNodePort")
+	drop(func(spec value.Value) bool { return spec.Get("sessionAffinity").Text() == "ClientIP" }, "sessionAffinityConfig")
+	if !hasNodePorts(from) || hasNodePorts(to) {
+		return
+	}
+	for _, port := range from.Get("ports").Items() {
+		if use := useOf(port, "port"); !port.Get("nodePort").IsZero() {
+			item := path.Place("spec.ports").Match([]string{"port", "protocol"}, []string{strconv.FormatInt(use.number, 10), use.protocol})
+			u.Note(schema.Dropped, item.Member("nodePort"), "the Service has no more use for it")
+		}
+	}
 }
 
 // portUse is a port's number, or its node port's, with its protocol.

@@ -12,6 +12,7 @@ import (
 type entry struct {
 	index                           int
 	manager, operation, subresource string
+	apiVersion                      string
 	mine                            bool
 	earlier                         bool // the caller's own, by update, from before it used apply
 	fields                          value.Value
@@ -31,6 +32,7 @@ func readEntries(live value.Value, w Writer) []entry {
 			manager:     item.Get("manager").Text(),
 			operation:   item.Get("operation").Text(),
 			subresource: item.Get("subresource").Text(),
+			apiVersion:  item.Get("apiVersion").Text(),
 			fields:      item.Get("fieldsV1"),
 		}
 		own := e.manager == w.Manager && e.subresource == ""

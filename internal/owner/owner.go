@@ -6,6 +6,7 @@
 package owner
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/steady/steady/internal/schema"
@@ -18,6 +19,7 @@ type Writer struct {
 	Manager  string
 	Apply    bool
 	Previous value.Value // null if it is not known
+	Guess    bool        // where nothing records an owner, it is not the caller
 }
 
 // object is what all places in one live object share.
@@ -60,6 +62,11 @@ func (p *Cursor) AssumeOwnsUnclaimed() *Cursor {
 	return &Cursor{object: &o, live: p.live}
 }
 
+// AssumeOwnsNothing returns a root at which nothing is the caller's.
+func (p *Cursor) AssumeOwnsNothing() *Cursor {
+	return &Cursor{object: &object{Writer: Writer{Apply: p.Apply, Guess: true}, view: p.view}, live: p.live}
+}
+
 // Member returns the place of a member.
 func (p *Cursor) Member(name string, live view.Node) *Cursor {
 	if p == nil {
@@ -97,6 +104,7 @@ func (p *Cursor) Owners() Owners {
 	case p.ownsUnclaimed:
 		// Scaling a count that nobody owns leaves no entry, so it may be an autoscaler's.
 		o.Mine = o.Mine || p.mayBeMine() && !schema.IsReplicaCount(p.name)
+	case p.Guessed() && p.Guess:
 	case p.Guessed() || p.isUntracked():
 		o.Mine = p.mayBeMine()
 	case p.Apply:
@@ -154,7 +162,23 @@ func (p *Cursor) outlastedOwner(o Owners) bool {
 }
 
 // Guessed reports whether nothing records what the caller has written.
-func (p *Cursor) Guessed() bool { return len(p.entries) == 0 && p.Previous.Kind() == value.Null }
+func (p *Cursor) Guessed() bool {
+	return p != nil && len(p.entries) == 0 && p.Previous.Kind() == value.Null
+}
+
+// HasEntries reports whether the object has managedFields.
+func (p *Cursor) HasEntries() bool { return len(p.entries) > 0 }
+
+// Versions yields the API version of each entry, and whether the entry is the caller's.
+func (p *Cursor) Versions() iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		for i := range p.entries {
+			if !yield(p.entries[i].apiVersion, p.entries[i].mine) {
+				return
+			}
+		}
+	}
+}
 
 func (p *Cursor) isUntracked() bool {
 	return p != nil && (p.live.Field.Has(schema.Untracked) || p.parent.isUntracked())

@@ -10,6 +10,9 @@
 //     order, so "removed, and was the default" is told from "removed, and so reverts".
 //  5. Let the strategy correct the result (internal/kube/strategy_<kind>.go).
 //
+// The result is what an update sends. What an apply sends is derived from it (body.go), and so are the places
+// where sending desired itself would do more (deviation.go).
+//
 // For example, the manager shop has applied a Deployment, an autoscaler has scaled it, and shop now drops B:
 //
 //	desired  {env: [C, A]}

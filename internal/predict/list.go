@@ -1,6 +1,8 @@
 package predict
 
 import (
+	"slices"
+
 	"github.com/steady/steady/internal/owner"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
@@ -30,6 +32,7 @@ type merging struct {
 	inWant       []int
 	keys         []string
 	at           site
+	edited       []int           // those of want that have no key, and differ from their partner
 	repeated     map[string]bool // identities that several of have share
 	identities   []string        // of have
 	uniqueWanted map[string]bool // desired's values of the list's Unique field
@@ -44,6 +47,8 @@ func (p *predictor) list(desired value.Value, live view.Node, at site) (result v
 	m := p.pair(wanted, live, shape.Keys, at)
 
 	inLiveOrder, start := p.view.Unordered(&live) && p.view.Unordered(&wanted), len(p.notes)
+	p.pairEdited(&m, inLiveOrder)
+	slices.Sort(m.edited)
 	items, changed := p.arrange(&m, inLiveOrder)
 	if changed && inLiveOrder {
 		// Order may come to matter only once the caller's items meet another manager's.
@@ -142,9 +147,14 @@ func (p *predictor) itemSite(m *merging, j int) site {
 // item returns what desired's item i becomes.
 func (p *predictor) item(m *merging, i int) (result value.Value, changed bool) {
 	want, j := m.want[i], m.inHave[i]
+	_, edited := slices.BinarySearch(m.edited, i)
 	switch {
 	case j < 0:
 		return p.copyOf(want.Written), true
+	case m.have[j].Pinned():
+		return m.have[j].Written, false
+	case edited:
+		return p.editedItem(want.Written, m.have[j].Node)
 	case m.keys == nil || value.Same(want.Written, m.have[j].Written):
 		return m.have[j].Written, false
 	}
@@ -154,7 +164,7 @@ func (p *predictor) item(m *merging, i int) (result value.Value, changed bool) {
 // pruneItem prunes live's item j, which desired does not have.
 func (p *predictor) pruneItem(m *merging, j int) pruneResult {
 	live := &m.have[j].Node
-	if live.Ignored() {
+	if live.Pinned() {
 		return pruneResult{value: live.Written}
 	}
 	at := p.itemSite(m, j)

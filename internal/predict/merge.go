@@ -17,11 +17,12 @@ type predictor struct {
 	view        *view.View
 	apply       bool
 	custom      bool     // live is a custom resource
-	unsent      []string // see [write.unsent]
+	unsent      []string // see [Result.unsent]
 	reallocated []string // see [schema.Strategy]
 
 	notes   []schema.Note
 	unowned bool // live keeps something that desired lacks and no other manager claims
+	asked   bool // the result may depend on whose something is
 	nulls   int  // how many values apply has left null so far
 }
 

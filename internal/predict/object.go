@@ -66,13 +66,15 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 	live := p.view.Child(&d.live, have)
 	result, changed := have.Value, false
 	switch claims := p.claims(want, &live); {
-	case live.Ignored() || live.Field.Has(schema.ReadOnly) || isUnwritable(&d.live, want, live.Field) || p.isAllocated(want, &live):
+	case live.Pinned() || live.Field.Has(schema.ReadOnly) || isUnwritable(&d.live, want, live.Field) || p.isAllocated(want, &live):
 	case claims && want.Value.Kind() == value.Null:
 		result, changed = value.Value{}, true
 		if storesNull(&live) {
 			d.members, d.changed = append(d.members, value.Member{Name: want.Name}), append(d.changed, want.Name)
 			return
 		}
+	case claims && have.Value.Kind() == value.Null && p.mayAddIgnored(d, want, &live):
+		result, changed = p.mergeIntoNothing(want.Value, live, d.site(want.Name, live))
 	case claims:
 		result, changed = p.merge(want.Value, live, p.claimedSite(d, want.Name, live))
 	case d.live.Depth() == 0 && schema.IsMetadata(want.Name):
@@ -84,6 +86,9 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 		d.waiting = append(d.waiting, have.Name)
 	default:
 		result, changed = p.pruneMember(d, have.Name, live, noMember)
+	}
+	if changed && result.Kind() == value.Null && live.MayHoldPinned() {
+		result = p.pinnedParts(&d.live, have)
 	}
 	switch {
 	case !changed && have.Present:
@@ -124,6 +129,9 @@ func (p *predictor) pruneWaiting(d *draft) {
 		if !changed {
 			continue
 		}
+		if rest.Kind() == value.Null {
+			rest = p.pinnedParts(&d.live, d.live.Slot(name))
+		}
 		d.members, d.changed = d.members.Delete(name), append(d.changed, name)
 		if rest.Kind() != value.Null {
 			d.members = d.members.Set(name, rest)
@@ -140,6 +148,7 @@ func (d *draft) site(name string, live view.Node) site {
 func (p *predictor) claimedSite(d *draft, name string, live view.Node) site {
 	at := d.site(name, live)
 	if d.live.Depth() == 0 && slices.Contains(p.unsent, name) {
+		p.asked = true
 		if owners := at.owner.Owners(); owners.Mine && !owners.Theirs {
 			return at.whole()
 		}

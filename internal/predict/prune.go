@@ -30,6 +30,7 @@ const (
 // prune removes the writer's part of a value that desired does not have. An item has keys, which must stay if it does.
 func (p *predictor) prune(live view.Node, at site, how absence, keys []string) pruneResult {
 	owners := at.owner.Owners()
+	p.asked = p.asked || at.owner != nil
 	stays, goes := pruneResult{live.Written, false, owners}, pruneResult{changed: true}
 	live = live.Holding(live.Written)
 	if !owners.Mine {

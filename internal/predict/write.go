@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/steady/steady/internal/owner"
+	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
@@ -18,6 +19,7 @@ type Request struct {
 	Previous      value.Value // what the writer wrote last; null if that is not known
 	Manager       string
 	Apply         bool
+	Guess         bool // with no record of owners, nothing that only live has is the writer's
 }
 
 // Result is what a write would do. Its nodes are all governed like Live, and in their stored form.
@@ -26,12 +28,16 @@ type Result struct {
 
 	After   view.Node // Live itself unless Changed
 	Changed bool
-	// IfCreated is After less what apply leaves of earlier writes, such as the pull policy of an
-	// earlier image. It is absent unless there may be such a thing.
-	IfCreated view.Node
-	Notes     []schema.Note // in the order of their kinds
+	Notes   []schema.Note // in the order of their kinds
 
-	held *value.Type // live's Go type, if that hides zeros: see [omitsZeros]
+	owners *owner.Cursor
+	sent   value.Value // desired as it is written
+	// unsent names the members that desired has only as it is stored, such as the data of
+	// a Secret that is written as stringData. Apply owns what it sent, and not these.
+	unsent []string
+	held   *value.Type // live's Go type, if that hides zeros: see [omitsZeros]
+
+	asked, unowned bool // as in [predictor]
 }
 
 // Write predicts a write. The view must be for [view.Predicting]. An error within a value is left in the view.
@@ -41,21 +47,75 @@ func Write(v *view.View, r Request) (Result, error) {
 		return Result{}, err
 	}
 	v.Validate(w.Desired)
-	owners := owner.Root(v, w.Live, owner.Writer{Manager: r.Manager, Apply: r.Apply, Previous: w.Previous.Written})
+	owners := owner.Root(v, w.Live, owner.Writer{Manager: r.Manager, Apply: r.Apply, Previous: w.Previous.Written, Guess: r.Guess})
 	p := predictor{view: v, apply: r.Apply, custom: isCustom(w.Live.Type), unsent: w.unsent}
 	after, changed := p.root(w.Desired.Written, w.Live, owners, owners.Guessed())
 	w.After, w.Changed, w.Notes = w.Live.Holding(after), changed, append(w.Notes, p.notes...)
+	w.owners, w.asked, w.unowned = owners, p.asked, p.unowned
 
-	if r.Apply && p.unowned {
-		fresh := predictor{view: v, custom: p.custom}
-		created, _ := fresh.root(w.Desired.Written, w.After, owners.AssumeOwnsUnclaimed(), true)
-		w.IfCreated = w.Live.Holding(created)
-	}
 	for _, manager := range owners.OtherManagers() {
-		w.Notes = append(w.Notes, schema.Note{Kind: schema.NoEntry, Detail: manager})
+		w.note(schema.NoEntry, "", manager)
+	}
+	w.noteVersions(r.Apply)
+	if changed && schema.HasTwoControllers(after) {
+		w.note(schema.Refused, "metadata.ownerReferences", "the object would have two controllers")
 	}
 	slices.SortStableFunc(w.Notes, func(a, b schema.Note) int { return cmp.Compare(a.Kind, b.Kind) })
-	return w.Result, nil
+	return w, nil
+}
+
+func (r *Result) note(kind schema.NoteKind, place path.Place, detail string) {
+	r.Notes = append(r.Notes, schema.Note{Kind: kind, Place: place, Detail: detail})
+}
+
+// noteVersions notes the entries of managedFields that were written through another API version than live's.
+func (r *Result) noteVersions(apply bool) {
+	if r.Live.Type == nil || r.Live.Type.Resource == nil {
+		return
+	}
+	resource := r.Live.Type.Resource
+	current := cmp.Or(resource.APIVersion, r.Live.Value.Get("apiVersion").Text())
+	for version, mine := range r.owners.Versions() {
+		if version == "" || current == "" || version == current {
+			continue
+		}
+		if resource.Versions != nil && !slices.Contains(resource.Versions, version) {
+			r.note(schema.RemovedVersion, "metadata.managedFields", version)
+		}
+		if apply && mine {
+			r.note(schema.OtherVersion, "metadata.managedFields", version)
+		}
+	}
+}
+
+// Created returns After less what stays of earlier writes, such as the pull policy of an earlier
+// image: what creating desired would give, beside others' fields. It is absent if nothing may stay.
+func (r *Result) Created(v *view.View) view.Node {
+	if !r.unowned {
+		return view.Node{}
+	}
+	p := predictor{view: v, custom: isCustom(r.Live.Type)}
+	created, _ := p.root(r.Desired.Written, r.After, r.owners.AssumeOwnsUnclaimed(), true)
+	return r.Live.Holding(created)
+}
+
+// Guessed reports whether nothing records what the writer has written.
+func (r *Result) Guessed() bool { return r.owners.Guessed() }
+
+// HasManagedFields reports whether live says who its other writers are.
+func (r *Result) HasManagedFields() bool { return r.owners.HasEntries() }
+
+// DependsOnOwners reports whether live has something that desired lacks, and it matters whose that is.
+func (r *Result) DependsOnOwners(v *view.View, apply bool) bool {
+	if !r.asked {
+		return false
+	}
+	with := func(owners *owner.Cursor) view.Node {
+		p := predictor{view: v, apply: apply, custom: isCustom(r.Live.Type)}
+		after, _ := p.root(r.Desired.Written, r.Live, owners, true)
+		return r.Live.Holding(after)
+	}
+	return !v.Equal(with(nil), with(r.owners.AssumeOwnsNothing()))
 }
 
 // Object returns After as live's Go type must hold it.
@@ -66,21 +126,14 @@ func (r *Result) Object() value.Value {
 	return r.After.Written
 }
 
-// write is a prepared request.
-type write struct {
-	Result
-	// unsent names the members that desired has only as it is stored, such as the data of
-	// a Secret that is written as stringData. Apply owns what it sent, and not these.
-	unsent []string
-}
-
-func prepare(v *view.View, r Request) (w write, err error) {
+func prepare(v *view.View, r Request) (w Result, err error) {
 	desired, live, previous := r.Desired.Resolve(), r.Live, r.Previous.Resolve()
 	root, err := sharedRoot(v, desired, live, previous)
 	if err != nil {
-		return write{}, err
+		return Result{}, err
 	}
 	s := strategyOf(root.Type)
+	w.sent = desired
 	if r.Apply {
 		w.unsent = addedByStorage(s, desired)
 	} else {
@@ -89,7 +142,7 @@ func prepare(v *view.View, r Request) (w write, err error) {
 	if s.PrepareDesired != nil {
 		var completed bool
 		if desired, completed = s.PrepareDesired(desired, live); completed {
-			w.Notes = append(w.Notes, schema.Note{Kind: schema.Completed})
+			w.note(schema.Completed, "", "")
 		}
 	}
 	if omitsZeros(live, root.Type) {

@@ -20,3 +20,19 @@ func (t *Type) IgnoresWriteOf(written value.Member, object value.Members) bool {
 	}
 	return written.Name != "status" || !t.Resource.WritesStatus || len(written.Value.Members(nil)) == 0
 }
+
+// HasTwoControllers holds for an object that ValidateOwnerReferences refuses.
+func HasTwoControllers(object value.Value) bool {
+	controllers, references := 0, object.Get("metadata", "ownerReferences")
+	for i := range references.Len() {
+		if references.Index(i).Get("controller").Bool() {
+			controllers++
+		}
+	}
+	return controllers > 1
+}
+
+// IsBeingDeleted holds for an object that only finalizers or a grace period keep.
+func IsBeingDeleted(object value.Value) bool {
+	return !object.Get("metadata", "deletionTimestamp").IsZero()
+}

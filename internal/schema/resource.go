@@ -13,7 +13,19 @@ type Resource struct {
 	Custom           bool
 	WritesStatus     bool // there is no status subresource
 	Locks            []Lock
+	Versions         []string // every apiVersion that a CRD has
 	Strategy
+	Lifecycle
+}
+
+// Lifecycle says what writing or replacing an object does beyond the object.
+type Lifecycle struct {
+	Holds       string // what deleting it loses for good, such as "its data"
+	HasPods     bool   // they end when it is deleted
+	AdoptsPods  bool   // deleted with orphan propagation and created again, it takes its pods back
+	PodTemplate []string
+	// Rolls reports whether a change to the pod template replaces the pods of an object.
+	Rolls func(object value.Value) bool
 }
 
 // CRD is what a CustomResourceDefinition says about its objects.

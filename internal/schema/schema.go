@@ -4,6 +4,7 @@
 package schema
 
 import (
+	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/value"
 )
 
@@ -130,3 +131,30 @@ func (f *Field) IsNeverAllocated(v value.Value) bool {
 
 // Has reports whether f has any of flags.
 func (f *Field) Has(flags Flags) bool { return f != nil && f.Flags&flags != 0 }
+
+// Declared returns x without the members that t does not declare, and calls found, unless nil, with the place of each.
+// X must have no cycle.
+func (t *Type) Declared(x value.Value, at path.Place, found func(path.Place)) value.Value {
+	switch x = x.Resolve(); {
+	case t == nil:
+		return x
+	case t.Kind == List && x.Kind() == value.List:
+		items := x.Items()
+		for i := range items {
+			items[i] = t.Elem.Type.Declared(items[i], at.Index(i), found)
+		}
+		return x.WithItems(items)
+	case t.Kind != Object || x.Kind() != value.Object:
+		return x
+	}
+	var kept value.Members
+	for _, m := range x.Members(nil) {
+		if f := t.Field(m.Name); f != nil {
+			m.Value = f.Type.Declared(m.Value, at.Member(m.Name), found)
+			kept = append(kept, m)
+		} else if found != nil {
+			found(at.Member(m.Name))
+		}
+	}
+	return x.WithMembers(kept)
+}

@@ -6,10 +6,12 @@ import (
 )
 
 // Strategy is what the server does with a write of one kind, beyond merging it.
-// The hooks run in this order, and any may be nil.
+// Any hook may be nil.
 type Strategy struct {
 	// ToStorage converts written members to stored ones: a Secret's stringData becomes data.
 	ToStorage func(value.Members) value.Members
+	// ToRequest is the reverse, for the body of an apply: what desired has as stringData is sent as that.
+	ToRequest func(body, desired value.Value) value.Value
 	// PrepareDesired gives desired what the server added to it on creation and now insists on,
 	// such as the label in a Job's selector. It reports whether there is any such thing.
 	PrepareDesired func(desired, live value.Value) (value.Value, bool)
@@ -44,10 +46,16 @@ type NoteKind uint8
 
 // The kinds of note, in the order in which a report shows them.
 const (
-	Evicted   NoteKind = iota // not the writer's, but invalid beside desired: httpGet beside exec in a probe
-	Emptied                   // apply would leave null here in a custom resource, which may be refused
-	Completed                 // apply would undo what the server added on creation, which is refused
-	Refused                   // however it is sent; Detail says why
-	NoEntry                   // managedFields lack the writer; Detail is one manager that they have
-	Added                     // by the manager in Detail, outside metadata, and kept
+	Evicted        NoteKind = iota // not the writer's, but invalid beside desired: httpGet beside exec in a probe
+	Emptied                        // apply would leave null here in a custom resource, which may be refused
+	Completed                      // apply would undo what the server added on creation, which is refused
+	Refused                        // however it is sent; Detail says why
+	Postponed                      // refused now, and accepted later; Detail says when
+	Irreplaceable                  // a new object would not do; Detail says why
+	Dropped                        // the server removes it as a consequence; Detail says of what
+	Advice                         // Detail is the whole text
+	RemovedVersion                 // an entry of managedFields has the apiVersion in Detail, which the CRD no longer has
+	OtherVersion                   // the writer's entry has the apiVersion in Detail, and live another
+	NoEntry                        // managedFields lack the writer; Detail is one manager that they have
+	Added                          // by the manager in Detail, outside metadata, and kept
 )

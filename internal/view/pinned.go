@@ -29,3 +29,13 @@ func (n Node) IgnoringInitial() Node {
 	n.rules = n.rules.Ignoring(rule.Initial)
 	return n
 }
+
+// Unpinned returns what n means to the server, which knows no rules.
+func (v *View) Unpinned(n Node) Node {
+	n.rules, n.traits = nil, n.traits&inherited
+	v.interpret(&n, true)
+	return n
+}
+
+// DefaultedByRule reports whether n's default is the caller's word, which the server does not fill in.
+func (n *Node) DefaultedByRule() bool { return n.rules.Effect().Flags&rule.Default != 0 }

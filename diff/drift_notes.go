@@ -1,0 +1,210 @@
+package diff
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/predict"
+	"github.com/steady/steady/internal/printable"
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
+)
+
+// Each note on a guess or a refusal names the cause, and then the cure.
+const (
+	noManagedFields = "live has none, so whose its fields are is a guess: read it again from the API server, " +
+		"past any cache that strips them; if it still has none, set Writer.Previous or Writer.Guess"
+	guessing = "live has none, so nothing that only live has is removed, and a field that desired has dropped is missed: " +
+		"keep them in the cache, or set Writer.Previous"
+	noCRD = "without its CRD, this kind's defaults, pruning, list types and quantities are unknown, " +
+		"so a change may be a false alarm: pass normalize.CRD"
+	unknownField = "Steady does not know this field, and a server that does not either drops it, so the change would never end: " +
+		"check its name and place, or keep a Receipt"
+	removedVersion = "an entry names %s, which the CRD no longer has, so an apply fails and an update wipes all entries: " +
+		"remove that entry, or give the CRD the version back"
+	otherVersion = "our entry was written through %s, whose fields may have other names, so what desired has dropped cannot be seen: " +
+		"one apply moves the entry to this version"
+	notReplaced = "the object cannot safely be replaced: "
+)
+
+// noteWrite notes what a write does or leaves undone beyond its changes.
+func (j *judgement) noteWrite() {
+	j.noteRefusals()
+	j.noteEach(schema.Advice, "%s")
+	j.noteDropped()
+	if j.Apply && !j.write.Guessed() {
+		j.noteStale()
+	}
+	if !j.Empty() {
+		j.noteUnknown()
+	}
+	if j.Apply && !j.Empty() && !j.Immutable() {
+		j.noteDeviations()
+	}
+	j.notePruned(j.view, j.write.Desired)
+	j.noteUnparsed(j.view, j.write.Desired)
+	j.noteUnparsed(j.view, j.write.Live)
+	j.noteManagers()
+}
+
+// noteEach words the prediction's notes of one kind, and reports whether there are any. The format takes their detail.
+func (j *judgement) noteEach(kind schema.NoteKind, format string) (found bool) {
+	for _, n := range j.write.Notes {
+		if n.Kind == kind {
+			j.note(n.Place, format, n.Detail)
+			found = true
+		}
+	}
+	return found
+}
+
+// noteRefusals says why the server would refuse a write, other than for an immutable field.
+func (j *judgement) noteRefusals() {
+	for _, n := range j.write.Notes {
+		switch {
+		case !j.Apply:
+		case n.Kind == schema.Evicted:
+			j.note(n.Place, "the server refuses the apply while this stays, and apply cannot remove it: update with Merge's result once")
+		case n.Kind == schema.Emptied && !j.Empty():
+			j.note(n.Place, "apply turns this into null by removing all its parts, which the server may refuse: update with Merge's result once")
+		}
+	}
+	if j.Apply && !j.Empty() && j.has(schema.Completed) {
+		j.note("", "the server refuses an apply that would undo what it added on creation: update with Merge's result")
+	}
+	j.noteEach(schema.Refused, "the server refuses this write: %s")
+}
+
+// noteDropped notes what the server removes as a consequence, unless that is among the changes.
+func (j *judgement) noteDropped() {
+	for _, n := range j.write.Notes {
+		if n.Kind == schema.Dropped && !slices.ContainsFunc(j.Changes, func(c Change) bool { return isWithin(n.Place.String(), c.Path) }) {
+			j.note(n.Place, "goes too: the server removes it, since %s", n.Detail)
+		}
+	}
+}
+
+func (j *judgement) isDropped(place string) bool {
+	return slices.ContainsFunc(j.write.Notes, func(n schema.Note) bool { return n.Kind == schema.Dropped && isWithin(place, n.Place.String()) })
+}
+
+func isWithin(place, outer string) bool {
+	return place == outer || path.Place(outer).Encloses(path.Place(place))
+}
+
+// noteStale notes the changes from what apply leaves to what creating desired would give.
+func (j *judgement) noteStale() {
+	created := j.write.Created(j.view)
+	if created.Absent() {
+		return
+	}
+	for _, c := range changes(j.view, j.write.After, created).Changes {
+		if j.isDropped(c.Path) {
+			continue
+		}
+		from, to := showPair(c)
+		text := fmt.Sprintf("stays %s, where creating desired would give %s", from, to)
+		if c.To == nil {
+			text = fmt.Sprintf("stays %s, although desired does not have it", from)
+		}
+		j.Notes, j.leavesBehind = append(j.Notes, Note{c.Path, text + ": apply changes only what it has set"}), true
+	}
+}
+
+// noteUnknown notes where a change may be no more than a gap in what Steady knows.
+func (j *judgement) noteUnknown() {
+	for _, place := range j.undeclared[:min(len(j.undeclared), maxLogged)] {
+		j.note(place, unknownField)
+	}
+	outsideMetadata := func(c Change) bool { return !isWithin(c.Path, "metadata") }
+	if r := j.resource(); r.Custom && r.Kind == "" && slices.ContainsFunc(j.Changes, outsideMetadata) {
+		j.note("", noCRD)
+	}
+}
+
+// noteDeviations notes what an apply of desired itself would do that the report does not say.
+func (j *judgement) noteDeviations() {
+	var places []string
+	for _, d := range j.deviations() {
+		switch {
+		case d.Kind == predict.PinnedOnly:
+		case d.Kind == predict.InOrder && j.resource().Refuses(d.Names, j.reordering(d)):
+			j.note(d.Place, "differs only in order, but the server refuses an apply of desired itself, which reorders it: send ApplyBody's result")
+		default:
+			places = append(places, d.Place.String())
+		}
+	}
+	if len(places) == 0 {
+		return
+	}
+	text := "an apply of desired itself would change this too, in order, in spelling or in an ignored or initial value"
+	if len(places) > 1 {
+		text += "; also " + listOf(places[1:])
+	}
+	j.Notes = append(j.Notes, Note{places[0], text + ": send ApplyBody's result"})
+}
+
+// reordering returns the edit that sending desired's order would be.
+func (j *judgement) reordering(d predict.Deviation) schema.Edit {
+	live, desired := j.write.Live.Value, j.write.Desired.Value
+	list := func(object value.Value) value.Value {
+		if x := object.Get(d.Names...); x.Kind() != value.Null {
+			return x
+		}
+		return value.EmptyObject() // it lies within an item, and is there all the same
+	}
+	return schema.Edit{Old: live, New: desired, From: list(live), To: list(desired)}
+}
+
+func (r *Report) notePruned(v *view.View, desired view.Node) {
+	if desired.Type == nil || !desired.Type.Closed {
+		return
+	}
+	v.Walk(desired, "", func(n view.Node, place path.Place) bool {
+		if n.Pruned() && !n.Written.IsZero() {
+			r.note(place, "the CRD does not declare this field, so the server drops or refuses it")
+		}
+		return n.Type != nil
+	})
+}
+
+// noteManagers notes that the writer has no entry, and makes one note for each other manager, at its first addition.
+func (j *judgement) noteManagers() {
+	var others []string
+	places := map[string][]string{}
+	for _, n := range j.write.Notes {
+		switch n.Kind {
+		case schema.NoEntry:
+			others = append(others, n.Detail)
+		case schema.Added:
+			if !j.isDropped(n.Place.String()) {
+				places[n.Detail] = append(places[n.Detail], n.Place.String())
+			}
+		default:
+		}
+	}
+	if len(others) > 0 {
+		entry := "entry"
+		if j.Apply {
+			entry = "Apply entry"
+		}
+		j.note("metadata.managedFields", "no %s for manager %q, so what only live has counts as others': %s", entry, j.Manager, listOf(others))
+	}
+	for _, manager := range slices.Sorted(maps.Keys(places)) {
+		all := places[manager]
+		slices.Sort(all)
+		text := fmt.Sprintf("set by manager %q, and kept", manager)
+		if len(all) > 1 {
+			text += "; also " + listOf(all[1:])
+		}
+		j.Notes = append(j.Notes, Note{all[0], text})
+	}
+}
+
+// listOf joins the first few of names, and counts the rest.
+func listOf(names []string) string {
+	return printable.List(len(names), 5, func(i int) string { return names[i] })
+}

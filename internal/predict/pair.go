@@ -1,0 +1,88 @@
+package predict
+
+import (
+	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
+)
+
+// pairEdited pairs the items without keys that differ, where they are one item all the same.
+func (p *predictor) pairEdited(m *merging, inLiveOrder bool) {
+	if m.keys != nil {
+		return
+	}
+	if m.live.MayHoldPinned() {
+		p.pairLeftovers(m, func(item view.Node) string { return p.view.Identity(item.IgnoringInitial(), nil) })
+	}
+	if inLiveOrder || m.at.owner != nil {
+		return
+	}
+	// A report compares the items of an ordered list by position.
+	i := 0
+	for j := 0; j < len(m.have) && i < len(m.want); j++ {
+		if m.have[j].Ignored() {
+			continue
+		}
+		if m.inWant[j] < 0 && m.inHave[i] < 0 {
+			m.inWant[j], m.inHave[i], m.edited = i, j, append(m.edited, i)
+		}
+		i++
+	}
+}
+
+// pairLeftovers pairs the items that are not paired yet, by another identity.
+func (p *predictor) pairLeftovers(m *merging, identity func(view.Node) string) {
+	leftovers := func(entries []view.Entry, partners []int) (positions []int, identities []string) {
+		for i, partner := range partners {
+			if partner < 0 && !entries[i].Ignored() {
+				positions, identities = append(positions, i), append(identities, identity(entries[i].Node))
+			}
+		}
+		return positions, identities
+	}
+	wanted, x := leftovers(m.want, m.inHave)
+	had, y := leftovers(m.have, m.inWant)
+	partners, _ := view.Pair(x, y)
+	for k, partner := range partners {
+		if partner >= 0 {
+			i, j := wanted[k], had[partner]
+			m.inHave[i], m.inWant[j], m.edited = j, i, append(m.edited, i)
+		}
+	}
+}
+
+// editedItem returns desired's item, unless that would change more of live's than a report says.
+func (p *predictor) editedItem(desired value.Value, live view.Node) (result value.Value, changed bool) {
+	start := len(p.notes)
+	result, changed = p.merge(desired, live, site{})
+	p.notes = p.notes[:start]
+	f := finder{predictor: predictor{view: p.view, custom: p.custom}}
+	if f.compare(desired, live.Holding(result), spot{}); changed && len(f.found) == 0 {
+		return p.copyOf(desired), true
+	}
+	return result, changed
+}
+
+// pairAll pairs all items of a list with those of its prediction, the ignored ones too.
+func (p *predictor) pairAll(list, after view.Node) merging {
+	return p.pairAllBy(list, after, after.Keys())
+}
+
+func (p *predictor) pairAllBy(list, after view.Node, keys []string) merging {
+	read := func(list *view.Node) (entries []view.Entry, identities []string) {
+		for i := range list.Value.Len() {
+			item := p.view.Item(list, i)
+			entries = append(entries, view.Entry{Node: item, Index: i})
+			if item.Ignored() || keys != nil && item.MayHoldPinned() {
+				item = p.view.Unpinned(item)
+			}
+			identities = append(identities, p.view.Identity(item.IgnoringInitial(), keys))
+		}
+		return entries, identities
+	}
+	m := merging{keys: keys}
+	var wanted []string
+	m.want, wanted = read(&list)
+	m.have, m.identities = read(&after)
+	m.inHave, m.inWant = view.Pair(wanted, m.identities)
+	return m
+}

@@ -1,0 +1,68 @@
+package predict
+
+import (
+	"slices"
+
+	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
+)
+
+// A value is pinned if it is ignored, or initial and set. A report names no change to it, so a write must make none.
+// It goes only with something that the report does name, such as its container.
+
+// isItemized reports whether a report names the parts of a member that comes or goes, and not the member:
+// a list, or an object that stands for {} when absent, such as annotations.
+func (p *predictor) isItemized(o *view.Object, name string, kind value.Kind) bool {
+	absent := p.view.Child(o, view.Slot{Member: value.Member{Name: name}})
+	return kind == value.List || kind == value.Object && absent.Defaulted()
+}
+
+// pinnedParts returns what must stay of a member of live's that goes, or null.
+func (p *predictor) pinnedParts(o *view.Object, s view.Slot) value.Value {
+	live := p.view.Child(o, s)
+	switch {
+	case live.Pinned():
+		return s.Value
+	case !live.MayHoldPinned() || !p.isItemized(o, s.Name, live.Kind()):
+		return value.Value{}
+	case live.Kind() == value.List:
+		var items []value.Value
+		for i := range live.Value.Len() {
+			if item := p.view.Item(&live, i); item.Pinned() {
+				items = append(items, item.Written)
+			}
+		}
+		return nonEmpty(live.Written.WithItems(items))
+	}
+	parts := view.Object{Node: live, Members: live.Written.Members(nil)}
+	kept := slices.Clone(parts.Members)
+	for i, m := range kept {
+		kept[i].Value = p.pinnedParts(&parts, view.Slot{Member: m, Present: true})
+	}
+	return nonEmpty(live.Written.WithMembers(slices.DeleteFunc(kept, func(m value.Member) bool { return m.Value.Kind() == value.Null })))
+}
+
+// mayAddIgnored reports whether adding a member whole could add a part that the report would leave out.
+func (p *predictor) mayAddIgnored(d *draft, want view.Slot, live *view.Node) bool {
+	return live.MayHoldPinned() && !isEmpty(want.Value) && p.isItemized(&d.live, want.Name, want.Value.Kind())
+}
+
+// mergeIntoNothing returns what a member that live lacks becomes: desired's, less its ignored parts.
+func (p *predictor) mergeIntoNothing(desired value.Value, live view.Node, at site) (result value.Value, changed bool) {
+	if desired.Kind() == value.List {
+		result, changed = p.list(desired, live.Holding(value.EmptyList()), at)
+	} else {
+		result, changed = p.object(desired, live.Holding(value.EmptyObject()), at)
+	}
+	if !changed {
+		return value.Value{}, false
+	}
+	return result, true
+}
+
+func nonEmpty(x value.Value) value.Value {
+	if isEmpty(x) {
+		return value.Value{}
+	}
+	return x
+}
