@@ -10,9 +10,10 @@ import "fmt"
 // A condition is updated in its place or else appended, and its repeats are
 // removed. Other conditions and fields, such as a heartbeat, are kept. So is the
 // stored transition time if the status is the same and the Machine has not seen
-// it change since. Apply claims no new generation, as [Set.Reconcile] does, and
-// never lowers a stored one. Health that was only restored does not replace a
-// condition of a later generation.
+// it change since.
+//
+// Unlike [Set.Reconcile], Apply claims no new generation. It never lowers a stored
+// one, and health that was only restored does not replace a later generation's.
 func (m *Machine) Apply(target any) (changed bool, err error) {
 	if m == nil {
 		return false, errNilMachine

@@ -140,8 +140,8 @@ func (m *Machine) endDoubt() {
 // ready", in place of its [Definition]'s Message and whatever KeepMessage says.
 // The empty message brings that Message back. It is cut as an error's text is.
 //
-// SetMessage reports no result, and under [Set.Reconcile] it lasts for one pass.
-// An undefined type is an error.
+// SetMessage reports no result, and under [Set.Reconcile] it lasts for one pass,
+// unless KeepMessage keeps what is stored. An undefined type is an error.
 func (m *Machine) SetMessage(conditionType, message string) error {
 	if m == nil {
 		return errNilMachine

@@ -76,10 +76,10 @@ Maintenance=True OutOfService "create a file named in-service"
 
 func TestBadArguments(t *testing.T) {
 	for want, args := range map[string][]string{
-		"want one configuration file":     {"monitor.json", "-for", "1s"},
-		"-interval must be positive":      {"-interval", "0"},
-		`"absent.json": `:                 {"absent.json"},
-		`"main.go": plugin: line 1, colu`: {"main.go"},
+		"want one configuration file":                       {"monitor.json", "-for", "1s"},
+		"-interval must be positive":                        {"-interval", "0"},
+		`"absent.json": `:                                   {"absent.json"},
+		`"main.go": plugin: invalid JSON: line 1, column 1`: {"main.go"},
 	} {
 		assert.ErrorContains(t, run(t.Context(), args, io.Discard, io.Discard), want)
 	}
