@@ -103,6 +103,16 @@ func TestExactOnABuiltInKind(t *testing.T) {
 		assert.Empty(t, must(diff.Drift(pod(member), pod(""), diff.Writer{}, normalize.Exact("spec")))(t, member).Changes, member)
 	}
 	assert.True(t, must(diff.Equal(pod(`"terminationMessagePolicy": "File",`), pod(""), normalize.Exact("spec")))(t, ""), "a default still holds")
+
+	revision := func(member string) object {
+		return decode(t, `{"apiVersion": "apps/v1", "kind": "ControllerRevision", "data": {`+member+`}}`)
+	}
+	for _, x := range absences {
+		for _, y := range absences {
+			report := must(diff.Drift(revision(x), revision(y), diff.Writer{}, normalize.Exact("data")))(t, "")
+			assert.Equal(t, x == y, report.Empty(), "free-form JSON from %s to %s", y, x)
+		}
+	}
 }
 
 func TestExactWantsNothingThatLiveCannotShow(t *testing.T) {

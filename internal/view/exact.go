@@ -17,6 +17,8 @@ func (n *Node) EmptyCounts() bool { return n.is(emptyCounts) }
 func (v *View) applyExact(n *Node) {
 	if v.purpose == Predicting && v.isStoredAsStruct(n) {
 		n.traits |= builtIn
+	} else if n.is(exact) {
+		n.traits &^= builtIn // free-form JSON within a built-in kind, such as a ControllerRevision's data
 	}
 	if n.rules.Effect().Flags&rule.Exact != 0 {
 		n.traits |= underExact
