@@ -50,6 +50,9 @@ func from(v any) (Selector, error) {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
+	if t.Name() == "LabelSelector" && t.PkgPath() == "k8s.io/apimachinery/pkg/apis/meta/v1" {
+		return specOf(reflect.Indirect(reflect.ValueOf(v))).compile()
+	}
 	if t.Kind() != reflect.Map && !isLabelSelector(t) {
 		return Selector{}, fmt.Errorf("%T is neither a label selector nor a map of labels", v)
 	}
@@ -61,6 +64,22 @@ func from(v any) (Selector, error) {
 		return fromServiceJSON(data)
 	}
 	return fromJSON(data)
+}
+
+// specOf reads a metav1.LabelSelector, or nil, without a trip through JSON. The Spec shares its memory.
+func specOf(v reflect.Value) *Spec {
+	if !v.IsValid() {
+		return nil
+	}
+	expressions := v.FieldByName("MatchExpressions")
+	spec := &Spec{MatchExpressions: make([]Requirement, expressions.Len())}
+	spec.MatchLabels, _ = v.FieldByName("MatchLabels").Interface().(Labels)
+	for i := range spec.MatchExpressions {
+		e, r := expressions.Index(i), &spec.MatchExpressions[i]
+		r.Key, r.Operator = e.FieldByName("Key").String(), e.FieldByName("Operator").String()
+		r.Values, _ = e.FieldByName("Values").Interface().([]string)
+	}
+	return spec
 }
 
 // isLabelSelector goes by the type, since any struct at all may marshal to {} and would then match everything.
@@ -110,7 +129,7 @@ func fromService(l Labels) (Selector, error) {
 	if len(l) == 0 {
 		return Selector{}, nil
 	}
-	terms, err := equalities(l)
+	terms, err := equalities(l, 0)
 	if err != nil {
 		return Selector{}, err
 	}

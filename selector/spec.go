@@ -2,8 +2,8 @@ package selector
 
 import (
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/steady/steady/internal/qualified"
 )
@@ -42,7 +42,7 @@ func (s *Spec) compile() (Selector, error) {
 	if s == nil {
 		return Selector{}, nil
 	}
-	terms, err := equalities(s.MatchLabels)
+	terms, err := equalities(s.MatchLabels, len(s.MatchExpressions))
 	if err != nil {
 		return Selector{}, fmt.Errorf("matchLabels: %w", err)
 	}
@@ -89,13 +89,19 @@ func (r *Requirement) compile() (term, error) {
 	return t, nil
 }
 
-func equalities(l Labels) ([]term, error) {
-	terms := make([]term, 0, len(l))
-	for _, key := range slices.Sorted(maps.Keys(l)) {
-		if err := checkLabel(key, l[key]); err != nil {
+// equalities returns a term for each label, with room for more. They are sorted, so that an error does not depend on
+// the order of the map.
+func equalities(l Labels, more int) ([]term, error) {
+	terms, values := make([]term, 0, len(l)+more), make([]string, len(l))
+	for key, value := range l {
+		values[0] = value
+		terms, values = append(terms, term{key: key, op: opIn, values: values[:1:1]}), values[1:]
+	}
+	slices.SortFunc(terms, func(a, b term) int { return strings.Compare(a.key, b.key) })
+	for _, t := range terms {
+		if err := checkLabel(t.key, t.values[0]); err != nil {
 			return nil, err
 		}
-		terms = append(terms, term{key: key, op: opIn, values: []string{l[key]}})
 	}
 	return terms, nil
 }

@@ -91,6 +91,17 @@ func (r random) labelSelector() *metav1.LabelSelector {
 	return s
 }
 
+func TestLabelSelectorsThatAreNilOrEmpty(t *testing.T) {
+	for spec, matches := range map[*metav1.LabelSelector]bool{nil: false, {}: true} {
+		got, err := selector.From(spec)
+		require.NoError(t, err)
+		require.Equal(t, matches, got.Matches(nil))
+	}
+	got, err := selector.From(metav1.LabelSelector{MatchLabels: selector.Labels{"a": "b"}})
+	require.NoError(t, err)
+	require.Equal(t, "a=b", got.String())
+}
+
 func TestLabelSelectors(t *testing.T) {
 	repeat(t, func(r random) bool {
 		spec := r.labelSelector()
