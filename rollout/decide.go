@@ -14,22 +14,32 @@ import (
 //
 // The plan depends only on the arguments, which are not modified, and not on the order of the targets. Carrying it
 // out and deciding again assigns nothing more. An invalid strategy or state is an error that names the field;
-// a rollout that is stuck is not an error. The time is needed only for soaks and deadlines.
+// a rollout that is stuck is not an error. The time is needed only for soaks, deadlines and windows.
 func Decide(s Strategy, state State, now time.Time) (Plan, error) {
 	d, err := newDecider(&s, &state, now)
 	if err != nil {
 		return Plan{}, fmt.Errorf("rollout: %w", err)
 	}
-	if state.Repair == state.Revision {
+	if d.repairing {
 		for _, p := range d.partitions {
 			p.repair()
 		}
 	}
 	for _, p := range d.partitions {
-		d.proofs += p.tally[done]
+		d.size += p.size
+		d.weigh(p, +1)
+	}
+	// maxUnavailableTotal lets a later partition affect an earlier one, by taking or freeing the last slot. So the
+	// walk is repeated until it starts nobody.
+	for settled := false; !settled; {
+		d.walk = walk{overTotal: d.totalBlocks(), passed: map[string]string{}}
+		for _, p := range d.partitions {
+			d.advance(p)
+		}
+		settled = d.total == nil || !d.started
 	}
 	for _, p := range d.partitions {
-		d.advance(p)
+		d.hold(p)
 	}
 	d.conclude()
 	return d.plan, nil
@@ -44,9 +54,22 @@ type decider struct {
 	judge
 	partitions []*partition
 	plan       Plan
+	repairing  bool // broken members pass gates, approvals and limits
+
+	// The sums of all partitions.
+	size, proofs, down int
+
+	walk
+}
+
+// A walk is what one round of the partitions has found so far.
+type walk struct {
+	statuses  []PartitionStatus
+	passed    map[string]string
+	overTotal []*Block // the block of maxUnavailableTotal as the walk began, or none
+	started   bool     // it has assigned the revision
 
 	gates   []*Block // what closes the gates met so far
-	proofs  int      // members that are done, in all partitions
 	failing int      // partitions met so far that maxUnavailablePartitions could pass over
 	trouble string   // describes the first partition with failed or silent members, which matter even if nobody waits
 
@@ -64,8 +87,9 @@ func newDecider(s *Strategy, state *State, now time.Time) (*decider, error) {
 		return nil, errors.New("revision: is empty")
 	}
 	d := &decider{
-		judge: judge{policy, state.Revision, now},
-		plan:  Plan{Passed: map[string]string{}, revision: state.Revision, deadline: policy.deadline},
+		judge:     judge{policy, state.Revision, now},
+		plan:      Plan{revision: state.Revision, deadline: policy.deadline, hasTotal: policy.total != nil},
+		repairing: state.Repair == state.Revision,
 	}
 	for i := range policy.rules {
 		r := &policy.rules[i]
@@ -103,22 +127,29 @@ func (d *decider) enroll(targets []Target) error {
 	return err
 }
 
-// advance starts what may start in p, tells its other members what holds them, and judges its gate.
+// weigh counts p in or out of the sums that an assignment changes.
+func (d *decider) weigh(p *partition, sign int) {
+	d.proofs += sign * p.tally[done]
+	d.down += sign * p.down
+}
+
+// advance starts what may start in p, finds what holds its other members, and judges its gate.
 func (d *decider) advance(p *partition) {
 	reached := len(d.gates) == 0
 	if reached && p.mayStart() {
-		d.proofs -= p.tally[done]
-		p.fill()
-		d.proofs += p.tally[done]
+		spare, waited := d.spare(), p.count(waiting)
+		d.weigh(p, -1)
+		p.fill(spare)
+		d.weigh(p, +1)
+		d.started = d.started || p.count(waiting) < waited
 	}
-	holds := d.holds(p)
-	d.hold(p, holds)
+	p.holds = d.holds(p)
 
 	passed := p.open() && (reached || p.recorded)
 	if passed && (p.size > 0 || p.recorded) {
-		d.plan.Passed[p.name] = d.revision
+		d.passed[p.name] = d.revision
 	}
-	d.plan.Partitions = append(d.plan.Partitions, PartitionStatus{
+	d.statuses = append(d.statuses, PartitionStatus{
 		Name:           p.name,
 		Size:           int32(p.size),
 		Done:           int32(p.tally[done]),
@@ -134,7 +165,7 @@ func (d *decider) advance(p *partition) {
 		}
 	}
 	if !p.open() && p.name != restName && len(d.gates) < maxInherited {
-		d.gates = append(d.gates, d.gateBlocks(p, holds)...)
+		d.gates = join(d.gates, d.gateBlocks(p))
 		d.gates = d.gates[:min(len(d.gates), maxInherited)]
 	}
 	if d.trouble == "" && p.troubled() {
@@ -143,26 +174,44 @@ func (d *decider) advance(p *partition) {
 }
 
 func (d *decider) couldPassOver(p *partition) bool {
-	provedElsewhere := d.proofs > p.tally[done] || len(d.plan.Passed) > 0
+	provedElsewhere := d.proofs > p.tally[done] || len(d.passed) > 0
 	return provedElsewhere && p.heldOnlyByFailures()
 }
 
-// hold gives each waiting member of p its blocks. Members that are held alike share one slice.
-func (d *decider) hold(p *partition, h holds) {
-	slotless := slices.Concat(d.gates, h.approval)
-	byStanding := [...][]*Block{
-		outdated: slices.Clip(slices.Concat(slotless, h.healthy)),
-		broken:   slices.Clip(slices.Concat(slotless, h.broken)),
-	}
+// hold gives each member of p that is held its blocks. Members that are held alike share one slice.
+func (d *decider) hold(p *partition) {
+	h := p.holds
+	slotless := join(h.gates, h.approval)
+	ofBroken, ofHealthy := join(slotless, h.broken), join(join(slotless, h.healthy), h.total)
 	for _, m := range p.members {
-		if !m.standing.in(waiting) {
+		switch {
+		case !m.standing.in(held):
 			continue
+		case m.down && d.repairing: // only its window holds it
+		case !m.needsSlot():
+			m.blocks = slotless
+		case m.down:
+			m.blocks = ofBroken
+		default:
+			m.blocks = ofHealthy
 		}
-		if m.blocks = slices.Clip(slotless); m.needsSlot() {
-			m.blocks = byStanding[m.standing]
+		if m.standing == early {
+			m.blocks = slices.Clip(slices.Concat([]*Block{p.windowBlock(m)}, m.blocks))
 		}
 		d.plan.cause = cmp.Or(d.plan.cause, m.blocks[0].account)
 	}
+}
+
+// join returns blocks and those of more that it lacks, with no room to append to. Only the block of
+// maxUnavailableTotal can be in both.
+func join(blocks, more []*Block) []*Block {
+	blocks = slices.Clip(blocks)
+	for _, b := range more {
+		if !slices.Contains(blocks, b) {
+			blocks = append(blocks, b)
+		}
+	}
+	return slices.Clip(blocks)
 }
 
 // conclude writes the decisions, and what follows from all of them together.
@@ -182,7 +231,7 @@ func (d *decider) conclude() {
 		moving = moving || m.moving()
 	}
 
-	plan.cause = cmp.Or(plan.cause, d.trouble)
+	plan.Partitions, plan.Passed, plan.cause = d.statuses, d.passed, cmp.Or(plan.cause, d.trouble)
 	switch {
 	case moving:
 		plan.Phase = PhaseProgressing

@@ -3,6 +3,7 @@ package rollout_test
 import (
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -29,6 +30,7 @@ func TestInvalidStrategies(t *testing.T) {
 		`{"maxUnavailablePartitions": 3e0}`:                                      `3e0 is neither a count nor a percentage`,
 		`{"maxUnavailable": 2147483648}`:                                         `maxUnavailable: "2147483648" is too large`,
 		`{"maxUnavailablePartitions": "1\n"}`:                                    `maxUnavailablePartitions: "1\n" is neither a count nor a whole percentage`,
+		`{"maxUnavailableTotal": -1}`:                                            `maxUnavailableTotal: "-1" is negative`,
 		`{"offline": "skip"}`:                                                    `offline: "skip" is not Skip, Count or Ignore`,
 		`{"deadlineSeconds": -1}`:                                                `deadlineSeconds: -1 is negative`,
 		`{"partitions": [{}]}`:                                                   `partitions[0].name: is empty`,
@@ -62,6 +64,7 @@ func TestInvalidStates(t *testing.T) {
 		{"v2", targets(t, "a :done"), noon, "targets[1].Name: is empty"},
 		{"v2", targets(t, "a b a"), noon, "targets[a].Name: is repeated"},
 		{"v2", targets(t, "a:updating"), time.Time{}, "now: is zero, but deadlineSeconds needs it"},
+		{"v2", targets(t, "a:early"), time.Time{}, "now: is zero, but targets[a].NotBefore needs it"},
 		{"v2", targets(t, "a:new,updating"), noon, "targets[a].AssignedAt: is zero, but deadlineSeconds needs it"},
 		{"v2", targets(t, "b:new,updating a:new,updating c:new,updating"), noon, "targets[a].AssignedAt: is zero, but deadlineSeconds needs it"},
 		{
@@ -149,6 +152,31 @@ func largeRollout(n int) (rollout.Strategy, rollout.State) {
 		state.Targets = append(state.Targets, t)
 	}
 	return s, state
+}
+
+func TestALoggedPlanIsShort(t *testing.T) {
+	state := rollout.State{Revision: "v\n2"}
+	for i := range 5000 {
+		state.Targets = append(state.Targets, rollout.Target{Name: fmt.Sprint("edge\n", i), NotBefore: noon.Add(time.Duration(i%2) * time.Hour)})
+	}
+	var out strings.Builder
+	slog.New(slog.NewJSONHandler(&out, nil)).Info("", "plan", decide(t, rollout.Strategy{}, state, noon), "zero", rollout.Plan{})
+	assert.Less(t, out.Len(), 3000)
+
+	var record struct {
+		Plan struct {
+			Revision       string
+			Updates        int
+			Update, Blocks []string
+			Recheck        time.Time
+		}
+	}
+	require.NoError(t, json.Unmarshal([]byte(out.String()), &record))
+	assert.Equal(t, `v\n2`, record.Plan.Revision)
+	assert.Equal(t, 1250, record.Plan.Updates)
+	assert.Len(t, record.Plan.Update, 10)
+	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(record.Plan.Blocks))), 10)
+	assert.Equal(t, noon.Add(time.Hour), record.Plan.Recheck)
 }
 
 func TestAllocationsDoNotGrowWithTargets(t *testing.T) {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"log"
+	"log/slog"
+	"os"
 	"time"
 
 	"github.com/steady/steady/rollout"
@@ -86,6 +88,56 @@ func ExampleState_repair() {
 	}
 	fmt.Println(plan.Update)
 	// Output: [a b c]
+}
+
+func ExamplePlan_LogValue() {
+	plan, err := rollout.Decide(rollout.Strategy{}, rollout.State{Revision: "v2", Targets: []rollout.Target{{Name: "eu"}}}, time.Now())
+	if err != nil {
+		log.Fatal(err)
+	}
+	withoutTime := func(_ []string, a slog.Attr) slog.Attr {
+		if a.Key == slog.TimeKey {
+			return slog.Attr{}
+		}
+		return a
+	}
+	logger := slog.New(slog.NewTextHandler(os.Stdout, &slog.HandlerOptions{ReplaceAttr: withoutTime}))
+	logger.Info("decided", "plan", plan)
+	// Output: level=INFO msg=decided plan.phase=Progressing plan.revision=v2 plan.summary="Progressing: 0 of 1 done, 1 updating." plan.updates=1 plan.update=[eu]
+}
+
+func ExampleTarget_window() {
+	now := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+	plan, err := rollout.Decide(rollout.Strategy{}, rollout.State{Revision: "v2", Targets: []rollout.Target{
+		{Name: "shop", Assigned: "v1", Applied: "v1", Ready: true, NotBefore: now.Add(10 * time.Hour)},
+	}}, now)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(plan.Phase, plan.Recheck.Sub(now))
+	fmt.Println(plan.Explain("shop"))
+	// Output:
+	// Progressing 10h0m0s
+	// shop waits: the window of shop opens at 2026-01-01T22:00:00Z (notBefore). To start it sooner, clear its NotBefore.
+}
+
+func ExampleStrategy_quorum() {
+	strategy := rollout.Strategy{
+		MaxUnavailableTotal: rollout.Count(1),
+		Partitions:          []rollout.Partition{{Name: "zone-a", Names: []string{"etcd-0"}}},
+	}
+	// The first zone has passed, but its member is restarting.
+	state := rollout.State{Revision: "v2", Passed: map[string]string{"zone-a": "v2"}, Targets: []rollout.Target{
+		{Name: "etcd-0", Assigned: "v2", Applied: "v2"},
+		{Name: "etcd-1", Assigned: "v1", Applied: "v1", Ready: true},
+		{Name: "etcd-2", Assigned: "v1", Applied: "v1", Ready: true},
+	}}
+	plan, err := rollout.Decide(strategy, state, time.Now())
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(plan.Explain("etcd-1"))
+	// Output: etcd-1 waits: 1 unavailable in all partitions, limit 1 (maxUnavailableTotal 1): etcd-0 (updating). maxUnavailableTotal: 2 would make room for one more.
 }
 
 func ExampleCount() {

@@ -40,6 +40,9 @@ func (p Plan) explain(m *member) string {
 	case paused:
 		return "is paused, so it is not handed " + revision + "."
 	case excused:
+		if p.hasTotal && m.countsInTotal() {
+			return "is offline and excused in its partition, but counts against maxUnavailableTotal."
+		}
 		return "is offline and excused: it holds nobody."
 	case absent:
 		return "is offline, so it is not handed " + revision + ". It is not excused (offline: Count)."

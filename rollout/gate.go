@@ -6,7 +6,7 @@ import (
 )
 
 // gateBlocks says why the gate after p is closed, the gravest cause first. It never returns none.
-func (d *decider) gateBlocks(p *partition, h holds) []*Block {
+func (d *decider) gateBlocks(p *partition) []*Block {
 	if p.size == 0 {
 		return []*Block{p.namesBlock()}
 	}
@@ -17,11 +17,12 @@ func (d *decider) gateBlocks(p *partition, h holds) []*Block {
 	if p.count(offline) > 0 {
 		blocks = append(blocks, d.offlineBlock(p))
 	}
-	if p.count(waiting) > 0 {
-		blocks = append(blocks, h.approval...)
+	if p.count(held) > 0 {
+		blocks = append(blocks, p.holds.approval...)
 		if len(blocks) == 0 && p.count(underway) == 0 {
-			blocks = slices.Concat(h.broken, h.healthy) // nothing will free a slot, so the pace is the cause
+			blocks = slices.Concat(p.holds.broken, p.holds.healthy) // nothing will free a slot, so the pace is the cause
 		}
+		blocks = append(blocks, p.holds.total...)
 	}
 	// A member that waits for an approval, say, is not listed again as unfinished.
 	if p.tally[updating] > 0 || p.count(waiting) > 0 && len(blocks) == 0 {
@@ -29,6 +30,9 @@ func (d *decider) gateBlocks(p *partition, h holds) []*Block {
 	}
 	if p.tally[soaking] > 0 {
 		blocks = append(blocks, p.soakBlock())
+	}
+	if p.tally[early] > 0 {
+		blocks = append(blocks, p.windowsBlock())
 	}
 	if len(blocks) == 0 {
 		blocks = append(blocks, d.unprovedBlock(p))
@@ -40,7 +44,7 @@ func (d *decider) gateBlocks(p *partition, h holds) []*Block {
 }
 
 // canProve reports whether a member has proved the revision or is in line to. If not, no leniency opens the gate.
-func (p *partition) canProve() bool { return p.count(waiting|underway|1<<done) > 0 }
+func (p *partition) canProve() bool { return p.count(held|underway|1<<done) > 0 }
 
 // closedByIgnore reports whether excusing every offline member would leave p with nobody to prove the revision, and
 // no failure for which to pass over it.

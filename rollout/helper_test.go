@@ -40,6 +40,10 @@ func targets(tb testing.TB, fleet string) []rollout.Target {
 				t.Offline = true
 			case "paused":
 				t.Paused = true
+			case "early":
+				t.NotBefore = noon.Add(time.Hour)
+			case "due":
+				t.NotBefore = noon
 			case "exempt":
 				t.Exempt = true
 			default:

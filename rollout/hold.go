@@ -6,10 +6,14 @@ import (
 	"time"
 )
 
-// holds are the blocks with which a partition holds its own members. Each is one block or none.
-type holds struct{ approval, broken, healthy []*Block }
+// holds are the blocks that hold a partition's members.
+type holds struct {
+	gates                            []*Block // of earlier partitions
+	approval, broken, healthy, total []*Block // each is one block or none
+}
 
 func (d *decider) holds(p *partition) (h holds) {
+	h.gates = d.gates
 	if !p.mayStart() {
 		b := p.block(p.path+".manual", nil)
 		b.Fix = fmt.Sprintf("approve revision %s for partition %s", showName(d.revision), showName(p.name))
@@ -17,18 +21,37 @@ func (d *decider) holds(p *partition) (h holds) {
 		h.approval = []*Block{b}
 	}
 	startable := len(d.gates) == 0 && p.mayStart()
-	if p.tally[broken] > 0 && p.full(brokenQueue) {
-		h.broken = []*Block{p.paceBlock(brokenQueue, startable)}
+	anyBroken, anyHealthy := p.inLine()
+	if anyHealthy {
+		h.total = d.overTotal
 	}
-	if p.tally[outdated] > 0 && p.full(healthyQueue) {
-		h.healthy = []*Block{p.paceBlock(healthyQueue, startable)}
+	if anyBroken && !d.repairing && p.full(brokenQueue) {
+		h.broken = []*Block{p.paceBlock(brokenQueue, startable && p.tally[broken] > 0)}
+	}
+	if anyHealthy && p.full(healthyQueue) {
+		h.healthy = []*Block{p.paceBlock(healthyQueue, startable && p.tally[outdated] > 0 && h.total == nil)}
 	}
 	return h
 }
 
+// inLine reports which queues have members, or will have once the windows open.
+func (p *partition) inLine() (anyBroken, anyHealthy bool) {
+	anyBroken, anyHealthy = p.tally[broken] > 0, p.tally[outdated] > 0
+	for _, m := range p.find(1 << early) {
+		anyBroken, anyHealthy = anyBroken || m.down, anyHealthy || !m.down
+	}
+	return anyBroken, anyHealthy
+}
+
 // block starts a Block that blames members of p.
 func (p *partition) block(setting string, by []*member) *Block {
-	b := &Block{Partition: p.name, Setting: setting, Used: len(by)}
+	b := blame(setting, by)
+	b.Partition = p.name
+	return b
+}
+
+func blame(setting string, by []*member) *Block {
+	b := &Block{Setting: setting, Used: len(by)}
 	b.By = slices.Grow(b.By, len(by))
 	for _, m := range by {
 		b.By = append(b.By, m.name)
@@ -74,15 +97,18 @@ func (p *partition) paceBlock(q queue, startable bool) *Block {
 	return b
 }
 
-// released returns when time alone will have taken n of the members out of the way, or zero if it never will.
-// A soak does so when it ends, and a deadline when it falls, provided that the failure is then tolerated.
 func (p *partition) released(members []*member, n int) time.Time {
+	return released(members, n, p.tolerance()-p.count(failures))
+}
+
+// released returns when time alone will have taken n of the members out of the way, or zero if it never will.
+// A soak does so when it ends, and a deadline when it falls, as long as more failures are tolerable.
+func released(members []*member, n, tolerable int) time.Time {
 	timed := slices.DeleteFunc(slices.Clone(members), func(m *member) bool { return !m.timed() })
 	slices.SortFunc(timed, func(a, b *member) int { return a.due.Compare(b.due) })
-	spare := p.tolerance() - p.count(failures)
 	for _, m := range timed {
 		if m.standing != soaking {
-			if spare--; spare < 0 {
+			if tolerable--; tolerable < 0 {
 				continue
 			}
 		}

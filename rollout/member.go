@@ -12,6 +12,7 @@ const (
 	// Not handed the revision.
 	outdated standing = iota // healthy, or new
 	broken
+	early // before its NotBefore
 	paused
 	absent // offline and not excused
 
@@ -33,7 +34,8 @@ const (
 type standings uint16
 
 const (
-	waiting  standings = 1<<outdated | 1<<broken
+	waiting  standings = 1<<outdated | 1<<broken // in line for a slot
+	held     standings = waiting | 1<<early      // all that have blocks
 	offline  standings = 1<<absent | 1<<silent | 1<<lost
 	underway standings = 1<<updating | 1<<soaking
 	failures standings = 1<<failed | 1<<overdue
@@ -49,6 +51,7 @@ var standingTable = [standingCount]struct {
 }{
 	outdated: {ReasonWaiting, "waiting"},
 	broken:   {ReasonWaiting, "not ready"},
+	early:    {ReasonWaiting, "before its window"},
 	paused:   {ReasonPaused, "paused"},
 	absent:   {ReasonOffline, "offline"},
 	updating: {ReasonUpdating, "updating"},
@@ -64,13 +67,14 @@ var standingTable = [standingCount]struct {
 // A member is a target as a plan sees it.
 type member struct {
 	name, message string
-	due           time.Time // when its soak ends or its deadline falls, if it has one
+	due           time.Time // when its window opens, its soak ends or its deadline falls, if it has one
 	rule          *rule
 	blocks        []*Block
 	standing      standing
 	next          standing // what an assignment would make of it
 	exempt        bool
 	offline       bool
+	down          bool // offline or broken, even if it is paused, early or excused
 	assigned      bool // by this plan
 }
 
@@ -98,7 +102,7 @@ type judge struct {
 }
 
 func (j *judge) member(t *Target, r *rule) (m member, err error) {
-	m = member{name: t.Name, message: t.Message, rule: r, exempt: t.Exempt, offline: t.Offline}
+	m = member{name: t.Name, message: t.Message, rule: r, exempt: t.Exempt, offline: t.Offline, down: j.down(t)}
 	soak, deadline := r.soak.length, j.deadline.length
 	if t.Exempt {
 		soak, deadline = 0, 0
@@ -106,7 +110,12 @@ func (j *judge) member(t *Target, r *rule) (m member, err error) {
 
 	switch {
 	case t.Assigned != j.revision:
-		m.standing, m.next = j.before(t), j.next(t, soak)
+		if m.standing, m.next = j.before(t), j.next(t, soak); m.standing == early {
+			m.due = t.NotBefore
+			if j.now.IsZero() {
+				err = fmt.Errorf("now: is zero, but targets[%s].NotBefore needs it", showName(t.Name))
+			}
+		}
 	case t.Offline && j.offline == IgnoreOffline:
 		m.standing = excused
 	case t.Failed:
@@ -145,10 +154,19 @@ func (j *judge) before(t *Target) standing {
 		return absent
 	case t.Offline:
 		return excused
+	case !t.NotBefore.IsZero() && j.now.Before(t.NotBefore):
+		return early
 	case t.broken():
 		return broken
 	}
 	return outdated
+}
+
+func (j *judge) down(t *Target) bool {
+	if t.Offline {
+		return j.offline != IgnoreOffline
+	}
+	return t.broken()
 }
 
 // next returns the standing that t will have once it is assigned. That may be done: in a rollback from v3 to v2,

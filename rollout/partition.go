@@ -6,6 +6,8 @@ type partition struct {
 	members []*member          // sorted by name
 	tally   [standingCount]int // exempt members aside
 	size    int                // likewise
+	down    int                // members that count against maxUnavailableTotal
+	holds   holds
 
 	nameFound bool // one of the rule's names exists, here or in another partition
 	approved  bool
@@ -14,9 +16,18 @@ type partition struct {
 
 func (p *partition) add(m *member) {
 	p.members = append(p.members, m)
-	if !m.exempt {
-		p.tally[m.standing]++
-		p.size++
+	p.record(m, +1)
+}
+
+// record counts m in or out.
+func (p *partition) record(m *member, sign int) {
+	if m.exempt {
+		return
+	}
+	p.tally[m.standing] += sign
+	p.size += sign
+	if m.countsInTotal() {
+		p.down += sign
 	}
 }
 
@@ -34,6 +45,9 @@ func (p *partition) count(set standings) int {
 func (p *partition) find(set standings) []*member {
 	found := make([]*member, 0, p.count(set))
 	for _, m := range p.members {
+		if len(found) == cap(found) {
+			break
+		}
 		if !m.exempt && m.standing.in(set) {
 			found = append(found, m)
 		}
@@ -60,24 +74,28 @@ var (
 )
 
 func (p *partition) used(q queue) int  { return p.count(q.holders) + p.excess() }
-func (p *partition) full(q queue) bool { return p.used(q) >= p.slots() }
+func (p *partition) free(q queue) int  { return p.slots() - p.used(q) }
+func (p *partition) full(q queue) bool { return p.free(q) <= 0 }
 
 // needsSlot is false for a member that is not counted, or that an assignment finishes.
 func (m *member) needsSlot() bool { return !m.exempt && m.next != done }
 
-// fill assigns the revision to as many members as the pace allows, the broken ones first.
-func (p *partition) fill() {
-	for _, q := range [...]queue{brokenQueue, healthyQueue} {
-		free := p.slots() - p.used(q)
-		for _, m := range p.members {
-			switch {
-			case m.standing != q.standing:
-			case !m.needsSlot():
-				p.assign(m)
-			case free > 0:
-				p.assign(m)
-				free--
-			}
+// fill assigns the revision to as many members as the pace allows, the broken ones first. Of the healthy ones, at
+// most spare take a slot.
+func (p *partition) fill(spare int) {
+	p.serve(brokenQueue, p.free(brokenQueue))
+	p.serve(healthyQueue, min(p.free(healthyQueue), spare))
+}
+
+func (p *partition) serve(q queue, free int) {
+	for _, m := range p.members {
+		switch {
+		case m.standing != q.standing:
+		case !m.needsSlot():
+			p.assign(m)
+		case free > 0:
+			p.assign(m)
+			free--
 		}
 	}
 }
@@ -92,11 +110,9 @@ func (p *partition) repair() {
 }
 
 func (p *partition) assign(m *member) {
-	if !m.exempt {
-		p.tally[m.standing]--
-		p.tally[m.next]++
-	}
-	m.standing, m.assigned = m.next, true
+	p.record(m, -1)
+	m.standing, m.assigned, m.down = m.next, true, false
+	p.record(m, +1)
 }
 
 func (p *partition) mayStart() bool  { return !p.manual || p.approved }
@@ -112,13 +128,13 @@ func (p *partition) open() bool {
 	case p.size == 0:
 		return !p.namesGone()
 	}
-	return p.count(waiting|underway|offline) == 0 && p.tally[done] > 0
+	return p.count(held|underway|offline) == 0 && p.tally[done] > 0
 }
 
 // heldOnlyByFailures reports whether failures are all that closes the gate. Members may still be waiting, but only
 // because failures fill every slot.
 func (p *partition) heldOnlyByFailures() bool {
-	if p.open() || p.count(failures) == 0 || p.count(underway|offline) > 0 {
+	if p.open() || p.count(failures) == 0 || p.count(1<<early|underway|offline) > 0 {
 		return false
 	}
 	failuresFillSlots := p.slots() > 0 && p.excess() >= p.slots()

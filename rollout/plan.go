@@ -12,13 +12,14 @@ type Plan struct {
 	// Passed is for the next [State], in place of the old map. It keeps a gate open when a target joins or restarts
 	// behind it. An empty partition passes but is not recorded, as it has proved nothing. Never nil.
 	Passed map[string]string
-	// Recheck is when a soak ends or a deadline falls. If it is zero, only new input changes the answer.
+	// Recheck is when a window opens, a soak ends or a deadline falls. If it is zero, only new input changes the answer.
 	// Carrying out Update is new input: the deadlines that it starts appear in the next plan.
 	Recheck time.Time
 
 	// What explanations need beyond the fields above.
 	revision string
 	deadline period
+	hasTotal bool     // maxUnavailableTotal is set
 	members  []member // sorted by name
 	cause    string   // the first thing that holds the rollout
 }
@@ -31,7 +32,7 @@ const (
 	// PhaseDone means that nobody is left who could be updated. Paused and offline targets and tolerated failures
 	// may remain.
 	PhaseDone Phase = "Done"
-	// PhaseProgressing means that a target is updating or soaking, or that a deadline is running.
+	// PhaseProgressing means that a target is updating, soaking or waiting for its window, or that a deadline is running.
 	PhaseProgressing Phase = "Progressing"
 	// PhaseStuck means that nothing is under way, but a target waits, has failed beyond what is tolerated,
 	// or went offline before it confirmed the revision.
@@ -57,17 +58,17 @@ const (
 type Decision struct {
 	Name, Partition string
 	Reason          Reason
-	// Blocks is all that holds it: earlier partitions in order (the first 32 blocks of theirs), then its own.
+	// Blocks is all that holds it: its window, earlier partitions in order (the first 32 blocks of theirs), then its own.
 	// The slice and the blocks are shared between targets.
 	Blocks []*Block
 }
 
 // A Block is one thing that keeps targets waiting.
 type Block struct {
-	// Partition is where the cause lies.
+	// Partition is where the cause lies. It is empty for "maxUnavailableTotal".
 	Partition string
 	// Setting is the source of the limit in effect, such as "maxUnavailable" or "partitions[canary].tolerate".
-	// It is "partitions[canary]" if that partition simply has not finished.
+	// It is "partitions[canary]" if that partition simply has not finished, and "notBefore" for a window.
 	Setting string
 	// Used is how many targets count against Limit. For "maxUnavailablePartitions", both count partitions.
 	Used, Limit int

@@ -18,6 +18,7 @@ const restName = "rest"
 type policy struct {
 	rules     []rule // one for each partition, the rest included
 	passOver  limit
+	total     *limit // nil if there is none
 	offline   OfflinePolicy
 	deadline  period
 	shortlist *shortlist.Index // of rules, the rest aside
@@ -45,6 +46,13 @@ func (s *Strategy) compile() (*policy, error) {
 	p := &policy{offline: cmp.Or(s.Offline, SkipOffline)}
 	if p.passOver, err = s.MaxUnavailablePartitions.parse("maxUnavailablePartitions", limit{}); err != nil {
 		return nil, err
+	}
+	if s.MaxUnavailableTotal != "" {
+		total, err := s.MaxUnavailableTotal.parse("maxUnavailableTotal", limit{})
+		if err != nil {
+			return nil, err
+		}
+		p.total = &total
 	}
 	if p.deadline, err = seconds("deadlineSeconds", s.DeadlineSeconds); err != nil {
 		return nil, err

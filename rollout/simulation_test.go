@@ -47,6 +47,7 @@ func simulate(t *testing.T, worlds uint64, run func(*trial)) {
 	t.Parallel()
 	for seed := range worlds {
 		run(&trial{world: newWorld(seed), t: t, seed: seed})
+		run(&trial{world: newWorld(seed).constrain(), t: t, seed: seed})
 	}
 	for _, seed := range rareWorlds {
 		run(&trial{world: newWorld(seed), t: t, seed: seed})
@@ -59,7 +60,7 @@ var rareWorlds = []uint64{21_359, 137_841}
 func TestLawsHoldAndAGoodRevisionArrives(t *testing.T) {
 	simulate(t, 2000, func(x *trial) {
 		for range 10 {
-			x.step(keepsLimits, keepsGates, explainsWaiting, settles, fixesFree,
+			x.step(keepsLimits, keepsTotal, keepsWindows, keepsGates, explainsWaiting, settles, fixesFree,
 				pick(x.world, ignoresOrder, keepsUntilRecheck, keepsPartitions, timeLifts))
 			x.work(60, 25)
 			x.disturb()
@@ -67,7 +68,7 @@ func TestLawsHoldAndAGoodRevisionArrives(t *testing.T) {
 		x.calm()
 		x.work(100, 0)
 		for i := 0; i == 0 || x.plan.Phase != rollout.PhaseDone; i++ {
-			x.step(keepsLimits, keepsGates)
+			x.step(keepsLimits, keepsTotal, keepsWindows, keepsGates)
 			x.check(i < 200 && x.plan.Phase != rollout.PhaseStuck, "a good revision does not arrive")
 			x.work(100, 0)
 		}
@@ -128,6 +129,8 @@ func (x *trial) census(i int) (c census) {
 		excused := t.Offline && (x.strategy.Offline == rollout.IgnoreOffline || !handed && x.strategy.Offline != rollout.CountOffline)
 		switch {
 		case excused || t.Paused && !handed:
+		case !handed && x.isEarly(t):
+			c.pending++
 		case !handed:
 			c.pending++
 			if !t.Offline {
@@ -167,6 +170,60 @@ func keepsLimits(x *trial) {
 		x.check(!c.startedHealthy || c.unavailable <= limit, "%s has too many unavailable", status.Name)
 		x.check(!c.startedBroken || c.unproven <= limit, "%s has too many unproven", status.Name)
 	}
+}
+
+// isEarly reports whether t's window is the first thing that keeps it from the revision.
+func (x *trial) isEarly(t rollout.Target) bool {
+	return t.Assigned != x.state.Revision && !t.Paused && !t.Offline && x.now.Before(t.NotBefore)
+}
+
+func keepsWindows(x *trial) {
+	for _, t := range x.state.Targets {
+		if d := x.decision(t.Name); x.isEarly(t) {
+			x.check(d.Reason == rollout.ReasonWaiting && d.Blocks[0].Until.Equal(t.NotBefore), "%s does not wait for its window", t.Name)
+			x.check(x.plan.Phase == rollout.PhaseProgressing, "a window is ahead, but the plan does not progress")
+			x.check(!x.plan.Recheck.IsZero() && !x.plan.Recheck.After(t.NotBefore), "the window of %s would be missed", t.Name)
+		}
+	}
+}
+
+// keepsTotal recounts the unavailable of all partitions from the targets alone, as they are after the plan.
+func keepsTotal(x *trial) {
+	var down []string
+	size, startedHealthy := 0, false
+	for i, t := range x.carryOut(x.plan).Targets {
+		if t.Exempt {
+			continue
+		}
+		size++
+		if x.isDown(t) {
+			down = append(down, t.Name)
+			startedHealthy = startedHealthy || !x.isDown(x.state.Targets[i])
+		}
+	}
+	slices.Sort(down)
+	limit, limited := map[rollout.Limit]int{"1": 1, "2": 2, "3": 3, "50%": max(1, size/2)}[x.strategy.MaxUnavailableTotal]
+	x.check(!limited || !startedHealthy || len(down) <= limit, "too many are unavailable in all: %v", down)
+	for _, d := range x.plan.Targets {
+		for _, b := range d.Blocks {
+			counted := limited && b.Limit == limit && slices.Equal(b.By, down)
+			x.check(b.Setting != "maxUnavailableTotal" || counted, "%+v does not blame %v", b, down)
+		}
+	}
+}
+
+func (x *trial) isDown(t rollout.Target) bool {
+	if t.Offline {
+		return x.strategy.Offline != rollout.IgnoreOffline
+	}
+	if isBroken(t) || t.Assigned != x.state.Revision {
+		return isBroken(t)
+	}
+	var soak time.Duration
+	if i := x.index(x.decision(t.Name).Partition); i < len(x.strategy.Partitions) {
+		soak = time.Duration(x.strategy.Partitions[i].SoakSeconds) * time.Second
+	}
+	return x.now.Sub(t.AssignedAt) < soak || x.now.Sub(t.ReadyAt) < soak
 }
 
 func keepsGates(x *trial) {
@@ -209,7 +266,8 @@ func explainsWaiting(x *trial) {
 		x.check((d.Reason == rollout.ReasonUpdate) == slices.Contains(x.plan.Update, t.Name), "Update disagrees on %s", t.Name)
 		x.check(d.Reason != rollout.ReasonUpdate || !t.Paused && !t.Offline, "%s is paused or offline", t.Name)
 		x.check((d.Reason == rollout.ReasonWaiting) == (len(d.Blocks) > 0), "%s is %s", t.Name, d.Reason)
-		for _, b := range d.Blocks {
+		for i, b := range d.Blocks {
+			x.check(!slices.Contains(d.Blocks[:i], b), "%s has a block twice", t.Name)
 			x.check(b.Fix != "" && b.Setting != "" && b.Used >= b.Limit && slices.IsSorted(b.By), "block %+v", b)
 		}
 	}
@@ -268,9 +326,9 @@ func timeLifts(x *trial) {
 func fixesFree(x *trial) {
 	d := pick(x.world, x.plan.Targets...)
 	s, state := x.strategy.DeepCopy(), x.state
-	state.Approved = maps.Clone(state.Approved)
+	state.Approved, state.Targets = maps.Clone(state.Approved), slices.Clone(state.Targets)
 	for _, b := range d.Blocks {
-		if !x.applyFix(b, s, state.Approved) {
+		if !x.applyFix(b, s, state) {
 			return
 		}
 	}
@@ -281,12 +339,18 @@ func fixesFree(x *trial) {
 	}
 }
 
-func (x *trial) applyFix(b *rollout.Block, s *rollout.Strategy, approved map[string]string) bool {
+func (x *trial) applyFix(b *rollout.Block, s *rollout.Strategy, state rollout.State) bool {
 	setting, value, _ := strings.Cut(b.Fix, ": ")
 	_, err := strconv.Atoi(value)
 	switch {
 	case strings.HasPrefix(b.Fix, "approve "):
-		approved[b.Partition] = x.state.Revision
+		state.Approved[b.Partition] = x.state.Revision
+	case b.Setting == "notBefore":
+		for i := range state.Targets {
+			if t := &state.Targets[i]; slices.Contains(b.By, t.Name) {
+				t.NotBefore = time.Time{}
+			}
+		}
 	case setting == "offline":
 		if s.Offline != rollout.IgnoreOffline {
 			s.Offline = rollout.OfflinePolicy(value)
@@ -295,6 +359,8 @@ func (x *trial) applyFix(b *rollout.Block, s *rollout.Strategy, approved map[str
 		return false
 	case setting == "maxUnavailable":
 		s.MaxUnavailable = rollout.Limit(value)
+	case setting == "maxUnavailableTotal":
+		s.MaxUnavailableTotal = rollout.Limit(value)
 	case setting == "maxUnavailablePartitions":
 		s.MaxUnavailablePartitions = rollout.Limit(value)
 	case setting == "partitions["+b.Partition+"].maxUnavailable":

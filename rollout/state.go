@@ -9,7 +9,7 @@ type State struct {
 	// Targets may come in any order.
 	Targets []Target
 	// Repair marks a rollback. While it equals Revision, broken targets get it past gates, approvals and limits.
-	// Paused and offline targets still do not.
+	// Paused and offline targets still do not, nor any before its NotBefore.
 	Repair string
 	// Passed is the previous [Plan.Passed], and Approved holds the approvals of Manual partitions.
 	// Both map a partition's name to a revision, so an entry for another revision does nothing.
@@ -36,6 +36,10 @@ type Target struct {
 
 	AssignedAt time.Time // needed for a soak or a deadline
 	ReadyAt    time.Time // when it last became ready; needed for a soak
+
+	// NotBefore is when its maintenance window opens; zero means that it is open. Until then the target is handed
+	// nothing and takes no slot, but holds its partition's gate. It has no effect once the target has the revision.
+	NotBefore time.Time
 }
 
 func (t *Target) readyOn(revision string) bool { return t.Applied == revision && t.Ready }

@@ -31,6 +31,12 @@ type Strategy struct {
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=2147483647
 	DeadlineSeconds int32 `json:"deadlineSeconds,omitempty"`
+
+	// MaxUnavailableTotal protects a quorum that spans partitions. While this many targets are unavailable in all
+	// partitions together, passed ones too, no available target is handed the revision. Tolerated failures count, and
+	// so do offline targets unless Offline is Ignore. A percentage is of all targets. Unset is no limit.
+	// +optional
+	MaxUnavailableTotal Limit `json:"maxUnavailableTotal,omitempty"`
 }
 
 // A Partition is one stage of a rollout. A target must meet all of Names, Selector and Share that are set,
@@ -75,8 +81,8 @@ type Partition struct {
 	Manual bool `json:"manual,omitempty"`
 }
 
-// OfflinePolicy says which offline targets are excused. An excused target takes no slot, holds no gate and proves
-// nothing. No offline target is ever handed a revision, excused or not.
+// OfflinePolicy says which offline targets are excused. An excused target takes no slot in its partition, holds no gate
+// and proves nothing. No offline target is ever handed a revision, excused or not.
 //
 // +kubebuilder:validation:Enum=Skip;Count;Ignore
 type OfflinePolicy string

@@ -37,6 +37,7 @@ func TestJSONIsPinned(t *testing.T) {
 	assertStoredAs(t, fullStrategy(), `{"maxUnavailable":"10%","maxUnavailablePartitions":1,"partitions":[{"name":"p",`+
 		`"names":["a"],"selector":{"matchLabels":{"k":"v"}},"share":5,"maxUnavailable":2,"tolerate":0,`+
 		`"soakSeconds":60,"manual":true}],"offline":"Count","deadlineSeconds":600}`)
+	assertStoredAs(t, rollout.Strategy{MaxUnavailableTotal: "1"}, `{"maxUnavailableTotal":1}`)
 	assertStoredAs(t, rollout.PartitionStatus{Name: "p", Size: 4, Done: 3, MaxUnavailable: 1},
 		`{"name":"p","size":4,"done":3,"unavailable":0,"maxUnavailable":1,"passed":false}`)
 	assertStoredAs(t, []rollout.Limit{"", "-1", "03", "+3", "ten"}, `["",-1,"03","+3","ten"]`)

@@ -17,6 +17,7 @@ type world struct {
 	state    rollout.State
 	now      time.Time
 	joined   int
+	windows  bool // targets may have a NotBefore
 }
 
 func pick[T any](w *world, from ...T) T { return from[w.IntN(len(from))] }
@@ -59,6 +60,20 @@ func newWorld(seed uint64) *world {
 	}
 	return w
 }
+
+// constrain adds a total limit, windows or both.
+func (w *world) constrain() *world {
+	w.strategy.MaxUnavailableTotal = pick[rollout.Limit](w, "", "1", "2", "3", "50%")
+	w.windows = w.strategy.MaxUnavailableTotal == "" || w.chance(50)
+	for i := range w.state.Targets {
+		if w.windows && w.chance(25) {
+			w.state.Targets[i].NotBefore = w.nextWindow()
+		}
+	}
+	return w
+}
+
+func (w *world) nextWindow() time.Time { return w.now.Add(time.Duration(w.IntN(200)) * time.Second) }
 
 func (w *world) newTarget() rollout.Target {
 	w.joined++
@@ -118,6 +133,10 @@ func (w *world) disturb() {
 		w.state.Repair = pick(w, "", w.state.Revision)
 	case 8:
 		w.approve()
+	case 9:
+		if w.windows {
+			t.NotBefore = w.nextWindow()
+		}
 	}
 }
 

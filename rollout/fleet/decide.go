@@ -11,8 +11,8 @@ import (
 type Result struct {
 	// Update lists the targets that are assigned the revision, sorted.
 	Update []string
-	// States gives each target's state after the pass: Pending, ErrApplied, WaitApplied, NotReady, OutOfSync,
-	// Modified or Ready.
+	// States gives the state of each target's BundleDeployment after the pass: Pending, ErrApplied, WaitApplied,
+	// NotReady, OutOfSync, Modified or Ready. The Bundle's summary may count a held one as WaitApplied, not OutOfSync.
 	States     map[string]string
 	Partitions []Partition
 	// MaxUnavailable and MaxUnavailablePartitions are the fleet-wide limits in effect.

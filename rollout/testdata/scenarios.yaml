@@ -112,3 +112,26 @@
   targets: a:returning b:returning c
   phase: Progressing
   update: a b c
+
+- {name: a target before its window takes no slot, targets: "a:early b:early,unready c:due d", phase: Progressing, update: c}
+- name: but it holds its gate
+  strategy: &windowed {partitions: [{name: one, names: [a, b]}]}
+  targets: a:done b:early c
+  phase: Progressing
+- {name: a window does not matter to those who have the revision, strategy: *windowed, targets: "a:done,early b:paused,early c", phase: Progressing, update: c}
+- {name: a repair waits for the window, repair: v2, targets: "a:unready,early b:unready", phase: Progressing, update: b}
+- {name: so does an exempt target, targets: "a:exempt,early", phase: Progressing}
+
+- name: the total spans partitions
+  strategy: &quorum {maxUnavailable: 100%, maxUnavailableTotal: 1, partitions: [{name: one, names: [a, b], tolerate: 1}]}
+  passed: {one: v2}
+  targets: a:done b:updating c
+  phase: Progressing
+- {name: and the later ones, strategy: *quorum, targets: "a b c:unready", phase: Stuck}
+- {name: it counts a tolerated failure, strategy: *quorum, targets: "a:done b:failed c", phase: Stuck}
+- {name: and a skipped offline target, strategy: *quorum, targets: "a b:offline", phase: Stuck}
+- {name: but not an ignored one, strategy: {maxUnavailableTotal: 1, offline: Ignore}, targets: "a b:offline", phase: Progressing, update: a}
+- {name: it does not hold a broken target, strategy: *quorum, targets: "a:unready b c:unready", phase: Progressing, update: a}
+- {name: a later partition may free the last slot, strategy: *quorum, passed: {one: v2}, targets: "a:done b c:returning", phase: Progressing, update: b c}
+- {name: a soak that ends frees it, strategy: {maxUnavailableTotal: 50%, partitions: [{name: all, maxUnavailable: 2, soakSeconds: 90}]}, targets: "a:done b c", phase: Progressing}
+- {name: a total of zero halts the healthy, strategy: {maxUnavailableTotal: 0}, targets: "a", phase: Stuck}
