@@ -182,6 +182,13 @@ spec:
                       revision is proved in another. The default is 0.
                     pattern: ^([0-9]{1,9}|(100|[0-9]{1,2})%)$
                     x-kubernetes-int-or-string: true
+                  maxUnavailableTotal:
+                    description: |-
+                      MaxUnavailableTotal protects a quorum that spans partitions. While this many targets are unavailable in all
+                      partitions together, passed ones too, no available target is handed the revision. Tolerated failures count, and
+                      so do offline targets unless Offline is Ignore. A percentage is of all targets. Unset is no limit.
+                    pattern: ^([0-9]{1,9}|(100|[0-9]{1,2})%)$
+                    x-kubernetes-int-or-string: true
                   offline:
                     description: |-
                       Offline says which offline targets are excused: Skip (the default) excuses those that were not handed this
