@@ -28,7 +28,7 @@ func (p Plan) Explain(target string) string {
 }
 
 func (p Plan) explain(m *member) string {
-	revision, message := "revision "+showName(p.revision), prefixed(": ", showMessage(m.message))
+	revision, message := "revision "+showName(p.revision), afterColon(showMessage(m.message))
 	if m.assigned {
 		return "is handed " + revision + " now."
 	}

@@ -93,7 +93,7 @@ func (p *partition) paceBlock(q queue, startable bool) *Block {
 		effect += ", after the broken ones"
 	}
 	b.account = fmt.Sprintf("%d %s, %s%s. %s would %s.%s",
-		b.Used, what, p.pace.describe(p.size), prefixed(": ", list(by)), b.Fix, effect, lifts(b.Until))
+		b.Used, what, p.pace.describe(p.size), afterColon(list(by)), b.Fix, effect, lifts(b.Until))
 	return b
 }
 

@@ -19,12 +19,12 @@ func showName(s string) string    { return printable.Name(s) }
 func showMessage(s string) string { return printable.Line(strings.TrimSpace(s), maxMessage) }
 func showTime(t time.Time) string { return t.UTC().Format(time.RFC3339) }
 
-// prefixed returns prefix+s, or nothing if s is empty.
-func prefixed(prefix, s string) string {
+// afterColon returns ": "+s, or nothing if s is empty.
+func afterColon(s string) string {
 	if s == "" {
 		return ""
 	}
-	return prefix + s
+	return ": " + s
 }
 
 // abridge joins the first few of n items and counts the others.
@@ -53,5 +53,5 @@ func (m *member) describe() string {
 	if m.standing == updating && m.message != "" {
 		label = standingTable[broken].label
 	}
-	return fmt.Sprintf("%s (%s%s)", showName(m.name), label, prefixed(": ", showMessage(m.message)))
+	return fmt.Sprintf("%s (%s%s)", showName(m.name), label, afterColon(showMessage(m.message)))
 }

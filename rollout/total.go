@@ -37,6 +37,6 @@ func (d *decider) totalBlocks() []*Block {
 	b.Until = released(soakers, b.Used-b.Limit+1, 0)
 	b.Fix = fmt.Sprintf("%s: %d", b.Setting, b.Used+1)
 	b.account = fmt.Sprintf("%d unavailable in all partitions, %s%s. %s would make room for one more.%s",
-		b.Used, d.total.describe(d.size), prefixed(": ", list(by)), b.Fix, lifts(b.Until))
+		b.Used, d.total.describe(d.size), afterColon(list(by)), b.Fix, lifts(b.Until))
 	return []*Block{b}
 }
