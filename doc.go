@@ -7,6 +7,7 @@
 //   - [github.com/steady/steady/normalize]: order that means nothing restarts a service.
 //   - [github.com/steady/steady/diff]: defaults and other writers cause endless writes, or a real change is missed.
 //   - [github.com/steady/steady/condition]: a reason contradicts its status, or observedGeneration falls behind.
+//   - [github.com/steady/steady/condition/health]: a parent says Ready while its children are not.
 //   - [github.com/steady/steady/rollout]: one offline target stops a fleet, and nothing says why.
 //   - [github.com/steady/steady/selector]: an immutable selector depends on something that changes.
 //

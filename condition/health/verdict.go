@@ -27,7 +27,7 @@ type Verdict struct {
 	Object string
 	State  State
 	// Reason is a word such as "ProgressDeadlineExceeded", and Message one line for people. Both are empty if the
-	// object is Ready. They hold no time, and no counter that runs while nothing changes, such as that of restarts.
+	// object is Ready. [Of] puts no time in them, nor a counter that runs while nothing changes, such as of restarts.
 	Reason, Message string
 }
 
