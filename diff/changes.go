@@ -44,7 +44,7 @@ func (w *walker) compare(a, b view.Node, at position) {
 	}
 	before := len(w.Changes) + w.excused
 	at.lock = at.lock.enter(&a, &b)
-	if a.Depth() < maxDepth {
+	if a.Depth() < maxDepth && a.Label() == b.Label() {
 		w.descend(a, b, at)
 	}
 	// Equal has the last word, so no difference goes unreported for want of a better place.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/steady/steady/internal/rule"
-	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 	"github.com/steady/steady/normalize"
 )
@@ -12,7 +11,7 @@ import (
 // Equal reports whether a and b have the same canonical form.
 func Equal(a, b any, rules ...normalize.Rule) (bool, error) {
 	var equal bool
-	err := compare(a, b, rules, func(v *view.View, x, y view.Node) {
+	err := compare(a, b, rules, false, func(v *view.View, x, y view.Node) {
 		if equal = v.Equal(x, y); !equal {
 			v.Validate(x)
 			v.Validate(y)
@@ -25,11 +24,12 @@ func Equal(a, b any, rules ...normalize.Rule) (bool, error) {
 // [Equal]. Unlike [Drift] it treats both sides alike, and compares status too.
 func Diff(a, b any, rules ...normalize.Rule) (Report, error) {
 	var r Report
-	err := compare(a, b, rules, func(v *view.View, x, y view.Node) {
+	err := compare(a, b, rules, true, func(v *view.View, x, y view.Node) {
 		if r = changes(v, x, y); !r.Empty() {
 			v.Validate(x)
 			v.Validate(y)
 			r.identify(v, x, y)
+			r.noteKindless(v, x, y, "")
 		}
 		r.noteUnparsed(v, x.MaskedLike(y))
 		r.noteUnparsed(v, y.MaskedLike(x))
@@ -40,9 +40,12 @@ func Diff(a, b any, rules ...normalize.Rule) (Report, error) {
 	return r, nil
 }
 
-func compare(a, b any, rules []normalize.Rule, use func(v *view.View, x, y view.Node)) error {
+func compare(a, b any, rules []normalize.Rule, reports bool, use func(v *view.View, x, y view.Node)) error {
 	return withView(rules, view.Comparing, func(v *view.View) error {
-		x, y := v.Root(value.Of(a)), v.Root(value.Of(b))
+		if !reports {
+			v.ShowNothing()
+		}
+		x, y := v.RootsOf(a, b)
 		use(v, x, y)
 		return v.Err(view.Input{Name: "the first value", Root: x}, view.Input{Name: "the second value", Root: y})
 	})

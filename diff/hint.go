@@ -9,7 +9,6 @@ import (
 	"github.com/steady/steady/internal/linediff"
 	"github.com/steady/steady/internal/printable"
 	"github.com/steady/steady/internal/schema"
-	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 )
 
@@ -56,35 +55,10 @@ func (r *Report) hintAtRule(v *view.View, a, b *view.Node) {
 			advice += "; this change counts even then"
 		}
 		r.hint(advice)
-	case slices.ContainsFunc(wordsA, cmdline.IsFlag), orderMayCount(a, place), orderMayCount(b, place):
+	case slices.ContainsFunc(wordsA, cmdline.IsFlag), a.OrderMayCount(place), b.OrderMayCount(place):
 	default:
 		r.hint("if this order means nothing, pass normalize.Unordered(" + goString(place) + ")")
 	}
-}
-
-// orderedNames end the paths of lists that Kubernetes acts on in order. Custom resources and
-// Helm values pass them on under such names, as in extraArgs, with no schema that says so.
-var orderedNames = []string{"args", "arguments", "command", "entrypoint", "containers", "envfrom", "webhooks"}
-
-// orderMayCount reports whether a list's schema, its name or its items say that its order has a meaning.
-func orderMayCount(list *view.Node, place string) bool {
-	if list.Type != nil && list.Type.Order != schema.Unstated {
-		return true // one that is unordered has met an exception, or it would not be reported
-	}
-	place = strings.ToLower(place)
-	return slices.ContainsFunc(orderedNames, func(name string) bool { return strings.HasSuffix(place, name) }) ||
-		dependsOnEarlier(list.Value.Items())
-}
-
-// dependsOnEarlier reports whether items look like variables of which one uses or overrides another.
-func dependsOnEarlier(items []value.Value) bool {
-	seen := map[string]bool{}
-	return slices.ContainsFunc(items, func(item value.Value) bool {
-		name := item.Get("name").Text()
-		repeated := seen[name]
-		seen[name] = true
-		return name != "" && (repeated || strings.Contains(item.Get("value").Text(), "$("))
-	})
 }
 
 func goString(s string) string {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/base32"
+	"errors"
 	"fmt"
 
 	"github.com/steady/steady/internal/rule"
@@ -15,10 +16,13 @@ import (
 // sorted, what is ignored or equal to its default is left out, and quantities,
 // durations and texts have their one spelling. What v's Go type cannot hold
 // stays as it is written. The result has v's real secrets, and is equal to v
-// unless a rule names an item by its index.
+// unless a rule names an item by its index. Where leaving things out would
+// change its meaning, it is only sorted. Its locks are free.
 //
 // It shares no memory with v, except inside a marshaler that has unexported
 // references and neither DeepCopyInto nor an unmarshaler that restores it.
+// Under [GoFields] it sorts unexported lists too, and shares errors, functions,
+// channels and map keys, whose identity matters.
 func Normalize[T any](v T, rules ...Rule) (T, error) {
 	var out T
 	err := inspect(v, rules, view.Comparing, func(w *view.View, root view.Node, compiled rule.Rule) {
@@ -30,11 +34,19 @@ func Normalize[T any](v T, rules ...Rule) (T, error) {
 		if w.Failed() {
 			return
 		}
-		var err error
-		out, err = value.Build(v, w.Normalize(root))
-		// The last resort where leaving something out changes the meaning of the rest, as with a field that a rule selects by.
-		if err != nil || !compiled.Positional() && !bytes.Equal(canonical, w.Encode(w.Root(value.Of(out)))) {
-			if out, err = value.Build(v, value.Of(v)); err != nil {
+		build := func(x value.Value) (err error) {
+			if out, err = value.BuildAs(w.Reading(), v, x); err != nil {
+				return err
+			}
+			if !compiled.Positional() && !bytes.Equal(canonical, w.Encode(w.RootOf(out))) {
+				return errors.New("its Go type cannot hold it in order")
+			}
+			return nil
+		}
+		// Leaving something out may change the meaning of the rest, as with an ignored field that a rule selects by.
+		if build(w.Normalize(root)) != nil {
+			sorted, _ := w.Sorted(root)
+			if err := build(sorted); err != nil {
 				w.Fail(err)
 			}
 		}
@@ -64,6 +76,7 @@ func Canonical(v any, rules ...Rule) ([]byte, error) {
 //
 // It is a stored format: the same value and rules give the same hash in every
 // process and every later release. The hash of a guessable secret can be guessed.
+// [GoFields] is an error.
 func Hash(v any, rules ...Rule) (string, error) {
 	var sum [sha256.Size]byte
 	err := inspect(v, rules, view.Hashing, func(w *view.View, root view.Node, _ rule.Rule) {
@@ -83,10 +96,14 @@ func inspect(v any, rules []Rule, purpose view.Purpose, use func(*view.View, vie
 	if err != nil {
 		return err
 	}
+	if purpose == view.Hashing && rule.Rule(compiled).Options().Reading != value.JSON {
+		return errors.New("normalize: Hash refuses GoFields, since the names of private fields are no stored format")
+	}
 	defer view.Recover("normalize", &err)
 	w := view.New(rule.Rule(compiled), purpose)
 	defer w.Close()
-	root := w.Root(value.Of(v))
+	w.ShowNothing()
+	root := w.RootOf(v)
 	use(w, root, rule.Rule(compiled))
 	if err := w.Err(view.Input{Root: root}); err != nil {
 		return fmt.Errorf("normalize: %w", err)

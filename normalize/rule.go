@@ -70,12 +70,25 @@ func Default(path string, value any) Rule {
 	if err != nil {
 		return Rule(rule.Failed("Default", fmt.Errorf("the value for path %q: %w", path, err)))
 	}
-	return Rule(rule.At("Default", rule.Effect{Flags: rule.Default, Default: fallback}, path))
+	return Rule(rule.At("Default", rule.Effect{Flags: rule.Default, Default: fallback, GoDefault: copyFields(value)}, path))
 }
 
 func snapshot(x any) (value.Value, error) {
 	plain, err := value.Of(x).Plain()
 	return value.Of(plain), err
+}
+
+// copyFields returns a copy of x with its unexported fields, or nil if that has a cycle.
+func copyFields(x any) any {
+	fields := value.GoFields.Of(x).Unlabeled()
+	if !fields.Sound() {
+		return nil
+	}
+	copied, err := value.BuildAs(value.GoFields, x, fields)
+	if err != nil {
+		return nil
+	}
+	return copied
 }
 
 // Quantity reads the values at paths as Kubernetes quantities: 1000m is 1.
@@ -130,6 +143,24 @@ func CRD(definition any) Rule {
 // IgnoreUnexported passes over unexported struct fields, which are otherwise an
 // error, since they could hide a change. A struct with no other fields still is.
 func IgnoreUnexported() Rule { return Rule(rule.Global(rule.Options{IgnoreUnexported: true})) }
+
+// GoFields reads Go values by their fields, not by their JSON. It is for tests and
+// for state in memory: [Normalize], [Canonical], diff.Equal and diff.Diff follow it,
+// [Hash] refuses it, and diff.Drift, which is about what is sent, disregards it.
+//
+//   - Unexported fields and those tagged `json:"-"` count, under their Go names.
+//     The others keep their JSON names, so one path serves with and without this rule.
+//   - The type that an interface holds counts, unless it is one of decoded JSON: 1 is still 1.0.
+//     So does a map's key whose value is nil or empty.
+//   - A marshaler is not trusted to show everything. Times, quantities, IP addresses, big numbers
+//     and raw JSON still compare by meaning, and Kubernetes' built-in kinds keep their rules.
+//   - An error in an interface compares by type and message; functions and channels by identity.
+//   - Locks, [sync.Once] and protobuf's bookkeeping take no part.
+//   - A report masks a `json:"-"` field, a URL's password, and what a type's own marshaler leaves out.
+//
+// Every other rule works under it. A cycle is an error, unless [Ignore] cuts it.
+// Fields are read without their locks, so nothing may write to the values meanwhile.
+func GoFields() Rule { return Rule(rule.Global(rule.Options{Reading: value.GoFields})) }
 
 // Literal turns off the built-in knowledge of Kubernetes. Secrets stay masked.
 func Literal() Rule { return Rule(rule.Global(rule.Options{Literal: true})) }

@@ -71,7 +71,7 @@ func (p *predictor) merge(desired value.Value, live view.Node, at site) (result 
 		return live.Written, false
 	}
 	if kind == value.List {
-		return p.list(desired, live, at)
+		return p.list(desired.ResolveMasked(), live, at)
 	}
 	if isAtomic(desired, &live, at) {
 		at = at.whole()
@@ -81,11 +81,11 @@ func (p *predictor) merge(desired value.Value, live view.Node, at site) (result 
 
 // copyOf frees a part of desired from its Go type, which live's need not know.
 func (p *predictor) copyOf(desired value.Value) value.Value {
-	plain, err := desired.Plain()
+	plain, err := desired.Untyped()
 	if err != nil {
 		p.view.Fail(err)
 	}
-	return value.Of(plain)
+	return plain
 }
 
 func isAtomic(desired value.Value, live *view.Node, at site) bool {

@@ -58,7 +58,7 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 	if len(d.changed) == 0 {
 		return live.Written, false
 	}
-	return live.Written.WithMembers(d.members), true
+	return live.Written.WithMembers(d.members).MaskedLike(desired), true
 }
 
 // member predicts one member, which desired or live may lack.

@@ -127,7 +127,7 @@ func (r *Result) Object() value.Value {
 }
 
 func prepare(v *view.View, r Request) (w Result, err error) {
-	desired, live, previous := r.Desired.Resolve(), r.Live, r.Previous.Resolve()
+	desired, live, previous := r.Desired.ResolveMasked(), r.Live, r.Previous.Resolve()
 	root, err := sharedRoot(v, desired, live, previous)
 	if err != nil {
 		return Result{}, err

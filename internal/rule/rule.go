@@ -18,6 +18,7 @@ type Effect struct {
 	CommandLine bool // an exception to Ordered: flags of different names may trade places
 	Keys        []string
 	Default     value.Value
+	GoDefault   any // Default as the caller gave it, for a reading by fields
 	// A string is read as one of these; of two rules the later wins.
 	Scalar schema.Kind
 	Format *Format
@@ -50,7 +51,7 @@ func (e *Effect) add(later *Effect) {
 		e.Keys = later.Keys
 	}
 	if later.Default.Kind() != value.Null {
-		e.Default = later.Default
+		e.Default, e.GoDefault = later.Default, later.GoDefault
 	}
 	if later.Scalar != schema.Unknown || later.Format != nil {
 		e.Scalar, e.Format = later.Scalar, later.Format
@@ -60,6 +61,7 @@ func (e *Effect) add(later *Effect) {
 // Options are the rules that have no path.
 type Options struct {
 	AnyOrder, Literal, IgnoreUnexported bool
+	Reading                             value.Reading
 	CRDs                                []*schema.CRD
 }
 
@@ -113,6 +115,7 @@ func Combine(rules []Rule) (Rule, error) {
 		all.options.AnyOrder = all.options.AnyOrder || r.options.AnyOrder
 		all.options.Literal = all.options.Literal || r.options.Literal
 		all.options.IgnoreUnexported = all.options.IgnoreUnexported || r.options.IgnoreUnexported
+		all.options.Reading = max(all.options.Reading, r.options.Reading)
 		all.options.CRDs = append(all.options.CRDs, r.options.CRDs...)
 		all.program = append(all.program, r.program...)
 		if r.err != nil {
@@ -134,6 +137,12 @@ func (r Rule) Ignoring(flags Flags) Rule {
 
 // Options returns the rules that have no path.
 func (r Rule) Options() Options { return r.options }
+
+// Reading returns r with another way to read Go values.
+func (r Rule) Reading(reading value.Reading) Rule {
+	r.options.Reading = reading
+	return r
+}
 
 // Start returns the state at the root of a value.
 func (r Rule) Start() *State { return r.start }

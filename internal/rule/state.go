@@ -133,6 +133,31 @@ func (s *State) Waiting() bool { return s != nil && s.waiting }
 // Ahead reports whether a rule with one of flags may match below this place.
 func (s *State) Ahead(flags Flags) bool { return s != nil && s.ahead&flags != 0 }
 
+// MayName reports whether a rule with one of flags may mean a part of a text at this place. A path that
+// goes on into the text always may. One that only passes by, as **.password does, needs its last name in one of texts.
+func (s *State) MayName(flags Flags, texts ...string) bool {
+	if !s.Ahead(flags) {
+		return false
+	}
+	return slices.ContainsFunc(s.at, func(i int32) bool {
+		in := s.program[i]
+		if in.ahead&flags == 0 {
+			return false
+		}
+		afterAnyDepth := i > 0 && s.program[i-1].step.Kind == path.AnyDepth
+		if in.step.Kind != path.AnyDepth && !afterAnyDepth {
+			return true
+		}
+		var last path.Glob
+		for ; s.program[i].effect == nil; i++ {
+			if step := s.program[i].step; step.Kind == path.Member {
+				last = step.Name
+			}
+		}
+		return slices.ContainsFunc(texts, slices.Concat(path.Glob{""}, last, path.Glob{""}).Matches)
+	})
+}
+
 // Equal reports whether the same rules apply at and below two places.
 func (s *State) Equal(o *State) bool {
 	return s == o || s != nil && o != nil && slices.Equal(s.at, o.at)

@@ -13,16 +13,19 @@ import (
 )
 
 // Build returns a new value of the same Go type as model, whose JSON is v. It shares no memory with v.
-func Build[T any](model T, v Value) (T, error) {
+func Build[T any](model T, v Value) (T, error) { return BuildAs(JSON, model, v) }
+
+// BuildAs is like [Build], for a value that was read by r.
+func BuildAs[T any](r Reading, model T, v Value) (T, error) {
 	var out T
 	dst := reflect.ValueOf(&out).Elem()
 	if dst.Kind() == reflect.Interface && any(model) != nil {
 		held := reflect.New(reflect.TypeOf(model)).Elem()
-		err := TypeOf(held.Type()).build(held, v)
+		err := r.TypeOf(held.Type()).build(held, v)
 		dst.Set(held)
 		return out, err
 	}
-	err := TypeOf(dst.Type()).build(dst, v)
+	err := r.TypeOf(dst.Type()).build(dst, v)
 	return out, err
 }
 
@@ -32,7 +35,7 @@ func (v Value) Respell(other Value) Value {
 		return other
 	}
 	dst := reflect.New(v.t.goType).Elem()
-	if v.t.build(dst, other) != nil {
+	if v.Type().build(dst, other.Unlabeled()) != nil {
 		return v
 	}
 	if !v.rv.CanAddr() {
@@ -74,17 +77,17 @@ func (t *Type) build(dst reflect.Value, v Value) error {
 	switch {
 	case v.t == nil:
 		return nil
-	case v.t == t:
-		return t.clone(dst, v.rv, descent{})
 	case t.class == interfaceClass:
 		return t.buildInterface(dst, v)
 	case v.t.kind == Null:
 		return nil
+	case v.t.goType == t.goType:
+		return v.Type().clone(dst, v.rv, descent{})
 	case t.class == pointerClass:
 		dst.Set(reflect.New(t.elem.goType))
 		return t.elem.build(dst.Elem(), v)
 	case t.class == unstructuredClass:
-		return treeType.build(dst.Field(0), v)
+		return t.slots[0].t.build(dst.Field(0), v)
 	case t.class == marshalerClass:
 		return t.buildMarshaler(dst, v)
 	}
@@ -113,6 +116,8 @@ func (t *Type) buildInterface(dst reflect.Value, v Value) error {
 	switch origin := v.origin(); {
 	case origin.t == &errorType:
 		return origin.Err()
+	case origin.Label() != "":
+		goType, v = origin.t.labeling.dynamic.goType, v.Unlabeled()
 	case origin.t != nil && origin.rv.CanAddr():
 		goType = reflect.PointerTo(origin.t.goType)
 	case origin.t != nil:
@@ -122,12 +127,12 @@ func (t *Type) buildInterface(dst reflect.Value, v Value) error {
 	default:
 		goType = treeType.goType
 	}
-	if !goType.AssignableTo(t.goType) {
+	if !t.atomic && !goType.AssignableTo(t.goType) {
 		return t.cannotHold(v)
 	}
 	held := reflect.New(goType).Elem()
-	err := TypeOf(goType).build(held, v)
-	dst.Set(held)
+	err := t.reading.TypeOf(goType).build(held, v)
+	t.hold(dst, held)
 	return err
 }
 
@@ -213,9 +218,15 @@ func (t *Type) buildList(dst reflect.Value, v Value) error {
 func (t *Type) buildMap(dst reflect.Value, v Value) error {
 	members := v.Members(nil)
 	dst.Set(reflect.MakeMapWithSize(t.goType, len(members)))
+	keys := t.keysOf(v.origin())
 	for _, m := range members {
-		key, entry := reflect.New(t.goType.Key()).Elem(), reflect.New(t.elem.goType).Elem()
-		err := setKey(key, m.Name)
+		entry := reflect.New(t.elem.goType).Elem()
+		key, known := keys[m.Name]
+		var err error
+		if !known {
+			key = reflect.New(t.goType.Key()).Elem()
+			err = setKey(key, m.Name)
+		}
 		if err == nil {
 			err = t.elem.build(entry, m.Value)
 		}
@@ -225,6 +236,21 @@ func (t *Type) buildMap(dst reflect.Value, v Value) error {
 		dst.SetMapIndex(key, entry)
 	}
 	return nil
+}
+
+// keysOf returns the keys of a map of type t by their names, where those cannot be parsed back.
+func (t *Type) keysOf(origin Value) map[string]reflect.Value {
+	if t.reading == JSON || t.goType.Key().Kind() == reflect.String || origin.Type() != t {
+		return nil
+	}
+	keys := make(map[string]reflect.Value, origin.rv.Len())
+	for iter := origin.rv.MapRange(); iter.Next(); {
+		key := reflect.New(t.goType.Key()).Elem()
+		key.SetIterKey(iter)
+		name, _ := t.reading.KeyName(key) // the view has met any error
+		keys[name] = key
+	}
+	return keys
 }
 
 func setKey(key reflect.Value, name string) error {
@@ -239,21 +265,36 @@ func setKey(key reflect.Value, name string) error {
 }
 
 func (t *Type) buildStruct(dst reflect.Value, v Value) error {
-	if origin := v.origin(); origin.t == t {
-		if err := t.cloneStruct(dst, origin.rv, descent{}, true); err != nil {
+	if origin := v.origin(); origin.Type() == t {
+		if err := t.keepHidden(dst, origin); err != nil {
 			return err
 		}
 	}
 	for _, m := range v.Members(nil) {
-		if err := t.buildField(dst, m); err != nil {
+		if err := t.buildField(dst, t.byName[m.Name], m); err != nil {
 			return below(path.Place("").Member(m.Name), err)
 		}
 	}
 	return nil
 }
 
-func (t *Type) buildField(dst reflect.Value, m Member) error {
-	f := t.byName[m.Name]
+// keepHidden gives dst the parts of a struct that are no members: what JSON does not see, or else a new lock for each pointer to one.
+func (t *Type) keepHidden(dst reflect.Value, origin Value) error {
+	if t.reading == JSON {
+		return t.cloneStruct(dst, origin.rv, descent{}, true)
+	}
+	for i := range t.lockFields {
+		f := &t.lockFields[i]
+		if lock := f.of(origin.unlockable().rv); lock.t != nil {
+			if err := t.buildField(dst, f, Member{Value: lock}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (t *Type) buildField(dst reflect.Value, f *Field, m Member) error {
 	if f == nil {
 		return fmt.Errorf("%v has no such field", t.goType)
 	}
@@ -266,7 +307,9 @@ func (t *Type) buildField(dst reflect.Value, m Member) error {
 				return cannotSet(t)
 			}
 		}
-		dst = dst.Field(i)
+		if dst = dst.Field(i); t.reading != JSON {
+			dst = unlock(dst)
+		}
 	}
 	if f.quoted && m.Value.Kind() == String {
 		unquoted, err := Decode([]byte(m.Value.Text()))

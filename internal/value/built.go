@@ -6,6 +6,7 @@ import "reflect"
 // remembers the value that it stands in for, whose Go type [Build] restores.
 type built struct {
 	origin  Value
+	model   Value // whose secrets it has too: see [Value.MaskedLike]
 	members Members
 	items   []Value
 }
@@ -18,9 +19,25 @@ func EmptyObject() Value { return Value{reflect.ValueOf(&emptyObject), &builtObj
 // EmptyList returns [].
 func EmptyList() Value { return Value{reflect.ValueOf(&emptyList), &builtListType} }
 
+// EmptyIfNil returns {} for a nil map and [] for a nil slice, with their Go types, and any other value as it is.
+func (v Value) EmptyIfNil() Value {
+	if v.t == nil || v.t.class != nilClass || v.t.goType == nil {
+		return v
+	}
+	origin := Value{v.rv, v.t.reading.TypeOf(v.t.goType)}
+	switch origin.t.kind {
+	case Object:
+		return origin.WithMembers(nil)
+	case List:
+		return origin.WithItems(nil)
+	default:
+		return v
+	}
+}
+
 // WithMembers returns an object that stands in for v. It keeps members.
 func (v Value) WithMembers(members Members) Value {
-	return Value{reflect.ValueOf(&built{origin: v.origin(), members: members}), &builtObjectType}
+	return Value{reflect.ValueOf(&built{origin: v.origin(), model: v.model(), members: members}), &builtObjectType}
 }
 
 // WithItems returns a list that stands in for v. It keeps items.

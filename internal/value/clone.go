@@ -23,6 +23,16 @@ func (t *Type) clone(dst, src reflect.Value, in descent) error {
 		return ErrTooDeep
 	}
 	switch {
+	case t.leaf != nil && t.leaf.copy != nil:
+		t.leaf.copy(dst, src)
+		return nil
+	case t.leaf != nil:
+		dst.Set(src)
+		return nil
+	case t.atomic:
+		return t.cloneContent(dst, src, in)
+	case t.reading != JSON && t.goKind == reflect.Struct:
+		return t.cloneFields(dst, src, in)
 	case t.class != marshalerClass || in.inMarshaler:
 	case in.shareHidden: // A marshaler may hide a cycle, which is then shared too.
 		in.inMarshaler = true
@@ -56,15 +66,56 @@ func (t *Type) clone(dst, src reflect.Value, in descent) error {
 	case reflect.Map:
 		return t.cloneMap(dst, src, in)
 	default:
-		held := reflect.New(src.Elem().Type()).Elem()
-		err := TypeOf(held.Type()).clone(held, src.Elem(), in)
-		dst.Set(held)
-		return err
+		return t.cloneContent(dst, src, in)
+	}
+}
+
+// cloneContent copies what an interface holds.
+func (t *Type) cloneContent(dst, src reflect.Value, in descent) error {
+	content := reflect.ValueOf(t.content(src))
+	if !content.IsValid() {
+		return nil
+	}
+	held := reflect.New(content.Type()).Elem()
+	err := t.reading.TypeOf(held.Type()).inInterface(content).clone(held, content, in)
+	t.hold(dst, held)
+	return err
+}
+
+// cloneFields copies a struct that is read by all its fields. A lock has none, and so stays free.
+func (t *Type) cloneFields(dst, src reflect.Value, in descent) error {
+	src = Value{src, t}.unlockable().rv
+	for i, s := range t.slots {
+		if s.skipped {
+			continue
+		}
+		if err := s.t.clone(unlock(dst.Field(i)), unlock(src.Field(i)), in); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// assign is dst.Set(src), but neither reads nor copies a lock.
+func (t *Type) assign(dst, src reflect.Value) {
+	switch {
+	case !t.locks || isAtomic(t.goType):
+		dst.Set(src)
+	case isLock(t.goType):
+	case t.goKind == reflect.Array:
+		for i := range src.Len() {
+			t.elem.assign(dst.Index(i), src.Index(i))
+		}
+	default:
+		src = addressOf(src).Elem()
+		for i, s := range t.slots {
+			s.t.assign(unlock(dst.Field(i)), unlock(src.Field(i)))
+		}
 	}
 }
 
 func (t *Type) cloneItems(dst, src reflect.Value, in descent) error {
-	if !t.elem.refers() {
+	if t.reading == JSON && !t.elem.refers() && !t.elem.locks || t.class == bytesClass {
 		reflect.Copy(dst, src)
 		return nil
 	}
@@ -92,8 +143,12 @@ func (t *Type) cloneMap(dst, src reflect.Value, in descent) error {
 // cloneStruct copies a struct, or with onlyHidden just the fields that JSON does not see.
 func (t *Type) cloneStruct(dst, src reflect.Value, in descent, onlyHidden bool) error {
 	// Unexported fields can be copied only all at once, by assignment.
-	if dst.CanSet() && (in.shareHidden || t.assignable()) {
+	switch {
+	case !dst.CanSet():
+	case in.shareHidden:
 		dst.Set(src)
+	case t.assignable():
+		t.assign(dst, src)
 	}
 	for i, s := range t.slots {
 		if in.shareHidden && (s.skipped || !s.exported && s.t.goKind != reflect.Struct) {
@@ -180,11 +235,12 @@ func (t *Type) cloneMarshaler(dst, src reflect.Value) error {
 		return nil
 	}
 	raw, isJSON, err := Value{src, t}.runMarshaler()
-	if err == nil && !src.IsZero() && unmarshal(dst, raw, isJSON) == nil {
+	isZero := !t.locks && src.IsZero()
+	if err == nil && !isZero && unmarshal(dst, raw, isJSON) == nil {
 		if again, _, err := (Value{dst, t}).runMarshaler(); err == nil && bytes.Equal(again, raw) {
 			return nil
 		}
 	}
-	dst.Set(src)
+	t.assign(dst, src)
 	return nil
 }

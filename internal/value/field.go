@@ -18,6 +18,8 @@ type Field struct {
 	Owner *Type // the struct that declares it
 	Tag   Tag
 
+	Unexported bool // IgnoreUnexported applies to it; never set in the JSON reading
+
 	Serial uint32 // numbers the fields of all types, as an index into a cache
 
 	omitEmpty, omitZero bool
@@ -41,9 +43,11 @@ type Tag struct {
 // slot is a direct field of a struct, whether JSON sees it or not.
 type slot struct {
 	t        *Type
-	skipped  bool // tagged `json:"-"`, or unexported
+	skipped  bool // the reading does not see it: for JSON, it is tagged `json:"-"` or unexported
 	promotes bool // an embedded struct whose fields JSON sees in its place
 	exported bool
+	embedded bool
+	secret   bool // by its tag
 }
 
 // Fields returns a struct's JSON fields, by name. The caller must not modify them.
@@ -78,9 +82,9 @@ func (t *Type) Check(ignoreUnexported bool) error {
 	case t.tagErr != nil:
 		return t.tagErr
 	case len(t.fields) == 0:
-		return fmt.Errorf("%v has only unexported fields, so even IgnoreUnexported leaves nothing to compare: Ignore this path, or give the type a MarshalJSON method", t.goType)
+		return notJSON("%v has only unexported fields, so even IgnoreUnexported leaves nothing to compare", t.goType)
 	case !ignoreUnexported:
-		return fmt.Errorf("%v has the unexported field %s: pass normalize.IgnoreUnexported() to compare without it", t.goType, t.unexported)
+		return notJSON("%v has the unexported field %s: pass normalize.IgnoreUnexported() to compare without it", t.goType, t.unexported)
 	}
 	return nil
 }
@@ -156,19 +160,25 @@ func (f *Field) isZero(rv reflect.Value) bool {
 // planStruct fills in t's fields and reports whether the type is sound.
 func (p planner) planStruct(t *Type) (sound bool) {
 	sound = true
+	t.locks = isLock(t.goType) || isAtomic(t.goType)
 	for i := range t.goType.NumField() {
-		sf := t.goType.Field(i)
-		s := slot{t: p.plan(sf.Type), skipped: sf.Tag.Get("json") == "-" || !isVisible(sf)}
-		s.promotes, s.exported = !s.skipped && promotes(sf), sf.IsExported()
+		s := p.planSlot(t.goType, t.goType.Field(i))
 		t.slots = append(t.slots, s)
 		t.private = t.private || s.t.private || s.sealed()
+		t.locks = t.locks || s.t.locks || isLock(indirect(s.t.goType))
 		sound = sound && (s.skipped || s.t.sound)
 	}
+	t.unlocks = t.reading != JSON && hasUnexported(t.goType)
+	t.guarded = t.locks || hasUnexported(t.goType) && !isImmutable(t.goType)
 	if t.class != structClass {
 		t.goFields = reflect.VisibleFields(t.goType)
 		return sound
 	}
-	t.fields = dominant(p.candidates(t))
+	if t.reading == JSON {
+		t.fields = dominant(p.candidates(t))
+	} else {
+		t.fields = p.planGoFields(t)
+	}
 	t.byName = make(map[string]*Field, len(t.fields))
 	for i := range t.fields {
 		f := &t.fields[i]
@@ -178,6 +188,23 @@ func (p planner) planStruct(t *Type) (sound bool) {
 		}
 	}
 	return sound && t.Check(false) == nil
+}
+
+func (p planner) planSlot(owner reflect.Type, sf reflect.StructField) slot {
+	tag, _ := parseTag(sf.Tag.Get("steady"), Tag{}) // tagOf reports a bad one
+	s := slot{t: p.planField(owner, sf), exported: sf.IsExported(), embedded: sf.Anonymous, secret: tag.Secret}
+	if p.reading == JSON {
+		s.skipped = sf.Tag.Get("json") == "-" || !isVisible(sf)
+		s.promotes = !s.skipped && promotes(sf)
+	} else {
+		s.skipped = tag.Ignore || isBookkeeping(owner, sf)
+	}
+	return s
+}
+
+// isImmutable reports whether t is from a package whose marshalers are known to change nothing, not even a cache.
+func isImmutable(t reflect.Type) bool {
+	return isKubernetes(t) || slices.Contains([]string{"time", "net/netip", "unique", "math/big", "gopkg.in/inf.v0"}, t.PkgPath())
 }
 
 func isVisible(sf reflect.StructField) bool {
@@ -195,13 +222,25 @@ func indirect(t reflect.Type) reflect.Type {
 	return t
 }
 
+// embedded is a struct whose fields are promoted, with the tag that they inherit.
+type embedded struct {
+	goType reflect.Type
+	index  []int
+	tag    Tag
+}
+
+// tagOf returns the steady tag of a field that t has or promotes, and records in t what is wrong with it.
+func (t *Type) tagOf(in embedded, sf reflect.StructField) Tag {
+	tag, err := parseTag(sf.Tag.Get("steady"), in.tag)
+	if err != nil && t.tagErr == nil {
+		t.tagErr = fmt.Errorf("%v.%s: %w", in.goType, sf.Name, err)
+	}
+	t.tagged = t.tagged || sf.Tag.Get("steady") != ""
+	return tag
+}
+
 // candidates lists the fields of t and of the structs that it embeds, shallowest first.
 func (p planner) candidates(t *Type) []Field {
-	type embedded struct {
-		goType reflect.Type
-		index  []int
-		tag    Tag
-	}
 	var found []Field
 	depthOf := map[reflect.Type]int{}
 	for queue := []embedded{{goType: t.goType}}; len(queue) > 0; queue = queue[1:] {
@@ -215,11 +254,7 @@ func (p planner) candidates(t *Type) []Field {
 			if sf.Tag.Get("json") == "-" || sf.Name == "_" {
 				continue
 			}
-			tag, err := parseTag(sf.Tag.Get("steady"), in.tag)
-			if err != nil && t.tagErr == nil {
-				t.tagErr = fmt.Errorf("%v.%s: %w", in.goType, sf.Name, err)
-			}
-			t.tagged = t.tagged || sf.Tag.Get("steady") != ""
+			tag := t.tagOf(in, sf)
 			f := newField(sf)
 			f.Index, f.Tag = append(slices.Clip(in.index), i), tag
 			switch {

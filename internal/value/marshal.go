@@ -45,6 +45,10 @@ func (v Value) marshal() Value {
 }
 
 func (v Value) runMarshaler() (raw []byte, isJSON bool, err error) {
+	if v.t.leaf != nil {
+		text, err := v.t.leaf.read(v.rv)
+		return []byte(text), false, err
+	}
 	defer catch(&err)
 	switch m := addressOf(v.rv).Interface().(type) {
 	case json.Marshaler:

@@ -1,12 +1,10 @@
 package value
 
 import (
-	"encoding"
 	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -16,6 +14,17 @@ type Member struct {
 	Name  string
 	Value Value
 	Field *Field // nil unless it comes from a struct
+}
+
+// IsUnset reports whether m is a struct's field that holds the zero value of its Go type.
+func (m Member) IsUnset() bool {
+	if m.Field == nil {
+		return false
+	}
+	if kind := m.Field.Type.goKind; kind == reflect.Pointer || kind == reflect.Interface {
+		return m.Value.t == nil
+	}
+	return m.Value.IsGoZero()
 }
 
 // Members are the members of one object, sorted by name.
@@ -78,12 +87,12 @@ func (v Value) Members(buf Members) Members {
 	case builtClass:
 		return append(buf, v.built().members...)
 	case structClass:
-		return v.appendFields(buf)
+		return v.unlockable().appendFields(buf)
 	case treeClass, unstructuredClass:
 		tree := v.tree()
 		buf = slices.Grow(buf, len(tree))
 		for name, x := range tree {
-			buf = buf.add(name, Of(x), nil)
+			buf = buf.add(name, v.t.reading.of(x, 0), nil)
 		}
 	default:
 		buf = v.appendEntries(buf)
@@ -104,6 +113,14 @@ func (t *Type) refuseRepeats(buf Members, start int) Members {
 		}
 	}
 	return buf
+}
+
+// unlockable returns a struct whose unexported fields can be passed to unlock.
+func (v Value) unlockable() Value {
+	if v.t.unlocks {
+		v.rv = addressOf(v.rv).Elem()
+	}
+	return v
 }
 
 func (v Value) appendFields(buf Members) Members {
@@ -166,7 +183,7 @@ func (v Value) appendEntries(buf Members) Members {
 		key.SetIterKey(iter)
 		slot := values.Index(i)
 		slot.SetIterValue(iter)
-		name, err := keyName(key)
+		name, err := v.t.reading.KeyName(key)
 		if err != nil && (failure == nil || err.Error() < failure.Error()) {
 			failure = err
 		}
@@ -178,25 +195,13 @@ func (v Value) appendEntries(buf Members) Members {
 	return buf
 }
 
-func keyName(key reflect.Value) (_ string, err error) {
-	defer catch(&err)
-	if key.Kind() == reflect.String {
-		return key.String(), nil
-	}
-	if m, ok := key.Interface().(encoding.TextMarshaler); ok {
-		if key.Kind() == reflect.Pointer && key.IsNil() {
-			return "", nil
-		}
-		text, err := m.MarshalText()
-		return string(text), err
-	}
-	switch {
-	case key.CanInt():
-		return strconv.FormatInt(key.Int(), 10), nil
-	case key.CanUint():
-		return strconv.FormatUint(key.Uint(), 10), nil
-	}
-	return "", fmt.Errorf("a nil %v is no key", key.Type())
+// Contains reports whether a member at any depth of v matches. Past [MaxDepth] it assumes so.
+func (v Value) Contains(matches func(Member) bool) bool { return v.contains(matches, 0) }
+
+func (v Value) contains(matches func(Member) bool, depth int) bool {
+	below := func(part Value) bool { return part.contains(matches, depth+1) }
+	return depth > MaxDepth || slices.ContainsFunc(v.Items(), below) ||
+		slices.ContainsFunc(v.Members(nil), func(m Member) bool { return matches(m) || below(m.Value) })
 }
 
 // Get follows member names from v. It returns null where one is missing.
@@ -214,12 +219,12 @@ func (v Value) Member(name string) (Value, *Field) {
 	}
 	switch v.t.class {
 	case treeClass, unstructuredClass:
-		return Of(v.tree()[name]), nil
+		return v.t.reading.of(v.tree()[name], 0), nil
 	case builtClass:
 		return v.built().members.Get(name), nil
 	case structClass:
 		if f := v.t.Field(name); f != nil {
-			return f.of(v.rv), f
+			return f.of(v.unlockable().rv), f
 		}
 		return Value{}, nil
 	default:
@@ -269,6 +274,9 @@ func (f *Field) in(rv reflect.Value) (reflect.Value, bool) {
 			rv = rv.Elem()
 		}
 		rv = rv.Field(i)
+	}
+	if f.Owner.reading != JSON {
+		rv = unlock(rv)
 	}
 	return rv, !f.omits(rv)
 }

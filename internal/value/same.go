@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"reflect"
+	"time"
 )
 
 // Same reports whether a and b are readable and hold identical data in the same
@@ -36,14 +37,25 @@ func (v Value) Sound() bool { return v.t == nil || v.t.sound || Same(v, v) }
 // visit is the state of one comparison.
 type visit struct {
 	depth int32
-	// Within a marshaler any field may matter, so all are compared, unexported ones too.
-	opaque bool
+	// Within a marshaler any field may matter, so all are compared, unless the struct is guarded.
+	opaque  bool
+	reading Reading
+	// landmark is a pointer on the way down, replaced each time the depth has doubled. A cycle meets it again (Brent's method).
+	landmark      uintptr
+	landmarkDepth int32
 }
 
 func (t *Type) same(a, b reflect.Value, in visit) bool {
-	in.opaque = in.opaque || t.class == marshalerClass
 	if in.depth++; in.depth > MaxDepth || t.class == unsupportedClass && !in.opaque {
 		return false
+	}
+	switch {
+	case t.leaf != nil:
+		return t.leaf.same(a, b)
+	case t.atomic:
+		return sameAny(t.content(unlock(a)), t.content(unlock(b)), in.under(t.reading))
+	case t.class == marshalerClass:
+		in.opaque = true
 	}
 	switch t.goKind {
 	case reflect.String:
@@ -69,19 +81,41 @@ func (t *Type) same(a, b reflect.Value, in visit) bool {
 	}
 	switch t.goKind {
 	case reflect.Pointer:
-		return in.opaque && a.Pointer() == b.Pointer() || t.elem.same(a.Elem(), b.Elem(), in)
+		return t.samePointee(a, b, in)
 	case reflect.Slice:
 		if t.elem.goKind == reflect.Uint8 {
 			return bytes.Equal(a.Bytes(), b.Bytes())
 		}
 		return a.Len() == b.Len() && t.sameItems(a, b, in)
 	case reflect.Map:
-		return a.Len() == b.Len() && a.CanInterface() && t.sameMap(a, b, in)
+		return a.Len() == b.Len() && t.mayUnlock(a) && t.sameMap(unlock(a), unlock(b), in.under(t.reading))
 	case reflect.Interface:
-		return a.CanInterface() && sameAny(a.Interface(), b.Interface(), in)
+		return t.mayUnlock(a) && sameAny(unlock(a).Interface(), unlock(b).Interface(), in.under(t.reading))
 	default:
 		return false
 	}
+}
+
+func (in visit) under(r Reading) visit {
+	in.reading = r
+	return in
+}
+
+func (t *Type) mayUnlock(rv reflect.Value) bool { return t.reading != JSON || rv.CanInterface() }
+
+func (t *Type) samePointee(a, b reflect.Value, in visit) bool {
+	switch {
+	case in.opaque && a.Pointer() == b.Pointer():
+		return true
+	case in.opaque && t.goType == reflect.TypeFor[*time.Location]():
+		return false // time.Local is filled in on first use
+	case t.reading == JSON:
+	case a.Pointer() == in.landmark:
+		return false
+	case in.depth >= 2*in.landmarkDepth:
+		in.landmark, in.landmarkDepth = a.Pointer(), in.depth
+	}
+	return t.elem.same(a.Elem(), b.Elem(), in)
 }
 
 // sameFloat tells 0 from -0, since omitempty does.
@@ -90,8 +124,11 @@ func sameFloat(a, b float64) bool {
 }
 
 func (t *Type) sameStruct(a, b reflect.Value, in visit) bool {
-	if !in.opaque && (t.unexported != "" || t.tagErr != nil) {
+	if in.opaque && t.guarded || !in.opaque && (t.unexported != "" || t.tagErr != nil) {
 		return false
+	}
+	if t.unlocks && !(a.CanAddr() && b.CanAddr()) {
+		a, b = addressOf(a).Elem(), addressOf(b).Elem()
 	}
 	for i, s := range t.slots {
 		if s.skipped && !in.opaque {
@@ -235,6 +272,6 @@ func sameAny(a, b any, in visit) bool {
 		}
 		return true
 	}
-	t := reflect.TypeOf(a)
-	return t == reflect.TypeOf(b) && TypeOf(t).same(reflect.ValueOf(a), reflect.ValueOf(b), in)
+	x, y := reflect.ValueOf(a), reflect.ValueOf(b)
+	return b != nil && x.Type() == y.Type() && in.reading.TypeOf(x.Type()).inInterface(x).same(x, y, in)
 }

@@ -1,9 +1,11 @@
 package value
 
 import (
+	"cmp"
 	"encoding"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 )
@@ -43,6 +45,10 @@ type Type struct {
 	elem   *Type
 	null   *Type // the type of this map or slice when it is nil
 
+	reading  Reading
+	secret   bool      // set in a copy of the plan, by [Value.AsSecret]
+	labeling *labeling // set in a copy of the plan, for a value that has a [Value.Label]
+
 	pkg, name string
 
 	fields     []Field // by name
@@ -57,6 +63,19 @@ type Type struct {
 	sound   bool // no value of this type is cyclic, NaN or otherwise unreadable
 	instant bool // a marshaler of times
 	private bool // it reaches an unexported pointer, slice or map, as big.Int does
+
+	locks   bool // it is or has a lock, or an atomic, so other goroutines may be at work in it
+	guarded bool // a struct that only its own methods may read, if it has a marshaler
+
+	// These are set only in a reading other than JSON.
+	label      string  // of a value of this type in an interface
+	leaf       *leaf   // reads it as a string
+	asError    *Type   // the plan in an interface, if it is an error
+	nonFinite  *Type   // the plan for NaN and the infinities, if it is a float
+	lockFields []Field // which are no members
+	marshals   bool    // it has a marshaler that is not trusted
+	atomic     bool    // see isAtomic
+	unlocks    bool    // a struct with unexported fields
 
 	values  reflect.Type // a slice of this map's values
 	entries *sync.Pool   // scratch space for comparing this map
@@ -75,41 +94,54 @@ var (
 	nilTreeType = Type{class: nilClass, goType: reflect.TypeFor[map[string]any](), sound: true}
 	nilAnysType = Type{class: nilClass, goType: reflect.TypeFor[[]any](), sound: true}
 
+	nilPointerType = Type{class: nilClass, sound: true} // in an interface, where its label counts
+
 	builtObjectType = Type{class: builtClass, kind: Object}
 	builtListType   = Type{class: builtClass, kind: List}
 	errorType       = Type{class: unsupportedClass, kind: Invalid}
 )
 
-// plans holds a *Type for each reflect.Type seen, so the program's types bound it.
+// plans holds a *Type for each reading and reflect.Type seen, so the program's types bound it.
 var (
-	plans    sync.Map
+	plans    [readings]sync.Map
 	planning sync.Mutex
 )
 
+// TypeOf returns the plan for reading a Go type as JSON.
+func TypeOf(goType reflect.Type) *Type { return JSON.TypeOf(goType) }
+
 // TypeOf returns the plan for a Go type.
-func TypeOf(goType reflect.Type) *Type {
-	if t := planned(goType); t != nil {
+func (r Reading) TypeOf(goType reflect.Type) *Type {
+	if t := r.planned(goType); t != nil {
 		return t
 	}
 	planning.Lock()
 	defer planning.Unlock()
-	p := planner{}
+	p := planner{r, map[planKey]*Type{}}
 	t := p.plan(goType)
 	// Published only now: a recursive type is incomplete until its whole group is.
-	for goType, t := range p {
-		plans.Store(goType, t)
+	for key, t := range p.made {
+		plans[key.reading].Store(key.goType, t)
 	}
 	return t
 }
 
-func planned(goType reflect.Type) *Type {
-	cached, _ := plans.Load(goType)
+func (r Reading) planned(goType reflect.Type) *Type {
+	cached, _ := plans[r].Load(goType)
 	t, _ := cached.(*Type)
 	return t
 }
 
 // Name returns the package path and name of a defined type.
 func (t *Type) Name() (pkg, name string) { return t.pkg, t.name }
+
+// IsInterface reports whether t is an interface, or points to one.
+func (t *Type) IsInterface() bool {
+	for hops := 0; t != nil && t.class == pointerClass && hops < MaxDepth; hops++ {
+		t = t.elem
+	}
+	return t != nil && t.class == interfaceClass
+}
 
 // Go returns the type that t describes.
 func (t *Type) Go() reflect.Type { return t.goType }
@@ -122,6 +154,9 @@ func (t *Type) IsBytes() bool { return t != nil && t.class == bytesClass }
 
 // IsMap reports whether t is a Go map that JSON reads entry by entry.
 func (t *Type) IsMap() bool { return t != nil && (t.class == mapClass || t.class == treeClass) }
+
+// HasStringKeys reports whether t is a map in which a member can be looked up by its name.
+func (t *Type) HasStringKeys() bool { return t.IsMap() && t.goType.Key().Kind() == reflect.String }
 
 // IsArray reports whether t is a list of fixed length.
 func (t *Type) IsArray() bool { return t != nil && t.class == arrayClass }
@@ -156,29 +191,51 @@ func (t *Type) Concrete() *Type {
 }
 
 // planner holds the plans that are being made.
-type planner map[reflect.Type]*Type
+type planner struct {
+	reading Reading
+	made    map[planKey]*Type
+}
+
+type planKey struct {
+	reading Reading
+	goType  reflect.Type
+}
 
 func (p planner) plan(goType reflect.Type) *Type {
-	for _, t := range [...]*Type{&stringType, &boolType, &int64Type, &float64Type, &anyType, &treeType, &anysType, p[goType], planned(goType)} {
-		if t != nil && t.goType == goType {
-			return t
-		}
+	key := planKey{p.reading, goType}
+	if t := cmp.Or(p.made[key], p.reading.planned(goType)); t != nil {
+		return t
 	}
-	t := &Type{goType: goType, goKind: goType.Kind(), pkg: goType.PkgPath(), name: goType.Name()}
+	ready := []*Type{&stringType, &boolType, &int64Type, &float64Type, &anyType, &treeType, &anysType}
+	if i := slices.IndexFunc(ready, func(t *Type) bool { return t.goType == goType }); i >= 0 && p.reading == JSON {
+		p.made[key] = ready[i]
+		return ready[i]
+	}
+	if p.reading != JSON && p.reading.trusts(goType) {
+		t := *planner{JSON, p.made}.plan(goType)
+		t.label = newLabel(goType)
+		p.made[key] = &t
+		return &t
+	}
+	t := &Type{goType: goType, goKind: goType.Kind(), pkg: goType.PkgPath(), name: goType.Name(), reading: p.reading}
 	t.class, t.kind = classify(goType)
-	p[goType] = t
+	p.made[key] = t
+	if p.reading != JSON && t.planGo() {
+		return t
+	}
 
 	switch t.goKind {
 	case reflect.Struct:
 		t.sound = p.planStruct(t)
 	case reflect.Map, reflect.Slice, reflect.Array, reflect.Pointer:
-		t.null = &Type{class: nilClass, goType: goType, sound: true}
+		t.null = &Type{class: nilClass, goType: goType, sound: true, reading: p.reading}
 		if t.goKind == reflect.Map {
 			t.values = reflect.SliceOf(goType.Elem())
 			t.entries = &sync.Pool{New: func() any { return newEntries(goType) }}
 		}
 		t.elem = p.plan(goType.Elem())
 		t.sound, t.private = t.elem.sound && t.class != unsupportedClass, t.elem.private
+		t.locks = t.goKind == reflect.Array && t.elem.locks
 	default:
 		t.sound = t.class == boolClass || t.class == intClass || t.class == uintClass || t.class == stringClass
 	}
@@ -203,7 +260,13 @@ func classify(t reflect.Type) (class, Kind) {
 		return unstructuredClass, Object
 	case marshals(t):
 		return marshalerClass, Invalid
-	case t == reflect.TypeFor[json.Number]():
+	}
+	return classifyKind(t)
+}
+
+// classifyKind goes by t's structure, whatever its methods.
+func classifyKind(t reflect.Type) (class, Kind) {
+	if t == reflect.TypeFor[json.Number]() {
 		return numberClass, Number
 	}
 	switch zero := reflect.Zero(t); {

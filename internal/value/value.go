@@ -1,6 +1,9 @@
 // Package value is a cursor over Go values that shows them as encoding/json
 // would, without encoding them. Typed values, unstructured objects and decoded
 // JSON look alike through it, and nothing is copied to look at them.
+//
+// Under another [Reading] the same cursor shows what JSON hides, such as
+// unexported fields. That is decided once for each type, in its plan: see [Type].
 package value
 
 import (
@@ -82,27 +85,43 @@ func at(rv reflect.Value, t *Type, hops int) Value {
 			rv, t = rv.Elem(), t.elem
 			continue
 		case interfaceClass:
-			return of(rv.Interface(), hops+1)
-		case treeClass, mapClass, anysClass, sliceClass, bytesClass:
+			return t.reading.of(t.content(rv), hops+1)
+		case treeClass, mapClass, anysClass, sliceClass:
 			if rv.IsNil() {
 				return Value{rv, t.null}
 			}
+		case bytesClass:
+			if rv.IsNil() && t.reading == JSON {
+				return Value{rv, t.null}
+			}
+		case marshalerClass:
+			if t.leaf != nil && isNil(rv) {
+				return Value{}
+			}
 		case floatClass:
 			if f := rv.Float(); math.IsNaN(f) || math.IsInf(f, 0) {
-				return invalid(fmt.Errorf("%v is not a JSON number", f))
+				if t.nonFinite != nil {
+					return Value{rv, t.nonFinite}
+				}
+				return invalid(notJSON("%v is not a JSON number", f))
 			}
 		case numberClass:
 			if s := rv.String(); s != "" && !isNumber(s) {
 				return invalid(fmt.Errorf("a %v that is not a number", t.goType))
 			}
 		case unsupportedClass:
-			return invalid(fmt.Errorf("%v has no JSON form", t.goType))
+			return invalid(notJSON("%v has no JSON form", t.goType))
 		default:
 		}
 		return Value{rv, t}
 	}
 	return invalid(ErrTooDeep)
 }
+
+// NotJSONError is about a value that only the JSON reading refuses.
+type NotJSONError struct{ error }
+
+func notJSON(format string, args ...any) error { return NotJSONError{fmt.Errorf(format, args...)} }
 
 func invalid(err error) Value { return Value{reflect.ValueOf(err), &errorType} }
 
@@ -129,10 +148,18 @@ func (v Value) marshaledKind() Kind { return v.marshal().Kind() }
 
 // Type returns v's Go type, or nil if it has none. A built value has the type of its origin.
 func (v Value) Type() *Type {
-	if v.t != nil && v.t.class == builtClass {
-		return v.built().origin.Type()
+	if v.t != nil && (v.t.class == builtClass || v.t.labeling != nil) {
+		return v.originalType()
 	}
 	return v.t
+}
+
+func (v Value) originalType() *Type {
+	t := v.origin().t
+	for t != nil && t.labeling != nil {
+		t = t.labeling.inner
+	}
+	return t
 }
 
 // Err says why v is [Invalid].

@@ -28,6 +28,8 @@ func (v *View) EncodeBlind(n Node) []byte {
 
 func (v *View) encode(n *Node) {
 	switch kind := n.Kind(); {
+	case n.is(labeled) && n.Label() != "":
+		v.encodeLabeled(*n)
 	case v.err != nil || kind == value.Null:
 		v.buf = append(v.buf, "null"...)
 	case kind == value.Object:

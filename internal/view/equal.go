@@ -24,6 +24,8 @@ func (v *View) equal(a, b *Node) bool {
 	switch {
 	case v.err != nil:
 		return false
+	case (a.traits|b.traits)&labeled != 0 && a.Label() != b.Label():
+		return false
 	case kindA == value.Null && kindB == value.Null:
 		return a.is(explicit) == b.is(explicit)
 	case kindA == value.Null || kindB == value.Null:

@@ -26,6 +26,9 @@ func (v *View) item(n, list *Node, i int, x value.Value) {
 		n.Field = list.Type.Elem
 		n.Type = n.Field.Type
 	}
+	if v.withholds(list, x) {
+		n.traits |= secret
+	}
 	if list.rules.Waiting() {
 		n.rules = v.itemRules(*n, list.rules, i)
 	}

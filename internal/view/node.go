@@ -42,6 +42,9 @@ const (
 	parsed      // the root of a Text's tree
 	nullCounts  // by an Exact rule, null differs from absence here
 	emptyCounts // and so do [] and {}
+	labeled     // the Go type that an interface holds it as counts
+	mapEntry    // its key counts, whatever its value
+	redacted    // secret only because its own marshaler hides it, so what that writes may be shown
 
 	oneText // the lowest of three bits that count the Texts around a node
 	texts   = 7 * oneText
@@ -86,6 +89,18 @@ func (n Node) Holding(x value.Value) Node {
 	n.Written, n.Value = x, x.Resolve()
 	n.traits &^= explicit | defaulted
 	return n
+}
+
+// GovernedLike returns n with the Go type and the schema of other where it has none, and with its secrets.
+func (n Node) GovernedLike(other Node) Node {
+	if n.Kind() == other.Kind() && other.goType.IsStruct() && !n.goType.IsStruct() {
+		n.goType = other.goType
+	}
+	if n.Type == nil && other.Type != nil {
+		n.Type, n.traits = other.Type, n.traits|other.traits&(inResource|described)
+		n.fit()
+	}
+	return n.MaskedLike(other)
 }
 
 // WithoutRules returns n as the server sees it.
@@ -144,8 +159,14 @@ func (v *View) interpret(n *Node, present bool) {
 	if n.rules != nil || n.is(underExact) {
 		v.applyExact(n)
 	}
+	if v.options.Reading != value.JSON {
+		v.interpretFields(n, present)
+	}
 	n.fold(present)
 	n.fit()
+	if !v.showsNothing && !n.is(secret) {
+		v.mask(n)
+	}
 }
 
 func (n *Node) note(flags rule.Flags) {

@@ -18,9 +18,10 @@ func (v *View) Normalize(n Node) value.Value {
 // normalize keeps to n's Go type if typed is set, as it must outside an interface.
 func (v *View) normalize(n Node, typed bool) value.Value {
 	var canonical value.Value
+	typed = typed || n.Written.Label() != ""
 	switch n.Kind() {
 	case value.Null:
-		if n.Written.Type().IsArray() && !n.is(ignored) {
+		if n.Written.Type().IsArray() && !n.is(ignored) || n.is(labeled) {
 			return n.Written
 		}
 		return value.Value{}
@@ -173,7 +174,7 @@ func (v *View) normalizeText(n *Node, t *Text) value.Value {
 		text = base64.StdEncoding.EncodeToString([]byte(text))
 	}
 	omitted := text == "" && (n.goSlot != nil && n.goSlot.CanVanish() || n.Field.Has(schema.OmitZero))
-	again := n.Holding(value.Of(text))
+	again := n.Holding(value.Of(text).WithLabel(n.Label()))
 	if t.Err != nil || omitted || !v.encodeAlike(n, &again) {
 		return n.Value
 	}

@@ -126,8 +126,11 @@ func (v *View) written(n *Node, o *Object, s *value.Member, present bool) {
 	} else {
 		n.goType = o.goType.Elem()
 	}
-	if s.Field != nil && s.Field.Tag.Secret || hidesMember(&o.Node, s.Name) {
+	if s.Field != nil && s.Field.Tag.Secret || hidesMember(&o.Node, s.Name) || v.withholds(&o.Node, s.Value) {
 		n.traits |= secret
+	}
+	if v.options.Reading != value.JSON {
+		v.governMember(n, o)
 	}
 
 	alias := ""
@@ -166,7 +169,7 @@ func (v *View) field(o *Object, name string, goSlot *value.Field) *schema.Field 
 // defaultOf returns what the absence of o's child n means, or null.
 func (v *View) defaultOf(o *Object, n *Node) value.Value {
 	if n.rules != nil && n.rules.Effect().Default.Kind() != value.Null {
-		return n.rules.Effect().Default
+		return v.ruledDefault(o, n)
 	}
 	f := n.Field
 	switch {
@@ -198,6 +201,9 @@ func (v *View) siblings(o *Object) value.Members {
 func (n *Node) fill(fallback value.Value) {
 	if fallback.Kind() == value.Null {
 		return
+	}
+	if n.is(labeled) || fallback.Label() != "" {
+		n.Written, n.traits = fallback, n.traits|labeled
 	}
 	n.Value, n.traits = fallback.Resolve(), n.traits&^explicit|defaulted
 	if n.Field != nil && n.Field.Type != nil {

@@ -17,11 +17,33 @@ func (v *View) recognize(n *Node) {
 		n.Type = v.table().Go(n.goType)
 	}
 	if n.Type == nil && n.Kind() == value.Object && !n.is(inResource) {
-		n.Type = v.resource(n)
+		// A v1- hash has always read such a reference as the object, and must not move.
+		if t := v.resource(n); v.purpose == Hashing || !refersTo(n, t) {
+			n.Type = t
+		}
 	}
 }
 
+// refersTo reports whether n only names an object of a known kind, as {apiVersion: v1, kind: Secret, name: db}
+// does. It has no metadata, and a name or a Go field that the kind lacks.
+func refersTo(n *Node, kind *schema.Type) bool {
+	if kind == nil || kind.Resource == nil || kind.Resource.Kind == "" {
+		return false
+	}
+	if n.goType.Field("metadata") != nil || n.Value.Get("metadata").Kind() != value.Null {
+		return false
+	}
+	lacks := func(name string) bool { return kind.Fields[name] == nil && name != "apiVersion" && name != "kind" }
+	if n.goType.IsStruct() {
+		return slices.ContainsFunc(n.goType.Fields(), func(f value.Field) bool { return lacks(f.Name) })
+	}
+	return n.Value.Get("name").Kind() == value.String && lacks("name")
+}
+
 func (v *View) resource(n *Node) *schema.Type {
+	if t := n.Value.Type(); t.IsMap() && !t.HasStringKeys() && v.purpose != Hashing {
+		return nil // looking for its kind would read the whole map
+	}
 	apiVersion, kind := n.Value.Get("apiVersion").Text(), n.Value.Get("kind").Text()
 	if (apiVersion == "" || kind == "") && !hasObjectMeta(n.goType) {
 		return nil

@@ -13,10 +13,45 @@ const Mask = "***"
 // hidesMember reports whether a member of n must not be shown whatever the schema
 // says: a Secret may be read under Literal, or be mere data inside another object.
 func hidesMember(n *Node, name string) bool {
-	if name == "data" || name == "stringData" {
-		return mayBeSecret(n)
+	if (name == "data" || name == "stringData") && (mayBeSecret(n) || n.Written.Secrecy() != 0) {
+		return true
 	}
-	return holdsEarlierObject(name)
+	return holdsEarlierObject(name) || n.Written.ModelHides(name)
+}
+
+// mask makes n secret where a marshaler or a text stands between a secret and what marks it.
+func (v *View) mask(n *Node) {
+	switch t := n.Written.Type(); {
+	case t.Redacts() && n.Kind() != value.Object && n.Kind() != value.List:
+		if plain, _ := n.Value.Plain(); !value.Same(value.Of(plain), v.disclosure(n).Output) {
+			n.traits |= secret | redacted
+			return
+		}
+	case t.IsSecret(), t.IsMarshaler() && n.Written.Secrecy()&value.SecretField != 0:
+		n.traits |= secret
+		return
+	}
+	if n.format() != nil && v.hidesText(n) {
+		n.traits |= secret
+	}
+}
+
+// withholds reports whether n is read by its fields, and has a marshaler that leaves out a member or an item.
+func (v *View) withholds(n *Node, part value.Value) bool {
+	if v.options.Reading == value.JSON || v.showsNothing || n.is(secret) {
+		return false
+	}
+	return n.Written.Type().Redacts() && !v.disclosure(n).Shows(part)
+}
+
+func (v *View) disclosure(n *Node) *value.Disclosure {
+	if v.disclosures[n.Written] == nil {
+		if v.disclosures == nil {
+			v.disclosures = map[value.Value]*value.Disclosure{}
+		}
+		v.disclosures[n.Written] = n.Written.Disclose()
+	}
+	return v.disclosures[n.Written]
 }
 
 // holdsEarlierObject knows the annotations in which kubectl, kapp, Rancher and
@@ -45,6 +80,9 @@ func (n *Node) MayHoldSecret() bool { return n.Secret() || n.rules.Ahead(rule.Se
 
 // MaskedLike returns n with the secrets of another node in its place, whose Go type may have tags.
 func (n Node) MaskedLike(other Node) Node {
+	if other.is(secret) && !other.is(redacted) {
+		n.traits &^= redacted
+	}
 	if n.traits |= other.traits & secret; n.goType == nil {
 		n.goType = other.goType
 	}
@@ -69,21 +107,27 @@ func newCounterpart(goType *value.Type, x value.Value) counterpart {
 	if goType == nil {
 		goType = x.Type().Concrete()
 	}
-	if x.Type().IsMarshaler() {
-		x = value.Value{} // what it writes has no tags
-	}
 	return counterpart{goType, x}
 }
 
 func (c counterpart) member(name string) (_ counterpart, isSecret bool) {
-	if f := c.goType.Field(name); f != nil {
-		return newCounterpart(f.Type.Concrete(), c.value.Get(name)), f.Tag.Secret
-	}
-	if c.goType.IsMap() {
+	if c.goType.IsMap() && !c.goType.HasStringKeys() { // finding the member would read the whole map
 		return counterpart{goType: c.goType.Elem()}, false
 	}
-	return newCounterpart(nil, c.value.Get(name)), false
+	isSecret = c.value.Hides(name)
+	switch f := c.goType.Field(name); {
+	case c.value.Type().IsMarshaler(): // what it writes has no tags
+		return counterpart{}, isSecret
+	case f != nil:
+		return newCounterpart(f.Type.Concrete(), c.value.Get(name)), isSecret || f.Tag.Secret
+	}
+	return newCounterpart(c.goType.Elem(), c.value.Get(name)), isSecret
 }
 
 // item lets the first item stand for all.
-func (c counterpart) item() counterpart { return newCounterpart(c.goType.Elem(), c.value.Index(0)) }
+func (c counterpart) item() counterpart {
+	if c.value.Type().IsMarshaler() {
+		return counterpart{}
+	}
+	return newCounterpart(c.goType.Elem(), c.value.Index(0))
+}

@@ -42,6 +42,9 @@ type View struct {
 	orders  map[value.Value]sorted // while normalizing
 	blind   bool                   // encode without regard to any order
 
+	showsNothing bool // see [View.ShowNothing]
+	disclosures  map[value.Value]*value.Disclosure
+
 	differences differences
 	lookups     *lookups
 
@@ -57,8 +60,15 @@ var pool = sync.Pool{New: func() any { return &View{lookups: new(lookups)} }}
 func New(rules rule.Rule, purpose Purpose) *View {
 	v, _ := pool.Get().(*View)
 	v.rules, v.options, v.purpose = rules, rules.Options(), purpose
+	v.showsNothing = purpose == Hashing
+	if purpose == Predicting {
+		v.options.Reading = value.JSON // which is all that a write sends
+	}
 	return v
 }
+
+// ShowNothing spares the search for secrets in marshalers and texts, for an operation that reports no value.
+func (v *View) ShowNothing() { v.showsNothing = true }
 
 // Close ends the use of v and of every slice that it returned.
 func (v *View) Close() {
@@ -105,8 +115,12 @@ func (v *View) Fail(err error) {
 
 // failAt records an error about n, without the words of a marshaler that may quote a secret.
 func (v *View) failAt(n *Node, err error) {
-	if failure := (*value.MarshalError)(nil); n.MayHoldSecret() && errors.As(err, &failure) {
+	var failure *value.MarshalError
+	switch {
+	case errors.As(err, &failure) && (n.MayHoldSecret() || n.Written.Secrecy() != 0):
 		err = fmt.Errorf("marshaling %v failed", failure.Type)
+	case errors.As(err, new(value.NotJSONError)) && v.purpose == Comparing:
+		err = fmt.Errorf("%w; normalize.GoFields() compares any Go value", err)
 	}
 	v.Fail(err)
 	n.Value = value.Value{}

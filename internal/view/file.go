@@ -1,0 +1,165 @@
+package view
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/value"
+)
+
+// In a file, a value with a label is {"$type": "lb.roundRobin", "$value": {}}.
+const typeKey, valueKey = "$type", "$value"
+
+// Export returns n for a file that [View.Import] reads: plain JSON values as they
+// are written, without what is ignored or absent, and with real secrets.
+func (v *View) Export(n Node) any {
+	if label := n.Label(); label != "" {
+		n.traits &^= labeled
+		return map[string]any{typeKey: label, valueKey: v.Export(n)}
+	}
+	switch kind := n.Kind(); {
+	case v.err != nil || kind == value.Null:
+		return nil
+	case kind == value.Object:
+		return v.exportMembers(n)
+	case kind == value.List:
+		items := []any{}
+		for i := range n.Value.Len() {
+			// An ignored item leaves a null, if a rule counts positions.
+			if item := v.Item(&n, i); !item.is(ignored) || v.rules.Positional() {
+				items = append(items, v.Export(item))
+			}
+		}
+		return items
+	case n.goType.IsIdentity():
+		return n.goType.Go().String() // an address would differ in the next run
+	}
+	return n.plainScalar()
+}
+
+func (v *View) exportMembers(n Node) map[string]any {
+	o := v.OpenWritten(n)
+	defer v.Release(&o)
+	members := make(map[string]any, len(o.Members))
+	// Without its kind, a Secret that is left only in the file would not be masked.
+	if n.Described() && n.Type.Resource != nil && n.goType.Field("kind") != nil && n.depth > 0 {
+		members["apiVersion"], members["kind"] = n.Type.Resource.APIVersion, n.Type.Resource.Kind
+	}
+	for _, m := range o.Members {
+		var child Node
+		if v.written(&child, &o, &m, true); !child.Absent() {
+			members[m.Name] = v.Export(child)
+		}
+	}
+	return members
+}
+
+// Import gives a tree from a file the Go types of model, so that it has the same
+// schemas, tags and secrets. It also returns the places of the keys that those types lack.
+func (v *View) Import(tree value.Value, model Node) (_ value.Value, unknown []path.Place) {
+	in := importer{view: v}
+	return in.value(tree, model, ""), in.unknown
+}
+
+type importer struct {
+	view    *View
+	unknown []path.Place
+}
+
+func (in *importer) value(tree value.Value, model Node, place path.Place) value.Value {
+	if in.view.err != nil || model.is(ignored) {
+		return tree
+	}
+	// A map of the caller's own may have such a key too.
+	if label := tree.Get(typeKey).Text(); label != "" && in.view.Reading() != value.JSON && model.isHeld() {
+		if tree = tree.Get(valueKey); label != model.Label() {
+			return value.Of(Mask).WithLabel(label) // without that type, there is no telling what is secret
+		}
+	}
+	switch tree.Kind() {
+	case value.Object:
+		return in.object(tree, model, place)
+	case value.List:
+		return in.list(tree, model, place)
+	case value.Null:
+		return tree.WithLabel(model.Label())
+	default:
+		if tree = model.importScalar(tree); model.Secret() {
+			tree = tree.AsSecret()
+		}
+		return tree.WithLabel(model.Label())
+	}
+}
+
+func (n *Node) isHeld() bool { return n.Label() != "" || n.Value.Get(typeKey).Kind() == value.Null }
+
+// origin returns the value whose Go type an imported object or list takes.
+func (n *Node) origin(kind value.Kind) value.Value {
+	if written := n.Written.EmptyIfNil(); written.Kind() == kind {
+		return written
+	}
+	return value.Value{}
+}
+
+func (in *importer) object(tree value.Value, model Node, place path.Place) value.Value {
+	o := in.view.OpenWritten(model)
+	defer in.view.Release(&o)
+	members := tree.Members(nil)
+	for i, m := range members {
+		if model.goType.IsStruct() && model.goType.Field(m.Name) == nil {
+			in.unknown = append(in.unknown, place.Member(m.Name))
+			continue
+		}
+		var child Node
+		slot := o.Slot(m.Name)
+		in.view.written(&child, &o, &slot.Member, slot.Present)
+		members[i].Value = in.value(m.Value, child, place.Member(m.Name))
+	}
+	return model.origin(value.Object).WithMembers(members).WithLabel(model.Label())
+}
+
+// list models each item on one that exports alike, since an interface may hold any type at any position, and else on the nearest.
+func (in *importer) list(tree value.Value, model Node, place path.Place) value.Value {
+	v, n := in.view, model.Value.Len()
+	spell := func(plain any) string {
+		text, _ := json.Marshal(plain) // plain values always marshal
+		return string(text)
+	}
+	positions := map[string]int{}
+	for j := 0; j < n && model.goType.MayHoldInterface(); j++ {
+		item := v.Item(&model, j)
+		positions[spell(v.Export(item))], positions[item.Label()] = j, j
+	}
+	items := tree.Items()
+	for i, item := range items {
+		j := min(i, max(n-1, 0))
+		if len(positions) > 0 {
+			plain, _ := item.Plain()
+			if twin, ok := positions[spell(plain)]; ok {
+				j = twin
+			} else if label := item.Get(typeKey).Text(); label != "" && label != model.Value.Index(j).Label() {
+				j = positions[label]
+			}
+		}
+		items[i] = in.value(item, v.ItemHolding(&model, i, model.Value.Index(j)), place.Index(i))
+	}
+	return model.origin(value.List).WithItems(items).WithLabel(model.Label())
+}
+
+// importScalar reads a scalar as n's Go type spells it, such as a time in another zone.
+func (n *Node) importScalar(tree value.Value) value.Value {
+	switch written := n.Written.Unlabeled(); {
+	case written.Type().IsIdentity() && tree.Text() == written.Type().Go().String():
+		return written
+	case n.goType.IsDuration():
+		if d, err := time.ParseDuration(tree.Text()); err == nil {
+			return value.GoFields.Of(d)
+		}
+	case written.Type().IsTrusted():
+		if respelled := written.Respell(tree); !respelled.Is(written) {
+			return respelled
+		}
+	}
+	return tree
+}
