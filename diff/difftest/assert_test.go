@@ -72,12 +72,19 @@ func TestEqual(t *testing.T) {
 			verdict{[]string{"key: *** → ***"}, []string{"hunter"}},
 		},
 		"malformed rule":   {1, 1, rules{normalize.Ignore("a[")}, says("rule Ignore")},
-		"unreadable value": {object{"f": func() {}}, object{"f": func() {}}, nil, says("at f")},
+		"two functions":    {object{"f": func() {}}, object{"f": func() {}}, nil, says("f: ")},
+		"unreadable value": {cyclic(), cyclic(), nil, says("at self.self", "a cycle")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.check(t, func(t assert.TestingT) bool { return difftest.Equal(t, c.want, c.got, c.rules...) })
 		})
 	}
+}
+
+func cyclic() object {
+	o := object{}
+	o["self"] = o
+	return o
 }
 
 func service(spec object) object {

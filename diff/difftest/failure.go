@@ -1,44 +1,88 @@
 package difftest
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"time"
+	"unicode"
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/printable"
+	"github.com/steady/steady/internal/quantity"
 	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 	"github.com/steady/steady/normalize"
 )
 
-// failure returns the message of an assertion that got a report about values.
-func failure(headline string, report diff.Report, rules []normalize.Rule, values ...any) string {
-	message := headline + ":\n" + report.String()
-	if idle, err := unmatched(rules, values); err == nil && len(idle) > 0 {
-		message += "\nrules that matched nothing: " + strings.Join(idle, ", ")
+// A failure is why an assertion does not hold.
+type failure struct {
+	paths   []string
+	message func() string
+}
+
+// newFailure returns the failure that a report about values amounts to, or nil if the report is empty.
+func newFailure(headline string, report diff.Report, rules []normalize.Rule, values ...any) *failure {
+	if report.Empty() {
+		return nil
 	}
-	return message
+	f := &failure{message: func() string {
+		lines := []string{headline + ":", report.String()}
+		for _, c := range report.Changes {
+			if name := respellingRule(c); name != "" {
+				lines = append(lines, printable.Escape(fmt.Sprintf("if the spelling means nothing, pass normalize.%s(%#q)", name, c.Path)))
+			}
+		}
+		if idle, err := unmatched(rules, values); err == nil && len(idle) > 0 {
+			lines = append(lines, "rules that matched nothing: "+strings.Join(idle, ", "))
+		}
+		return strings.Join(lines, "\n")
+	}}
+	for _, c := range report.Changes {
+		f.paths = append(f.paths, c.Path)
+	}
+	return f
+}
+
+// respellingRule names the rule under which both sides of a change are one value, if there is one.
+func respellingRule(c diff.Change) string {
+	from, _ := c.From.(string)
+	to, _ := c.To.(string)
+	// With no unit, 1.1 and 1.10 are more likely versions.
+	if from == to || !strings.ContainsFunc(from+to, unicode.IsLetter) {
+		return ""
+	}
+	x, errFrom := time.ParseDuration(from)
+	y, errTo := time.ParseDuration(to)
+	if errFrom == nil && errTo == nil && x == y {
+		return "Duration"
+	}
+	p, okFrom := quantity.Of(value.Of(from), quantity.Nano)
+	q, okTo := quantity.Of(value.Of(to), quantity.Nano)
+	if okFrom && okTo && p == q {
+		return "Quantity"
+	}
+	return ""
 }
 
 // unmatched returns the rules, as they were written, whose paths lead to nothing in any of values.
 func unmatched(rules []normalize.Rule, values []any) (labels []string, err error) {
-	compiled, err := normalize.Compile(rules...)
-	if err != nil {
-		return nil, err
-	}
-	defer view.Recover("difftest", &err)
-	v := view.New(rule.Rule(compiled), view.Comparing)
-	defer v.Close()
-
 	matched := map[string]bool{}
-	for _, x := range values {
-		v.Walk(v.Root(value.Of(x)), "", func(n view.Node, _ path.Place) bool {
-			for _, label := range n.Rules().Matched() {
-				matched[label] = true
-			}
-			return n.Rules().Waiting()
-		})
+	err = withView(rules, func(v *view.View) error {
+		for _, x := range values {
+			v.Walk(v.RootOf(x), "", func(n view.Node, _ path.Place) bool {
+				for _, label := range n.Rules().Matched() {
+					matched[label] = true
+				}
+				return n.Rules().Waiting()
+			})
+		}
+		return v.Err()
+	})
+	for _, r := range rules {
+		labels = append(labels, rule.Rule(r).Labels()...)
 	}
-	return slices.DeleteFunc(rule.Rule(compiled).Labels(), func(label string) bool { return matched[label] }), v.Err()
+	return slices.DeleteFunc(labels, func(label string) bool { return matched[label] }), err
 }

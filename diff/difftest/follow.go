@@ -24,32 +24,82 @@ const (
 
 // A cursor follows a go-cmp path through two values, and knows what governs each place.
 type cursor struct {
-	rules rule.Rule
-	nodes [2]view.Node
+	rules   rule.Rule
+	reading value.Reading
+	nodes   [2]view.Node
 
 	// While it is inside embedded structs: the struct that embeds them, and the fields that led here.
 	outer    *value.Type
 	embedded []int
 }
 
-// sameAt reports whether the two values at the end of p mean the same.
-func sameAt(p cmp.Path, rules rule.Rule) (same bool, err error) {
-	defer view.Recover("difftest", &err)
-	c := cursor{rules: rules}
+// A finding is what is known of the two values at the end of a go-cmp path.
+type finding uint8
+
+const (
+	unequal   finding = iota // or unreadable, or already judged one step earlier
+	same                     // they mean the same
+	leftOut                  // by the rules
+	unseen                   // the reading does not lead there
+	otherForm                // their Go types differ, but may stand for each other, as a struct and its decoded JSON do
+)
+
+// judgeAt follows p through the values, as the reading of rules sees them.
+func judgeAt(p cmp.Path, rules rule.Rule) (found finding) {
+	defer view.Recover("difftest", new(error))
+	c := cursor{rules: rules, reading: rules.Options().Reading}
+	if c.entersMarshaler(p) {
+		return unseen
+	}
 	for i, step := range p {
 		// A view for each step, so that a struct that cannot be read as a whole still leads to fields that can.
 		v := view.New(rules, view.Comparing)
+		v.ShowNothing()
 		result := c.step(v, p.Index(i-1).Type(), step)
-		same = result == excused || result == moved && i == len(p)-1 && v.Equal(c.nodes[0], c.nodes[1]) && !v.Failed()
+		if result == moved && i == len(p)-1 {
+			found = c.compare(v, i == 0)
+		}
 		if v.Failed() {
 			c.hold(c.nodes[0].Written, c.nodes[1].Written)
 		}
 		v.Close()
-		if result == lost || result == excused || slices.ContainsFunc(c.nodes[:], standsIn) {
-			break
+		switch {
+		case result == excused:
+			return leftOut
+		case result == lost:
+			return unseen
+		case slices.ContainsFunc(c.nodes[:], standsIn):
+			return found
 		}
 	}
-	return same, nil
+	return found
+}
+
+// entersMarshaler goes by types alone. go-cmp asks about each byte of a RawExtension, and following the path would parse it each time.
+func (c *cursor) entersMarshaler(p cmp.Path) bool {
+	for i := 1; i < len(p); i++ {
+		switch p[i].(type) {
+		case cmp.StructField, cmp.SliceIndex, cmp.MapIndex:
+			if from := c.reading.TypeOf(p[i-1].Type()); from.IsMarshaler() || from.IsBytes() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c *cursor) compare(v *view.View, isRoot bool) finding {
+	x, y := c.nodes[0], c.nodes[1]
+	if c.reading == value.GoExported && x.Label() != y.Label() {
+		areObjects := x.Type != nil && y.Type != nil
+		if isRoot || areObjects || !value.TypesDiffer(x.Written, y.Written) {
+			return otherForm
+		}
+	}
+	if v.Equal(x, y) && !v.Failed() {
+		return same
+	}
+	return unequal
 }
 
 // standsIn reports whether n is the value of a Default rule, whose parts go-cmp does not visit.
@@ -63,19 +113,22 @@ func (c *cursor) step(v *view.View, from reflect.Type, step cmp.PathStep) outcom
 	case cmp.Indirect, cmp.TypeAssertion:
 		return stayed
 	case cmp.StructField:
-		return c.field(v, value.TypeOf(from), step)
+		return c.field(v, c.reading.TypeOf(from), step)
 	case cmp.MapIndex:
-		return c.entry(v, value.TypeOf(from), step.Key())
+		return c.entry(v, c.reading.TypeOf(from), step)
 	case cmp.SliceIndex:
-		return c.item(v, value.TypeOf(from), step)
+		return c.item(v, step)
 	case cmp.Transform:
 		return c.transform(step)
 	}
-	roots, ok := valuesOf(step)
+	roots, ok := c.valuesOf(step)
 	if !ok {
 		return lost
 	}
 	c.nodes = [2]view.Node{v.Root(roots[0]), v.Root(roots[1])}
+	if c.reading == value.GoFields {
+		c.nodes[0], c.nodes[1] = v.RootsOf(roots[0], roots[1])
+	}
 	return moved
 }
 
@@ -86,7 +139,7 @@ func (c *cursor) field(v *view.View, in *value.Type, step cmp.StructField) outco
 	index := slices.Concat(c.embedded, []int{step.Index()})
 	c.outer, c.embedded = nil, nil
 	switch {
-	case in.IsMarshaler():
+	case in.IsInterface() || c.nodes[0].Written.Type().IsMarshaler(): // read by fields, an atomic or an error is opaque
 		return lost
 	case !in.IsStruct():
 		return stayed // an Unstructured is its one field
@@ -111,28 +164,35 @@ func (c *cursor) unexported(v *view.View, step cmp.StructField) outcome {
 	if c.rules.Options().IgnoreUnexported {
 		return excused
 	}
-	values, ok := valuesOf(step)
+	return c.enter(v, step.Name(), step)
+}
+
+// enter moves to the values that go-cmp has found, as a member of that name.
+func (c *cursor) enter(v *view.View, name string, step cmp.PathStep) outcome {
+	values, ok := c.valuesOf(step)
 	if !ok {
 		return lost
 	}
-	for i, n := range c.nodes {
-		c.nodes[i] = v.Child(&view.Object{Node: n}, view.Slot{Member: value.Member{Name: step.Name(), Value: values[i]}, Present: true})
+	x, y := step.Values()
+	for i, present := range [2]bool{x.IsValid(), y.IsValid()} {
+		c.nodes[i] = v.Child(&view.Object{Node: c.nodes[i]}, view.Slot{Member: value.Member{Name: name, Value: values[i]}, Present: present})
 	}
 	return moved
 }
 
-func (c *cursor) entry(v *view.View, in *value.Type, key reflect.Value) outcome {
-	if !in.IsMap() || !key.CanInterface() {
+func (c *cursor) entry(v *view.View, in *value.Type, step cmp.MapIndex) outcome {
+	if !in.IsMap() || !step.Key().CanInterface() || c.nodes[0].Written.Type().IsMarshaler() {
 		return lost
 	}
-	if key.Kind() == reflect.String {
-		return c.member(v, key.String())
+	if in.HasStringKeys() {
+		return c.member(v, step.Key().String())
 	}
-	name := value.Of(key.Interface()).Resolve()
-	if name.Kind() == value.Number {
-		return c.member(v, string(name.AppendNumber(nil)))
+	// Looking up such a key by its name would read the whole map.
+	name, err := c.reading.KeyName(step.Key())
+	if err != nil {
+		return lost
 	}
-	return c.member(v, name.Text())
+	return c.enter(v, name, step)
 }
 
 func (c *cursor) member(v *view.View, name string) outcome {
@@ -149,9 +209,9 @@ func (c *cursor) member(v *view.View, name string) outcome {
 	return moved
 }
 
-func (c *cursor) item(v *view.View, in *value.Type, step cmp.SliceIndex) outcome {
-	values, ok := valuesOf(step)
-	if !ok || in.IsMarshaler() || in.IsBytes() {
+func (c *cursor) item(v *view.View, step cmp.SliceIndex) outcome {
+	values, ok := c.valuesOf(step)
+	if !ok || c.nodes[0].Written.Type().IsMarshaler() {
 		return lost
 	}
 	x, y := step.SplitKeys()
@@ -171,7 +231,7 @@ func (c *cursor) item(v *view.View, in *value.Type, step cmp.SliceIndex) outcome
 
 // transform follows a transformer that keeps the type, as cmpopts.SortSlices does.
 func (c *cursor) transform(step cmp.Transform) outcome {
-	values, ok := valuesOf(step)
+	values, ok := c.valuesOf(step)
 	if !ok || c.rules.Positional() || values[0].Type() != c.nodes[0].Written.Type() || values[1].Type() != c.nodes[1].Written.Type() {
 		return lost
 	}
@@ -184,7 +244,7 @@ func (c *cursor) hold(x, y value.Value) {
 }
 
 // valuesOf returns the values that a step leads to, unless go-cmp may not read them. One that is missing is null.
-func valuesOf(step cmp.PathStep) (values [2]value.Value, ok bool) {
+func (c *cursor) valuesOf(step cmp.PathStep) (values [2]value.Value, ok bool) {
 	x, y := step.Values()
 	for i, rv := range [2]reflect.Value{x, y} {
 		if !rv.IsValid() {
@@ -193,7 +253,7 @@ func valuesOf(step cmp.PathStep) (values [2]value.Value, ok bool) {
 		if !rv.CanInterface() {
 			return values, false
 		}
-		values[i] = value.Of(rv.Interface())
+		values[i] = c.reading.At(rv)
 	}
 	return values, true
 }

@@ -1,7 +1,6 @@
 package difftest
 
 import (
-	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/internal/printable"
+	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/normalize"
 )
 
@@ -30,16 +30,19 @@ func Stable[In, Out any](t assert.TestingT, in []In, render func([]In) Out, rule
 	if render == nil {
 		return assert.Fail(t, "difftest: render is nil")
 	}
-	message, err := trial{rules: rules, size: len(in), render: func(order []int) any {
+	tr := &trial{size: len(in), render: func(order []int) any {
 		items := slices.Clone(in)
 		for i, from := range order {
 			items[i] = in[from]
 		}
 		return render(items)
-	}}.run()
-	if err != nil {
-		return assert.Fail(t, err.Error())
+	}}
+	_, tr.watchFields = t.(logger)
+	f, _, err := judge(tr.run).decide(rules)
+	if f == nil && err == nil {
+		logUnseen(t, tr.unseen)
 	}
+	message := explain(f, err)
 	return message == "" || assert.Fail(t, message)
 }
 
@@ -48,10 +51,14 @@ type trial struct {
 	rules  []normalize.Rule
 	size   int
 	render func(order []int) any
+
+	watchFields bool     // look for unseen
+	unseen      *failure // the first outputs that are equal as JSON, but not by their fields
 }
 
-// run returns what is unstable, or "" if nothing is.
-func (t trial) run() (string, error) {
+// run returns what is unstable, or nil if nothing is.
+func (t *trial) run(rules []normalize.Rule) (*failure, error) {
+	t.rules, t.unseen = rules, nil
 	given := make([]int, t.size)
 	for i := range given {
 		given[i] = i
@@ -59,12 +66,12 @@ func (t trial) run() (string, error) {
 	random := rand.New(rand.NewPCG(1, 2))
 	shuffled, err := t.find(given, func() []int { return random.Perm(t.size) })
 	if shuffled == nil {
-		return "", err
+		return nil, err
 	}
 	repeated, err := t.find(given, func() []int { return given })
 	switch {
 	case err != nil:
-		return "", err
+		return nil, err
 	case repeated != nil:
 		return t.explain("The output differs between calls with one input: look for map iteration, goroutines or a clock", repeated)
 	}
@@ -78,33 +85,46 @@ type mismatch struct {
 }
 
 // find renders the given order and then others, until an output differs from the first.
-func (t trial) find(given []int, next func() []int) (*mismatch, error) {
+func (t *trial) find(given []int, next func() []int) (*mismatch, error) {
 	first := t.render(given)
 	// Taken at once, since a later call may overwrite what this one returned.
-	want, err := normalize.Canonical(first, t.rules...)
+	want, err := snapshot(first, t.rules)
 	if err != nil {
 		return nil, err
 	}
 	for range renders {
 		order := next()
 		second := t.render(order)
-		got, err := normalize.Canonical(second, t.rules...)
+		got, err := snapshot(second, t.rules)
 		if err != nil {
 			return nil, err
 		}
-		if !bytes.Equal(want, got) {
+		if got != want {
 			return &mismatch{first, second, order}, nil
+		}
+		if t.watchFields && t.unseen == nil && !readsFields(t.rules) {
+			t.unseen, _ = equality(first, second)(withGoFields(t.rules)) // an error leaves nothing to tell
 		}
 	}
 	return nil, nil
 }
 
-func (t trial) explain(headline string, m *mismatch) (string, error) {
+// snapshot returns a string that two outputs share if they are equal.
+func snapshot(output any, rules []normalize.Rule) (string, error) {
+	canonical, err := normalize.Canonical(output, rules...)
+	if readsFields(rules) { // the canonical form leaves out the type of the whole
+		canonical = append(canonical, value.GoFields.Of(output).Label()...)
+	}
+	return string(canonical), err
+}
+
+func (t *trial) explain(headline string, m *mismatch) (*failure, error) {
 	report, err := diff.Diff(m.first, m.second, t.rules...)
 	if report.Empty() {
-		return headline + ".\nrender overwrites its earlier results: return a new value to see the paths", err
+		message := headline + ".\nrender overwrites its earlier results: return a new value to see the paths"
+		return &failure{message: func() string { return message }}, err
 	}
-	return failure(headline, report, t.rules, m.first, m.second), nil
+	return newFailure(headline, report, t.rules, m.first, m.second), nil
 }
 
 func describeOrder(order []int) string {

@@ -1,0 +1,130 @@
+package difftest
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/steady/steady/diff"
+	"github.com/steady/steady/internal/cmdline"
+	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
+)
+
+func (s search) list(want, got view.Node, place path.Place) bool {
+	v := s.view
+	m := matching{search: s.quiet(), want: v.Entries(&want), got: v.Entries(&got), fits: map[[2]int]bool{}}
+	ordered := !v.Unordered(&want) && !v.Unordered(&got)
+	if ordered && m.inOrder() {
+		return true
+	}
+	if ordered && s.report == nil {
+		return false
+	}
+	lacking := m.match()
+	switch {
+	case len(lacking) == 0 && !ordered:
+		return true
+	case len(lacking) == 0:
+		s.adviseOnOrder(&got, m.got, place)
+		return s.miss(diff.Reordered, want, got, place)
+	case s.report == nil:
+		return false
+	}
+	keys := got.Keys()
+	for _, i := range lacking {
+		item, partner := m.want[i], got.BlankItem()
+		if j := m.nearest(i, keys); j >= 0 {
+			partner, m.owner[j] = m.got[j].Node, i
+		}
+		item.Node = item.GovernedLike(partner)
+		if at := v.Place(place, &item, keys); partner.Absent() || s.contains(item.Node, partner, at) {
+			s.miss(diff.Removed, item.Node, got.BlankItem(), at)
+		}
+	}
+	return false
+}
+
+// adviseOnOrder suggests the rule under which a list would be contained, unless that is likely to hide a real change.
+func (s search) adviseOnOrder(list *view.Node, items []view.Entry, place path.Place) {
+	isRuled := list.Rules().Effect().Order != schema.Unstated
+	if !isRuled && !list.OrderMayCount(place.String()) && !slices.ContainsFunc(view.Words(items), cmdline.IsFlag) {
+		advice := diff.Note{Path: place.String(), Text: fmt.Sprintf("if this order means nothing, pass normalize.Unordered(%#q)", place)}
+		s.report.Notes = append(s.report.Notes, advice)
+	}
+}
+
+// A matching gives each wanted item one of got's that contains it.
+type matching struct {
+	search
+	want, got []view.Entry
+	owner     []int // for each of got, its item of want, or -1
+	fits      map[[2]int]bool
+}
+
+func (m *matching) fit(i, j int) bool {
+	fits, known := m.fits[[2]int{i, j}]
+	if !known {
+		fits = m.contains(m.want[i].Node, m.got[j].Node, "")
+		m.fits[[2]int{i, j}] = fits
+	}
+	return fits
+}
+
+func (m *matching) inOrder() bool {
+	i := 0
+	for j := 0; j < len(m.got) && i < len(m.want); j++ {
+		if m.fit(i, j) {
+			i++
+		}
+	}
+	return i == len(m.want)
+}
+
+// match matches as many items as it can, in any order, and returns the rest. Equal items are paired first, which takes no search.
+func (m *matching) match() (lacking []int) {
+	var partners []int
+	partners, m.owner = view.Pair(m.view.Identities(m.want, nil), m.view.Identities(m.got, nil))
+	for i, j := range partners {
+		if j < 0 && !m.place(i, make([]bool, len(m.got))) {
+			lacking = append(lacking, i)
+		}
+	}
+	return lacking
+}
+
+// place finds an item for want's i. It may move another: {a: 1} must leave {a: 1, b: 2} to an item that fits nothing else.
+func (m *matching) place(i int, tried []bool) bool {
+	for _, takeOver := range []bool{false, true} {
+		for j, owner := range m.owner {
+			if tried[j] || (owner >= 0) != takeOver || !m.fit(i, j) {
+				continue
+			}
+			if tried[j] = true; owner < 0 || m.place(owner, tried) {
+				m.owner[j] = i
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// nearest returns the free item of got that want's i was probably meant for, or -1: one with its first key or its name, or the only object left.
+func (m *matching) nearest(i int, keys []string) int {
+	if m.want[i].Kind() != value.Object {
+		return -1
+	}
+	key := slices.Concat(keys, []string{"name"})[0]
+	wanted := m.view.Member(m.want[i].Node, key)
+	var free []int
+	for j, owner := range m.owner {
+		if owner < 0 && (wanted.Absent() || m.view.Equal(wanted, m.view.Member(m.got[j].Node, key))) {
+			free = append(free, j)
+		}
+	}
+	if len(free) != 1 {
+		return -1
+	}
+	return free[0]
+}
