@@ -10,7 +10,8 @@ import (
 // lists reports the differences between two lists, of which one may be absent.
 func (w *walker) lists(a, b view.Node, at position) {
 	p := pairing{walker: w, a: w.view.Entries(&a), b: w.view.Entries(&b), at: at, blankA: a.BlankItem(), blankB: b.BlankItem()}
-	ordered := !a.Absent() && !w.view.Unordered(&a) || !b.Absent() && !w.view.Unordered(&b)
+	keepsOrder := func(inB, inA []int) bool { return w.view.KeepsOrder(&a, p.a, inB) && w.view.KeepsOrder(&b, p.b, inA) }
+	allOrdered := func(n *view.Node) bool { return !n.Absent() && !w.view.Unordered(n) && !n.PartlyOrdered() }
 	if p.keys = a.Keys(); p.keys == nil {
 		p.keys = b.Keys()
 	}
@@ -19,11 +20,11 @@ func (w *walker) lists(a, b view.Node, at position) {
 	case a.IsCommandLine() && b.IsCommandLine():
 		inOrder = p.byFlag()
 	case p.keys != nil:
-		inOrder = p.byKey()
+		inOrder = keepsOrder(p.byKey())
 	default:
-		inOrder = p.byValue(ordered)
+		inOrder = keepsOrder(p.byValue(allOrdered(&a) || allOrdered(&b)))
 	}
-	if ordered && !inOrder {
+	if !inOrder {
 		w.add(Reordered, a, b, at)
 		w.hintAtRule(w.view, &a, &b)
 	}
@@ -66,16 +67,16 @@ func (p *pairing) report(i, j int, keys []string) {
 	}
 }
 
-// byValue reports on items that have no keys, and whether the order stayed.
-func (p *pairing) byValue(ordered bool) (inOrder bool) {
+// byValue reports on items that have no keys. It returns how it paired them, unless that was by position.
+func (p *pairing) byValue(ordered bool) (inB, inA []int) {
 	x, y := p.view.Identities(p.a, nil), p.view.Identities(p.b, nil)
-	inB, inA := view.Pair(x, y)
+	inB, inA = view.Pair(x, y)
 	if !slices.Contains(inB, -1) && !slices.Contains(inA, -1) {
-		return slices.IsSorted(inB)
+		return inB, inA
 	}
 	if !ordered {
 		p.reportPairs(inB, inA, func(int, int) []string { return nil }, x, y)
-		return true
+		return inB, inA
 	}
 	// Past the common ends, items are compared by position.
 	start, i, j := 0, len(x), len(y)
@@ -88,7 +89,7 @@ func (p *pairing) byValue(ordered bool) (inOrder bool) {
 	for k := start; k < max(i, j); k++ {
 		p.report(within(k, i), within(k, j), nil)
 	}
-	return true
+	return nil, nil
 }
 
 func within(k, end int) int {
@@ -98,11 +99,11 @@ func within(k, end int) int {
 	return -1
 }
 
-// byKey reports on items that have keys, and whether those in both lists kept their order.
-func (p *pairing) byKey() (inOrder bool) {
+// byKey reports on items that have keys, and returns how it paired them.
+func (p *pairing) byKey() (inB, inA []int) {
 	x, y := p.view.Identities(p.a, p.keys), p.view.Identities(p.b, p.keys)
 	repeated := repeats(x, y)
-	inB, inA := view.Pair(x, y)
+	inB, inA = view.Pair(x, y)
 	if len(repeated) > 0 {
 		inB, inA = p.pairRepeats(x, y, repeated)
 	}
@@ -112,7 +113,7 @@ func (p *pairing) byKey() (inOrder bool) {
 		}
 		return p.keys
 	}, x, y)
-	return slices.IsSorted(slices.DeleteFunc(inB, func(j int) bool { return j < 0 }))
+	return inB, inA
 }
 
 // repeats returns the identities that occur twice in one of the lists.

@@ -10,7 +10,7 @@ import (
 
 // lock is what decides, at some place, whether a change needs a new object.
 type lock struct {
-	held     bool // by a CRD's rule on this value or one around it
+	guards   []guard // on this value and those around it
 	resource *schema.Resource
 	edit     schema.Edit
 	names    []string // from the resource down
@@ -18,18 +18,14 @@ type lock struct {
 
 // enter takes in what is known of a pair of nodes.
 func (l lock) enter(a, b *view.Node) lock {
-	l.held = l.held || a.Field.Has(schema.Immutable) && isStored(a) && isStored(b)
 	if l.resource == nil && a.Type != nil && a.Type == b.Type && a.Type.Resource != nil {
 		l.resource, l.names = a.Type.Resource, nil
 		l.edit = schema.Edit{Old: a.Value, New: b.Value, Verdicts: map[*func(schema.Edit) bool]bool{}}
 	}
+	if rules := transitionsAt(a); rules != nil && isStored(a) && isStored(b) {
+		l.guards = append(slices.Clip(l.guards), guard{rules, a.WithoutRules(), b.WithoutRules(), len(l.names)})
+	}
 	return l
-}
-
-// isStored holds for a zero too that counts as absent.
-func isStored(n *view.Node) bool {
-	kind := n.Written.Kind()
-	return !n.Absent() || kind == value.Bool || kind == value.Number || kind == value.String
 }
 
 func (l lock) inBuiltIn() bool { return l.resource != nil && !l.resource.Custom }
@@ -56,7 +52,7 @@ func (l lock) asStored(a, b *view.Node) (x, y value.Value, ok bool) {
 
 // refuses reports whether the change from a to b is immutable. A value that comes or goes whole is judged by its parts.
 func (l lock) refuses(v *view.View, a, b view.Node) bool {
-	if l.held || a.Locked() || b.Locked() {
+	if a.Locked() || b.Locked() || slices.ContainsFunc(l.guards, func(g guard) bool { return g.refuses(v, l.names, &a, &b) }) {
 		return true
 	}
 	whole, reversed := b, b.Absent()

@@ -127,7 +127,7 @@ func Immutable(paths ...string) Rule {
 }
 
 // CRD teaches what a CustomResourceDefinition says of its objects: list and map
-// types, defaults, pruning, quantities, durations and `self == oldSelf`. The
+// types, defaults, pruning, quantities, durations and rules such as `self == oldSelf`. The
 // definition may be typed, unstructured or decoded JSON, and is read at once.
 //
 // The rule applies to objects of that group, kind and version. One that is typed

@@ -45,14 +45,14 @@ var fields = []struct {
 }{
 	{spec: `{"type": "string"}`},
 	{spec: `{"x-kubernetes-int-or-string": true}`},
-	{spec: `{"type": "string", "format": "duration"}`, kind: schema.Duration},
+	{spec: `{"type": "string", "format": "duration"}`, kind: schema.WordyDuration},
 	{spec: `{"type": "string", "format": "date-time"}`, kind: schema.Time},
 	{spec: `{"type": "string", "format": "byte"}`, kind: schema.Bytes},
 	{spec: `{"pattern": "^[0-9]+(([KMGTPE]i)|[numkMGTPE])?$"}`, kind: schema.Quantity},
 	{spec: `{"type": "string", "pattern": "^[0-9]+[KMGTPE]i$"}`},
 	{spec: `{"type": "string", "nullable": true}`, flags: schema.Nullable},
 	{spec: `{"type": "string", "nullable": true, "default": "a"}`, flags: schema.KeepNull | schema.Nullable | schema.KeepEmptyList},
-	{spec: `{"type": "string", "x-kubernetes-validations": [{"rule": "self != ''"}, {"rule": " oldSelf ==\nself"}]}`, flags: schema.Immutable},
+	{spec: `{"type": "string", "x-kubernetes-validations": [{"rule": "self != ''"}, {"rule": " oldSelf ==\nself"}]}`},
 	{spec: `{"type": "string", "x-kubernetes-validations": [{"rule": "self == oldSelf || oldSelf == ''"}]}`},
 	{spec: `{"type": "object"}`, kind: schema.Object},
 	{spec: `{"type": "object", "x-kubernetes-map-type": "atomic"}`, kind: schema.Object, flags: schema.Atomic},
@@ -191,4 +191,15 @@ func FuzzReadCRD(f *testing.F) {
 		require.NoError(t, err)
 		require.Equal(t, string(before), string(after))
 	})
+}
+
+func TestStorageVersionPrunesUnlessAWebhookConverts(t *testing.T) {
+	for strategy, kept := range map[string]bool{"None": false, "Webhook": true} {
+		read, err := crd.Read(parse(t, `{"spec": {"group": "a", "names": {"kind": "A"}, "conversion": {"strategy": "`+strategy+`"}, "versions": [
+			{"name": "v1", "storage": true, "schema": {"openAPIV3Schema": {"type": "object"}}},
+			{"name": "v2", "schema": {"openAPIV3Schema": {"type": "object", "properties": {"spec": `+keyedList+`}}}}]}}`))
+		require.NoError(t, err)
+		assert.Equal(t, kept, read.Versions["v2"].Field("spec") != nil, strategy)
+		assert.NotNil(t, read.First.Versions["v2"].Field("spec"), strategy)
+	}
 }

@@ -185,6 +185,15 @@ func (e entry) rewrite(step func(value.Members) value.Members) entry {
 	return e
 }
 
+// rewriteFirst puts a step before the others of a type that has a Rewrite.
+func (e entry) rewriteFirst(step func(value.Members) value.Members) entry {
+	for _, t := range e.types() {
+		rest := t.Rewrite
+		t.Rewrite = func(m value.Members) value.Members { return rest(step(m)) }
+	}
+	return e
+}
+
 // What follows says what the server refuses, and is for strategies.
 
 func (e entry) validWhen(name string, holds func(siblings value.Members) bool) entry {
@@ -265,5 +274,12 @@ func (e entry) immutableWhen(when func(schema.Edit) bool, paths ...string) entry
 		}
 		r.Locks = append(r.Locks, schema.Lock{Path: names, When: when})
 	}
+	return e
+}
+
+// immutableAnnotation locks one annotation, whose name a dotted path could not hold.
+func (e entry) immutableAnnotation(when func(schema.Edit) bool, name string) entry {
+	r := e.resource()
+	r.Locks = append(r.Locks, schema.Lock{Path: []string{"metadata", "annotations", name}, When: when})
 	return e
 }

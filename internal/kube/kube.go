@@ -3,7 +3,7 @@
 // A generated table says what the Go types and their markers say. Three layers add what only the server's code says:
 //
 //	frozen_<group>.go   canonical form as first released. Hashes are made with it, so no fact there ever changes
-//	later.go            canonical form as learned since. Equal and Drift know it, and Hash does not
+//	later_<topic>.go    canonical form as learned since. Equal and Drift know it, and Hash does not
 //	strategy_<kind>.go  what the server does with a write, and what it refuses
 //
 // Nothing is read until a Kubernetes object is met.

@@ -46,16 +46,18 @@ func narrowsNodes(e schema.Edit) bool {
 	terms := func(pod value.Value) []value.Value {
 		return pod.Get("spec", "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms").Items()
 	}
-	same := func(a, b value.Value) bool {
-		return a.Get("key").Text() == b.Get("key").Text() && a.Get("operator").Text() == b.Get("operator").Text() &&
-			slices.Equal(texts(a.Get("values")), texts(b.Get("values")))
-	}
 	extends := func(from, to value.Value) bool {
-		return from.Len() <= to.Len() && slices.EqualFunc(from.Items(), to.Items()[:from.Len()], same)
+		return from.Len() <= to.Len() && slices.EqualFunc(from.Items(), to.Items()[:from.Len()], sameRequirement)
 	}
 	return len(terms(e.Old)) == 0 || slices.EqualFunc(terms(e.Old), terms(e.New), func(from, to value.Value) bool {
 		return extends(from.Get("matchExpressions"), to.Get("matchExpressions")) && extends(from.Get("matchFields"), to.Get("matchFields"))
 	})
+}
+
+// sameRequirement compares two requirements of a node selector as the server does, to which the order of values counts.
+func sameRequirement(a, b value.Value) bool {
+	return a.Get("key").Text() == b.Get("key").Text() && a.Get("operator").Text() == b.Get("operator").Text() &&
+		slices.Equal(texts(a.Get("values")), texts(b.Get("values")))
 }
 
 // dropsToleration holds when an old toleration is gone, and admission would not add it again.

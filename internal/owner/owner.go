@@ -143,12 +143,26 @@ func (p *Cursor) underUpdate(o Owners) Owners {
 	switch {
 	case len(p.entries) == 0:
 		o.Mine = p.inPrevious() || p.implied && p.holdsPrevious() // the server records defaults as the writer's
-	case p.inPrevious() && o.Theirs && p.holdsPrevious():
+	case p.inPrevious() && o.Theirs && (p.holdsPrevious() || p.isAdoptedItem()):
 		o = Owners{Mine: true} // adopted: kubectl created what the caller has been writing since
 	default:
 		o.Mine = o.Mine || p.inPrevious() || p.outlastedOwner(o)
 	}
 	return o
+}
+
+// isAdoptedItem holds for an item of Previous that another manager created, unless that has changed all of it but its
+// keys. It is the caller's with whatever has been added to it: a port without its name and target would be a fragment.
+func (p *Cursor) isAdoptedItem() bool {
+	if !p.isItem || slices.ContainsFunc(p.claims, func(c fieldSet) bool { return c.mine && c.claimsItself() }) {
+		return false
+	}
+	stated := slices.DeleteFunc(p.previous.Value.Members(nil), func(m value.Member) bool {
+		return slices.Contains(p.keys, m.Name) || m.Value.IsZero()
+	})
+	return len(stated) == 0 || slices.ContainsFunc(stated, func(m value.Member) bool {
+		return p.view.Equal(p.view.Member(p.previous, m.Name), p.view.Member(p.live, m.Name))
+	})
 }
 
 // inPrevious reports whether Previous states a value here, and does not just imply a default.
@@ -159,6 +173,19 @@ func (p *Cursor) inPrevious() bool {
 // outlastedOwner holds for clusterIP: None once its last owner has dropped it. No write removes it, yet a writer set it.
 func (p *Cursor) outlastedOwner(o Owners) bool {
 	return !o.Theirs && p.live.Field.IsNeverAllocated(p.live.Value)
+}
+
+// MayHaveAppliedEmpty reports whether the caller's claim on a whole object is likely to be one on {}, which defaults
+// have filled. Previous tells. Without it that is so only at the top, as for spec, which a CRD hardly ever makes atomic.
+func (p *Cursor) MayHaveAppliedEmpty() bool {
+	p.resolve()
+	if !slices.ContainsFunc(p.claims, func(c fieldSet) bool { return c.mine }) {
+		return true // the claim is another's, and says nothing of what the caller has dropped
+	}
+	if p.Previous.Kind() == value.Null {
+		return p.live.Depth() == 1
+	}
+	return len(p.previous.Written.Members(nil)) == 0
 }
 
 // Guessed reports whether nothing records what the caller has written.

@@ -92,9 +92,9 @@ func isAtomic(desired value.Value, live *view.Node, at site) bool {
 	if live.Described() || at.owner.InMetadata() {
 		return live.Field.Has(schema.Atomic)
 	}
-	// A claim on the whole may also be a claim on {} that the server has filled.
+	// A claim on the whole may also be a claim on {} that the server has filled. What a CRD preserves is never atomic.
 	shape := at.owner.Shape()
-	if !shape.Known || len(desired.Members(nil)) == 0 {
+	if !shape.Known || len(desired.Members(nil)) == 0 && (live.InDescribed() || at.owner.MayHaveAppliedEmpty()) {
 		return live.Field.Has(schema.Atomic)
 	}
 	return !shape.Granular

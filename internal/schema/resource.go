@@ -3,6 +3,7 @@ package schema
 import (
 	"slices"
 
+	"github.com/steady/steady/internal/transition"
 	"github.com/steady/steady/internal/value"
 )
 
@@ -11,7 +12,8 @@ type Resource struct {
 	APIVersion, Kind string // empty if they are not known
 	Cluster          bool   // has no namespace
 	Custom           bool
-	WritesStatus     bool // there is no status subresource
+	Transitions      []transition.Rule // a CRD's rules on the whole object
+	WritesStatus     bool              // there is no status subresource
 	Locks            []Lock
 	Versions         []string // every apiVersion that a CRD has
 	Strategy
@@ -33,6 +35,7 @@ type CRD struct {
 	Group, Kind string
 	Versions    map[string]*Type
 	Storage     string // the version for an object that names none
+	First       *CRD   // what the first release read in it, for hashes
 }
 
 // Lock says when the server refuses a change at or below a path.

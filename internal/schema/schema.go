@@ -5,6 +5,7 @@ package schema
 
 import (
 	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/transition"
 	"github.com/steady/steady/internal/value"
 )
 
@@ -26,6 +27,7 @@ const (
 	JSON // arbitrary JSON, in which null and [] are values
 	List
 	Object
+	WordyDuration // a CRD's duration, which may also be "1d" or "2 weeks"
 )
 
 // Order says whether the order of a list means anything.
@@ -47,15 +49,18 @@ type Type struct {
 	Keys      []string // the fields that identify an item
 	Order     Order
 	OrderedIf func(list value.Value) bool // makes an exception to Unordered
-	Unique    string                      // another field that no two items may share
-	Nameless  bool                        // any number of items may lack that field
+	// Follows narrows that exception. For each item it returns the earlier ones that must stay ahead of it.
+	Follows  func(items []value.Value) [][]int
+	Unique   string // another field that no two items may share
+	Nameless bool   // any number of items may lack that field
 
 	// Objects.
-	Fields   map[string]*Field
-	Closed   bool // the server prunes members that are not described
-	Union    Union
-	Needs    []string // the members without any one of which the object is invalid
-	Resource *Resource
+	Fields    map[string]*Field
+	Closed    bool // the server prunes members that are not described; in a value of no stated Kind, at any depth
+	Preserves bool // it stores them as they are written, null and [] too
+	Union     Union
+	Needs     []string // the members without any one of which the object is invalid
+	Resource  *Resource
 	// Rewrite makes members canonical where that takes more than a default.
 	// It may modify the slice, but not the values.
 	Rewrite func(value.Members) value.Members
@@ -99,7 +104,6 @@ const (
 	DefaultedAsWhole                   // a default of {a: 1, b: 2}, here or below, gives no b once another manager keeps a
 	PresenceMatters                    // a StatefulSet gets rollingUpdate only if updateStrategy.type is omitted
 	Secret
-	Immutable // cannot change while it is set
 )
 
 // Field describes a place in an object or list.
@@ -111,6 +115,10 @@ type Field struct {
 	// Default is what absence means. DefaultIf computes that from the other members.
 	Default   value.Value
 	DefaultIf func(siblings value.Members) value.Value
+	// Zero, unless null, is what NullIsZero makes of a null: the default of a CRD's items.
+	Zero value.Value
+	// Transitions are a CRD's rules on how the value may change.
+	Transitions []transition.Rule
 	// ValidIf is false when the other members forbid this one.
 	ValidIf func(siblings value.Members) bool
 	// ServerSetIf knows, by its look, a list item that something other than the writer has added.

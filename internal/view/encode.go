@@ -144,7 +144,7 @@ func (v *View) encodeItem(list *Node, i int) bool {
 
 func (v *View) encodeList(n *Node) {
 	start := len(v.buf)
-	if length := n.Value.Len(); length > 1 && v.Unordered(n) {
+	if length := n.Value.Len(); length > 1 && (v.Unordered(n) || n.PartlyOrdered()) {
 		mark := v.sort(n)
 		unsorted := len(v.buf)
 		for _, s := range v.spans[mark:] {
@@ -177,8 +177,8 @@ func (v *View) encodeList(n *Node) {
 // span locates in the buffer an item's keys, each ended by a zero byte, and then the item.
 type span struct{ index, keys, item, end int }
 
-// sort encodes the items of a list and pushes their spans, by keys and then by
-// whole value. It returns the mark that pops them.
+// sort encodes the items of a list and pushes their spans: by rank if it is partly
+// ordered, then by keys, then by whole value. It returns the mark that pops them.
 func (v *View) sort(list *Node) (mark int) {
 	mark = len(v.spans)
 	keys, n := list.Keys(), list.Value.Len()
@@ -186,8 +186,15 @@ func (v *View) sort(list *Node) (mark int) {
 	for i := range n {
 		v.pushItem(list, i, keys)
 	}
+	var ranks []int
+	if list.PartlyOrdered() && !v.Unordered(list) {
+		ranks = v.ranks(list)
+	}
 	buf := v.buf
 	slices.SortFunc(v.spans[mark:], func(a, b span) int {
+		if ranks != nil && ranks[a.index] != ranks[b.index] {
+			return ranks[a.index] - ranks[b.index]
+		}
 		for x, y := buf[a.keys:a.item], buf[b.keys:b.item]; len(x) > 0; {
 			i, j := bytes.IndexByte(x, 0), bytes.IndexByte(y, 0)
 			if order := compareEncoded(x[:i], y[:j]); order != 0 {

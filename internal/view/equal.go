@@ -143,7 +143,10 @@ func (v *View) equalLists(a, b Node) bool {
 		if v.identical(x, y, a.depth) || v.equalItems(&a, &b, i, x, y) {
 			continue
 		}
-		return i < n-1 && v.Unordered(&a) && v.equalMultisets(&a, &b, i)
+		if i < n-1 && v.Unordered(&a) {
+			return v.equalMultisets(&a, &b, i)
+		}
+		return i < n-1 && a.PartlyOrdered() && v.encodeAlike(&a, &b)
 	}
 	return true
 }
@@ -166,7 +169,7 @@ func (v *View) equalRuledLists(a, b *Node) bool {
 	for i := range x {
 		same := Alike(&x[i].Node, &y[i].Node) && v.identical(x[i].Written, y[i].Written, a.depth)
 		if !same && !v.equal(&x[i].Node, &y[i].Node) {
-			return unordered && i < len(x)-1 && v.encodeAlike(a, b)
+			return (unordered || a.PartlyOrdered()) && i < len(x)-1 && v.encodeAlike(a, b)
 		}
 	}
 	return true

@@ -25,6 +25,8 @@ func (v *View) item(n, list *Node, i int, x value.Value) {
 	if list.Type != nil && list.Type.Kind == schema.List {
 		n.Field = list.Type.Elem
 		n.Type = n.Field.Type
+	} else if list.is(preserving) {
+		n.traits |= underExact
 	}
 	if v.withholds(list, x) {
 		n.traits |= secret

@@ -32,9 +32,11 @@ const (
 	inResource          // apiVersion and kind below here are only data
 	described           // by a built-in kind or a CRD, so that the schema is the server's
 	heldInStruct        // live is a Go struct, which shows no false, 0 or "" that omitempty hides
-	underExact          // at or below the path of an Exact rule
+	underExact          // at or below the path of an Exact rule, or what a CRD preserves
 	builtIn             // the server holds it in a Go struct; set only where an Exact rule may apply
+	schemaless          // within a value that a CRD allows but does not describe, so that its objects have no members
 
+	preserving // see [schema.Type.Preserves]
 	ignored
 	pruned      // ignored, since the CRD does not declare it
 	explicit    // a null that is a value
@@ -49,7 +51,7 @@ const (
 	oneText // the lowest of three bits that count the Texts around a node
 	texts   = 7 * oneText
 
-	inherited = secret | locked | exact | verbatim | inResource | described | heldInStruct | underExact | builtIn | texts
+	inherited = secret | locked | exact | verbatim | inResource | described | heldInStruct | underExact | builtIn | schemaless | texts
 )
 
 func (n *Node) is(t traits) bool { return n.traits&t != 0 }
@@ -77,6 +79,9 @@ func (n *Node) Locked() bool { return n.is(locked) }
 
 // Described reports whether n's schema is the server's, not a guess from a Go type.
 func (n *Node) Described() bool { return n.is(described) && n.Type != nil }
+
+// InDescribed reports whether the resource that n is in has the server's schema, whether or not that describes n.
+func (n *Node) InDescribed() bool { return n.is(described) }
 
 // Depth returns the number of steps from the root.
 func (n *Node) Depth() int { return int(n.depth) }
@@ -190,7 +195,7 @@ func (n *Node) fold(present bool) {
 		case n.is(exact|nullCounts) || n.Field.Has(schema.KeepNull):
 			n.traits |= explicit
 		case n.Field.Has(schema.NullIsZero):
-			n.Value = zeroOf(n.Type)
+			n.Value = zeroOf(n.Field)
 		}
 	case value.List:
 		if n.Value.Len() == 0 && !n.keepsEmptyList() {
@@ -213,7 +218,15 @@ func (n *Node) fit() {
 	if n.Type == nil {
 		return
 	}
+	if n.Type.Preserves {
+		n.traits |= preserving
+	}
 	switch kind := n.Kind(); {
+	case n.Type.Kind == schema.Unknown:
+		if n.Type.Closed {
+			n.traits |= schemaless
+		}
+		n.Type = nil
 	case n.Type.Kind == schema.JSON:
 		n.Type, n.traits = nil, n.traits|exact|inResource
 	case kind == value.List && n.Type.Kind != schema.List, kind == value.Object && n.Type.Kind != schema.Object:
@@ -225,8 +238,11 @@ func (n *Node) fit() {
 	}
 }
 
-func zeroOf(t *schema.Type) value.Value {
-	switch t.Kind {
+func zeroOf(f *schema.Field) value.Value {
+	if f.Zero.Kind() != value.Null {
+		return f.Zero
+	}
+	switch f.Type.Kind {
 	case schema.String, schema.Bytes:
 		return value.Of("")
 	case schema.Number, schema.IntOrString, schema.Quantity, schema.Millis:

@@ -118,7 +118,7 @@ func (v *View) order(list *Node) []int {
 	if list.IsCommandLine() {
 		return v.flagOrder(list)
 	}
-	if length := list.Value.Len(); length < 2 || !v.Unordered(list) {
+	if length := list.Value.Len(); length < 2 || !v.Unordered(list) && !list.PartlyOrdered() {
 		indexes := make([]int, length)
 		for i := range indexes {
 			indexes[i] = i

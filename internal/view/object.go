@@ -142,8 +142,10 @@ func (v *View) written(n *Node, o *Object, s *value.Member, present bool) {
 		if n.Field.Has(schema.Secret) {
 			n.traits |= secret
 		}
-	} else if o.Type != nil && o.Type.Closed {
+	} else if o.Type != nil && o.Type.Closed || o.is(schemaless) {
 		n.traits |= ignored | pruned
+	} else if o.is(preserving) {
+		n.traits |= underExact
 	}
 	if o.rules != nil {
 		n.rules = o.rules.Member(s.Name, alias)

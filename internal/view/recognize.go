@@ -85,6 +85,9 @@ func (v *View) fromCRD(apiVersion, kind string, goType *value.Type) *schema.Type
 		if crd.Kind != kind || apiVersion != "" && crd.Group != group {
 			continue
 		}
+		if v.purpose == Hashing {
+			crd = crd.First
+		}
 		if t := crd.Versions[version]; t != nil {
 			return t
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/steady/steady/internal/duration"
 	"github.com/steady/steady/internal/quantity"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
@@ -22,7 +23,7 @@ func (n *Node) reading() schema.Kind {
 		return schema.Unknown
 	}
 	switch n.Type.Kind {
-	case schema.Quantity, schema.Millis, schema.Duration, schema.Time, schema.Bytes:
+	case schema.Quantity, schema.Millis, schema.Duration, schema.WordyDuration, schema.Time, schema.Bytes:
 		return n.Type.Kind
 	default:
 		return schema.Unknown
@@ -48,6 +49,9 @@ func (n *Node) appendRespelled(dst []byte) ([]byte, bool) {
 	case schema.Duration:
 		d, err := time.ParseDuration(n.Value.Text())
 		return append(dst, d.String()...), err == nil
+	case schema.WordyDuration:
+		d, ok := duration.Parse(n.Value.Text())
+		return append(dst, d.String()...), ok
 	case schema.Time:
 		text := n.Value.Text()
 		utc := value.InUTC(text)
