@@ -57,32 +57,35 @@ func driftCases(tb testing.TB) []driftCase {
 
 func TestRecordedVerdicts(t *testing.T) {
 	for _, c := range driftCases(t) {
-		t.Run(c.Name, func(t *testing.T) {
-			before := marshal(t, c)
-			for _, previous := range []object{nil, c.Previous} {
-				w := c.writer()
-				w.Previous = previous
-				merged, report, err := diff.Merge(c.Desired, c.Live, w, c.rules()...)
-				require.NoError(t, err)
-				require.Equal(t, c.Drift, !report.Empty(), "previous: %t\n%v", previous != nil, report)
-				assert.Equal(t, c.Immutable, report.Immutable(), "%v", report)
-				if c.WantNote {
-					assert.NotEmpty(t, report.Notes)
-				}
-				if c.WantRefusal {
-					assert.Regexp(t, "the server (may )?refuse", fmt.Sprint(report.Notes))
-				}
-				if report.Empty() {
-					assert.Equal(t, c.Live, merged)
-				}
-
-				again, err := diff.Drift(c.Desired, merged, w, c.rules()...)
-				require.NoError(t, err)
-				assert.Empty(t, again.Changes, "after Merge")
-			}
-			assert.Equal(t, before, marshal(t, c), "an input was modified")
-		})
+		t.Run(c.Name, func(t *testing.T) { checkVerdict(t, c) })
 	}
+}
+
+func checkVerdict(t *testing.T, c driftCase) {
+	t.Helper()
+	before := marshal(t, c)
+	for _, previous := range []object{nil, c.Previous} {
+		w := c.writer()
+		w.Previous = previous
+		merged, report, err := diff.Merge(c.Desired, c.Live, w, c.rules()...)
+		require.NoError(t, err)
+		require.Equal(t, c.Drift, !report.Empty(), "previous: %t\n%v", previous != nil, report)
+		assert.Equal(t, c.Immutable, report.Immutable(), "%v", report)
+		if c.WantNote {
+			assert.NotEmpty(t, report.Notes)
+		}
+		if c.WantRefusal {
+			assert.Regexp(t, "the server (may )?refuse", fmt.Sprint(report.Notes))
+		}
+		if report.Empty() {
+			assert.Equal(t, c.Live, merged)
+		}
+
+		again, err := diff.Drift(c.Desired, merged, w, c.rules()...)
+		require.NoError(t, err)
+		assert.Empty(t, again.Changes, "after Merge")
+	}
+	assert.Equal(t, before, marshal(t, c), "an input was modified")
 }
 
 func TestNothingRemovedIsNotedAsKept(t *testing.T) {

@@ -62,7 +62,7 @@ func TestScenarios(t *testing.T) {
 	}
 	t.Run("the judge can fail", func(t *testing.T) { testJudgeCanFail(t, server) })
 	if *update && !t.Failed() {
-		writeRecords(t, records)
+		writeRecords(t, recordFile, records)
 	}
 	recorded := readRecords(t)
 	for _, r := range records {
@@ -140,7 +140,7 @@ func withNulls(v any) any {
 	return v
 }
 
-func writeRecords(t *testing.T, records []record) {
+func writeRecords(t *testing.T, file string, records []record) {
 	t.Helper()
 	var text []byte
 	for _, r := range records {
@@ -148,7 +148,7 @@ func writeRecords(t *testing.T, records []record) {
 		require.NoError(t, err)
 		text = append(append(text, line...), '\n')
 	}
-	require.NoError(t, os.WriteFile(recordFile, text, 0o644))
+	require.NoError(t, os.WriteFile(file, text, 0o644))
 }
 
 func readRecords(t *testing.T) map[string]record {
