@@ -9,7 +9,8 @@
 // one, and numbers compare exactly, whatever their Go type. Lists are ordered
 // until a rule says otherwise. The built-in kinds of Kubernetes need no rules:
 // typed, unstructured or decoded, they are known with their defaults, their
-// quantities and the lists whose order means nothing.
+// quantities and the lists whose order means nothing. For values that JSON
+// does not show, such as structs with unexported fields, see [GoFields].
 //
 // The canonical form is for comparing. Write the original.
 //

@@ -3,9 +3,11 @@ package normalize_test
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"log"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/normalize"
@@ -193,4 +195,23 @@ func ExampleLeader() {
 	// Output:
 	// node2
 	// node2
+}
+
+func ExampleGoFields() {
+	type backend struct {
+		host    string
+		timeout time.Duration
+		lastErr error
+	}
+	before := []backend{{host: "b", timeout: time.Minute}, {host: "a"}}
+	after := []backend{{host: "a", lastErr: io.EOF}, {host: "b", timeout: time.Second}}
+
+	report, _ := diff.Diff(before, after, normalize.GoFields(), normalize.Keyed(".", "host"))
+	fmt.Println(report)
+	sorted, _ := normalize.Normalize(before, normalize.GoFields(), normalize.AnyOrder())
+	fmt.Println(sorted[0].host, sorted[1].host)
+	// Output:
+	// [host=a].lastErr: added {"*errors.errorString": "EOF"}
+	// [host=b].timeout: "1m0s" → "1s"
+	// a b
 }

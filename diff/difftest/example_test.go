@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -33,6 +34,38 @@ func ExampleEqual() {
 	// Not equal (want → got):
 	// port: 80 → 8080
 	// rules that matched nothing: Ignore(`prot`)
+}
+
+func ExampleContains() {
+	var t printer
+	got := balancer{backends: []backend{{"a", 80}, {"b", 443}}, timeout: time.Minute}
+
+	fmt.Println(difftest.Contains(t, balancer{backends: []backend{{host: "b"}}}, got))
+	difftest.Contains(t, balancer{timeout: time.Second}, got)
+	// Output:
+	// true
+	// Not contained (want → got):
+	// timeout: "1s" → "1m0s"
+}
+
+func ExampleGolden() {
+	var t printer
+	got := site{Name: "shop", Hosts: []string{"b.example.com", "a.example.com"}}
+
+	fmt.Println(difftest.Golden(t, "testdata/site.yaml", got))
+	// Output: true
+}
+
+func ExampleMatch() {
+	// With Gomega: Expect(got).To(difftest.Match(want, normalize.AnyOrder()))
+	matcher := difftest.Match([]backend{{"a", 1}, {"b", 2}}, normalize.AnyOrder())
+
+	fmt.Println(matcher.Match([]backend{{"b", 2}, {"a", 1}}))
+	fmt.Println(matcher.FailureMessage([]backend{{"b", 2}}))
+	// Output:
+	// true <nil>
+	// Not equal (want → got):
+	// [0]: removed {"host": "a", "port": 1}
 }
 
 func ExampleNoDrift() {

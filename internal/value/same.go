@@ -12,7 +12,9 @@ import (
 // Same reports whether a and b are readable and hold identical data in the same
 // Go types. It runs no marshaler. True means that they are one JSON value. False
 // decides nothing: int64(1) and float64(1) are not Same, and yet equal.
-func Same(a, b Value) bool {
+func Same(a, b Value) bool { return same(a, b, visit{}) }
+
+func same(a, b Value, in visit) bool {
 	if a.t != b.t || a.t == nil {
 		return a.t == b.t
 	}
@@ -24,7 +26,7 @@ func Same(a, b Value) bool {
 	case builtClass, unsupportedClass:
 		return false
 	default:
-		return a.t.same(a.rv, b.rv, visit{})
+		return a.t.same(a.rv, b.rv, in)
 	}
 }
 
@@ -32,15 +34,16 @@ func Same(a, b Value) bool {
 func (v Value) Is(w Value) bool { return v == w }
 
 // Sound reports whether all of v is known to be readable. False means only that it may not be.
-func (v Value) Sound() bool { return v.t == nil || v.t.sound || Same(v, v) }
+func (v Value) Sound() bool { return v.t == nil || v.t.sound || same(v, v, visit{self: true}) }
 
 // visit is the state of one comparison.
 type visit struct {
 	depth int32
 	// Within a marshaler any field may matter, so all are compared, unless the struct is guarded.
 	opaque  bool
+	self    bool // the two are one value, so only what may be unreadable needs a look
 	reading Reading
-	// landmark is a pointer on the way down, replaced each time the depth has doubled. A cycle meets it again (Brent's method).
+	// landmark is a pointer on the way down, replaced each time the depth has doubled.
 	landmark      uintptr
 	landmarkDepth int32
 }
@@ -50,6 +53,8 @@ func (t *Type) same(a, b reflect.Value, in visit) bool {
 		return false
 	}
 	switch {
+	case in.self && t.sound:
+		return true
 	case t.leaf != nil:
 		return t.leaf.same(a, b)
 	case t.atomic:
@@ -79,6 +84,9 @@ func (t *Type) same(a, b reflect.Value, in visit) bool {
 	if a.IsNil() || b.IsNil() {
 		return a.IsNil() == b.IsNil()
 	}
+	if t.reading != JSON && t.goKind != reflect.Interface && in.revisits(a.Pointer()) {
+		return false
+	}
 	switch t.goKind {
 	case reflect.Pointer:
 		return t.samePointee(a, b, in)
@@ -96,6 +104,17 @@ func (t *Type) same(a, b reflect.Value, in visit) bool {
 	}
 }
 
+// revisits reports whether the way down has passed this address before, as it soon does in a cycle (Brent's method).
+func (in *visit) revisits(address uintptr) bool {
+	if address == in.landmark {
+		return true
+	}
+	if in.depth >= 2*in.landmarkDepth {
+		in.landmark, in.landmarkDepth = address, in.depth
+	}
+	return false
+}
+
 func (in visit) under(r Reading) visit {
 	in.reading = r
 	return in
@@ -109,11 +128,6 @@ func (t *Type) samePointee(a, b reflect.Value, in visit) bool {
 		return true
 	case in.opaque && t.goType == reflect.TypeFor[*time.Location]():
 		return false // time.Local is filled in on first use
-	case t.reading == JSON:
-	case a.Pointer() == in.landmark:
-		return false
-	case in.depth >= 2*in.landmarkDepth:
-		in.landmark, in.landmarkDepth = a.Pointer(), in.depth
 	}
 	return t.elem.same(a.Elem(), b.Elem(), in)
 }
@@ -127,7 +141,7 @@ func (t *Type) sameStruct(a, b reflect.Value, in visit) bool {
 	if in.opaque && t.guarded || !in.opaque && (t.unexported != "" || t.tagErr != nil) {
 		return false
 	}
-	if t.unlocks && !(a.CanAddr() && b.CanAddr()) {
+	if t.unlocks && (!a.CanAddr() || !b.CanAddr()) {
 		a, b = addressOf(a).Elem(), addressOf(b).Elem()
 	}
 	for i, s := range t.slots {
@@ -253,6 +267,9 @@ func sameAny(a, b any, in visit) bool {
 		}
 		if len(x) == 0 {
 			return true
+		}
+		if in.reading != JSON && in.revisits(reflect.ValueOf(a).Pointer()) {
+			return false
 		}
 		for name, member := range x {
 			if other, ok := y[name]; !ok || !sameAny(member, other, in) {

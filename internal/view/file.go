@@ -119,32 +119,57 @@ func (in *importer) object(tree value.Value, model Node, place path.Place) value
 	return model.origin(value.Object).WithMembers(members).WithLabel(model.Label())
 }
 
-// list models each item on one that exports alike, since an interface may hold any type at any position, and else on the nearest.
 func (in *importer) list(tree value.Value, model Node, place path.Place) value.Value {
-	v, n := in.view, model.Value.Len()
-	spell := func(plain any) string {
-		text, _ := json.Marshal(plain) // plain values always marshal
-		return string(text)
-	}
-	positions := map[string]int{}
-	for j := 0; j < n && model.goType.MayHoldInterface(); j++ {
-		item := v.Item(&model, j)
-		positions[spell(v.Export(item))], positions[item.Label()] = j, j
-	}
-	items := tree.Items()
+	items, models := tree.Items(), in.models(&model)
 	for i, item := range items {
-		j := min(i, max(n-1, 0))
-		if len(positions) > 0 {
-			plain, _ := item.Plain()
-			if twin, ok := positions[spell(plain)]; ok {
-				j = twin
-			} else if label := item.Get(typeKey).Text(); label != "" && label != model.Value.Index(j).Label() {
-				j = positions[label]
-			}
-		}
-		items[i] = in.value(item, v.ItemHolding(&model, i, model.Value.Index(j)), place.Index(i))
+		items[i] = in.value(item, in.view.ItemHolding(&model, i, models.of(item, i)), place.Index(i))
 	}
 	return model.origin(value.List).WithItems(items).WithLabel(model.Label())
+}
+
+// itemModels finds the item of a list that one in a file stands for. An interface may hold any type at any position.
+type itemModels struct {
+	list              value.Value
+	byContent, byType map[string]value.Value
+}
+
+func (in *importer) models(list *Node) itemModels {
+	m := itemModels{list.Value, map[string]value.Value{}, map[string]value.Value{}}
+	for i := 0; i < list.Value.Len() && list.goType.MayHoldInterface(); i++ {
+		item := in.view.Item(list, i)
+		exported := value.Of(in.view.Export(item))
+		for _, form := range []value.Value{exported, exported.Get(valueKey)} { // a file that was written as JSON has no labels
+			m.byContent[contentOf(form)], m.byType[typeOf(form)] = item.Written, item.Written
+		}
+	}
+	return m
+}
+
+// of returns an item with the same content, or else with the same label or kind, or else the nearest.
+func (m itemModels) of(item value.Value, i int) value.Value {
+	if len(m.byContent) > 0 {
+		if twin, ok := m.byContent[contentOf(item)]; ok && item.Kind() != value.Null {
+			return twin
+		}
+		if name := typeOf(item); name != "" {
+			return m.byType[name]
+		}
+	}
+	return m.list.Index(min(i, m.list.Len()-1))
+}
+
+func contentOf(tree value.Value) string {
+	plain, _ := tree.Plain() // neither fails for plain values
+	text, _ := json.Marshal(plain)
+	return string(text)
+}
+
+// typeOf returns the label of a value in a file, or the kind of a Kubernetes object.
+func typeOf(tree value.Value) string {
+	if tree.Get("apiVersion").IsZero() {
+		return tree.Get(typeKey).Text()
+	}
+	return tree.Get("apiVersion").Text() + " " + tree.Get("kind").Text()
 }
 
 // importScalar reads a scalar as n's Go type spells it, such as a time in another zone.
