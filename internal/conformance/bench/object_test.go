@@ -49,9 +49,9 @@ func equal(x, y any) func() bool {
 	}
 }
 
-func drifts(changes int, desired, live any, w diff.Writer) func() bool {
+func drifts(changes int, desired, live any, w diff.Writer, rules ...normalize.Rule) func() bool {
 	return func() bool {
-		r, err := diff.Drift(desired, live, w)
+		r, err := diff.Drift(desired, live, w, rules...)
 		return len(r.Changes) == changes && err == nil
 	}
 }
