@@ -31,8 +31,7 @@ func Diff(a, b any, rules ...normalize.Rule) (Report, error) {
 			r.identify(v, x, y)
 			r.noteKindless(v, x, y, "")
 		}
-		r.noteUnparsed(v, x.MaskedLike(y))
-		r.noteUnparsed(v, y.MaskedLike(x))
+		r.noteUnparsed(v, x.MaskedLike(y), y.MaskedLike(x))
 	})
 	if err != nil {
 		return Report{}, err

@@ -99,7 +99,6 @@ type judgement struct {
 	write   predict.Result
 
 	leavesBehind bool // apply keeps something that creating desired would not give
-	deviated     *[]predict.Deviation
 }
 
 // drift judges a write, and then calls use, unless that is nil.
@@ -159,12 +158,4 @@ func (j *judgement) isObject() bool {
 
 func (j *judgement) has(kind schema.NoteKind) bool {
 	return slices.ContainsFunc(j.write.Notes, func(n schema.Note) bool { return n.Kind == kind })
-}
-
-func (j *judgement) deviations() []predict.Deviation {
-	if j.deviated == nil {
-		found := j.write.Deviations(j.view)
-		j.deviated = &found
-	}
-	return *j.deviated
 }

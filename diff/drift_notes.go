@@ -45,8 +45,7 @@ func (j *judgement) noteWrite() {
 		j.noteDeviations()
 	}
 	j.notePruned(j.view, j.write.Desired)
-	j.noteUnparsed(j.view, j.write.Desired)
-	j.noteUnparsed(j.view, j.write.Live)
+	j.noteUnparsed(j.view, j.write.Desired, j.write.Live)
 	j.noteManagers()
 }
 
@@ -128,12 +127,10 @@ func (j *judgement) noteUnknown() {
 // noteDeviations notes what an apply of desired itself would do that the report does not say.
 func (j *judgement) noteDeviations() {
 	var places []string
-	for _, d := range j.deviations() {
-		switch {
-		case d.Kind == predict.PinnedOnly:
-		case d.Kind == predict.InOrder && j.resource().Refuses(d.Names, j.reordering(d)):
+	for _, d := range j.write.Deviations(j.view, false) {
+		if d.Kind == predict.InOrder && j.resource().Refuses(d.Names, j.reordering(d)) {
 			j.note(d.Place, "differs only in order, but the server refuses an apply of desired itself, which reorders it: send ApplyBody's result")
-		default:
+		} else {
 			places = append(places, d.Place.String())
 		}
 	}

@@ -146,7 +146,7 @@ func (j *judgement) noteLosses() {
 	} else if !j.write.HasManagedFields() && j.leavesUnowned() {
 		j.note("", notReplaced+"it has more than Previous and desired do, which a new object would lack")
 	}
-	for _, d := range j.deviations() {
+	for _, d := range j.write.Deviations(j.view, true) {
 		if d.Kind == predict.Pinned || d.Kind == predict.PinnedOnly {
 			j.note(d.Place, notReplaced+"a new object would not have this ignored or initial value")
 		}
@@ -184,5 +184,5 @@ func (j *judgement) replacesPods() bool {
 	inTemplate := func(d predict.Deviation) bool {
 		return len(d.Names) >= len(r.PodTemplate) && slices.Equal(d.Names[:len(r.PodTemplate)], r.PodTemplate)
 	}
-	return differsFromLive(j.write.Desired) || slices.ContainsFunc(j.deviations(), inTemplate)
+	return differsFromLive(j.write.Desired) || slices.ContainsFunc(j.write.Deviations(j.view, false), inTemplate)
 }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
 )
 
 // entry is one element of managedFields.
@@ -51,7 +53,7 @@ type fieldSet struct {
 }
 
 func (c fieldSet) claimsItself() bool {
-	return c.set.Get(".").Kind() != value.Null || len(c.set.Members(nil)) == 0
+	return c.set.Get(".").Kind() != value.Null || c.set.IsEmptyObject()
 }
 
 func (p *Cursor) malformed(e *entry, cause error) {
@@ -59,7 +61,7 @@ func (p *Cursor) malformed(e *entry, cause error) {
 }
 
 func (p *Cursor) addClaim(e *entry, set value.Value) {
-	switch set = set.Peel(); set.Kind() {
+	switch set = parsed.resolve(set); set.Kind() {
 	case value.Null:
 	case value.Object:
 		p.claims = append(p.claims, fieldSet{e, set})
@@ -85,36 +87,72 @@ func (p *Cursor) element(e *entry, name string) (item value.Value, keyed, ok boo
 
 // itemLookup finds a list's items, by identity, in its claims and in Previous.
 type itemLookup struct {
-	claims   map[string][]fieldSet
+	bare     view.Node // the list as the server sees it, without the caller's rules
+	asked    int
+	claims   map[string][]fieldSet // nil until several items have been asked about
 	previous map[string]int
 }
 
 func (p *Cursor) resolveItem() {
 	list := p.parent
-	// The server knows nothing of the caller's rules.
-	bare := list.live.WithoutRules()
-	identity := func(item value.Value) string { return p.view.Identity(p.view.ItemHolding(&bare, 0, item), p.keys) }
 	if list.items == nil {
-		list.items = &itemLookup{map[string][]fieldSet{}, map[string]int{}}
-		for _, c := range list.claims {
-			for _, m := range c.set.Members(nil) {
-				if item, _, ok := p.element(c.entry, m.Name); ok {
-					id := identity(item)
-					list.items.claims[id] = append(list.items.claims[id], fieldSet{c.entry, m.Value})
-				}
-			}
-		}
+		list.items = &itemLookup{bare: list.live.WithoutRules()}
 		for i, item := range list.previous.Value.Items() {
-			list.items.previous[identity(item)] = i
+			if list.items.previous == nil {
+				list.items.previous = map[string]int{}
+			}
+			list.items.previous[p.identity(item)] = i
 		}
 	}
-	id := identity(p.live.Written)
-	for _, c := range list.items.claims[id] {
-		p.addClaim(c.entry, c.set)
-	}
+	id := p.identity(p.live.Written)
 	if i, ok := list.items.previous[id]; ok {
 		p.previous = p.view.Item(&list.previous, i)
 	}
+
+	// Most lists are asked about one item, which another manager has added. Reading all keys for it would be wasted.
+	const few = 4
+	claims := list.items.claims
+	if list.items.asked++; list.items.asked <= few {
+		claims = p.indexItems(p.telltale())
+	} else if claims == nil {
+		claims = p.indexItems("")
+		list.items.claims = claims
+	}
+	for _, c := range claims[id] {
+		p.addClaim(c.entry, c.set)
+	}
+}
+
+func (p *Cursor) identity(item value.Value) string {
+	return p.view.Identity(p.view.ItemHolding(&p.parent.items.bare, 0, item), p.keys)
+}
+
+// telltale returns a text that any key of p's item has in it, unless that has an escape: DEBUG for k:{"name":"DEBUG"}.
+func (p *Cursor) telltale() string {
+	for _, key := range p.keys {
+		f := p.live.Type.Field(key)
+		if f != nil && f.Type != nil && f.Type.Kind == schema.String && f.Default.Kind() == value.Null && f.DefaultIf == nil {
+			return p.live.Written.Get(key).Text()
+		}
+	}
+	return ""
+}
+
+// indexItems returns the claims on the items beside p, by identity. It passes over keys that lack a telltale.
+func (p *Cursor) indexItems(telltale string) map[string][]fieldSet {
+	index := map[string][]fieldSet{}
+	for _, c := range p.parent.claims {
+		for name := range c.set.Names() {
+			if !strings.Contains(name, telltale) && !strings.Contains(name, `\`) {
+				continue
+			}
+			if item, _, ok := p.element(c.entry, name); ok {
+				id := p.identity(item)
+				index[id] = append(index[id], fieldSet{c.entry, c.set.Get(name)})
+			}
+		}
+	}
+	return index
 }
 
 // Shape is what managedFields reveal of how the server merges a list or object.

@@ -29,9 +29,9 @@ const (
 	PinnedOnly               // ignored or initial, and desired has none
 )
 
-// Deviations returns where After deviates from Desired.
-func (r *Result) Deviations(v *view.View) []Deviation {
-	f := finder{predictor: predictor{view: v, custom: isCustom(r.Live.Type)}}
+// Deviations returns where After deviates from Desired. Those of the kind [PinnedOnly] take longer to find.
+func (r *Result) Deviations(v *view.View, pinnedOnlyToo bool) []Deviation {
+	f := finder{predictor: predictor{view: v, custom: isCustom(r.Live.Type)}, pinnedOnlyToo: pinnedOnlyToo}
 	f.compare(r.Desired.Written, r.After, spot{})
 	return f.found
 }
@@ -39,7 +39,12 @@ func (r *Result) Deviations(v *view.View) []Deviation {
 // finder walks desired and a prediction in step.
 type finder struct {
 	predictor
-	found []Deviation
+	pinnedOnlyToo bool
+	found         []Deviation
+}
+
+func (f *finder) wantsPinnedOnly(after *view.Node) bool {
+	return f.pinnedOnlyToo && after.MayHoldPinned()
 }
 
 // spot is where a finder stands. It is spelled out only for a deviation.
@@ -72,7 +77,7 @@ func (f *finder) compare(desired value.Value, after view.Node, at spot) {
 	case after.Depth() > maxDepth || after.Pruned() || after.Field.Has(schema.Bookkeeping|schema.ReadOnly):
 	case after.Ignored() || after.Pinned():
 		f.comparePinned(desired, after, &at)
-	case kind == value.Null && !after.MayHoldPinned():
+	case !f.wantsPinnedOnly(&after) && (kind == value.Null || f.view.Repeats(desired, after.Written)):
 	case after.Written.Kind() == value.Object:
 		f.members(desired, after.Holding(after.Written), &at)
 	case after.Written.Kind() == value.List:
@@ -88,7 +93,7 @@ func (f *finder) comparePinned(desired value.Value, after view.Node, at *spot) {
 		if !f.view.Equal(bare, f.view.Unpinned(after.Holding(desired))) {
 			f.add(Pinned, at)
 		}
-	case !bare.Absent() && (bare.Field == nil || !f.view.Equal(bare, bare.Holding(bare.Field.Default))):
+	case f.pinnedOnlyToo && !bare.Absent() && (bare.Field == nil || !f.view.Equal(bare, bare.Holding(bare.Field.Default))):
 		f.add(PinnedOnly, at)
 	}
 }
@@ -102,7 +107,7 @@ func (f *finder) members(desired value.Value, after view.Node, at *spot) {
 			return
 		}
 		switch {
-		case !w.Present && !after.MayHoldPinned(), f.view.Identical(&got, &w, &g):
+		case !w.Present && !f.wantsPinnedOnly(&after), f.view.Identical(&got, &w, &g):
 		case after.Depth() == 0 && after.Type.IgnoresWriteOf(w.Member, got.Members):
 		default:
 			f.compare(w.Value, f.view.Child(&got, g), spot{parent: at, name: w.Name})

@@ -14,11 +14,12 @@ const maxDepth = 128
 
 // predictor merges desired into live once.
 type predictor struct {
-	view        *view.View
-	apply       bool
-	custom      bool     // live is a custom resource
-	unsent      []string // see [Result.unsent]
-	reallocated []string // see [schema.Strategy]
+	view         *view.View
+	apply        bool
+	custom       bool     // live is a custom resource
+	seeksUnowned bool     // somebody will ask about unowned
+	unsent       []string // see [Result.unsent]
+	reallocated  []string // see [schema.Strategy]
 
 	notes   []schema.Note
 	unowned bool // live keeps something that desired lacks and no other manager claims

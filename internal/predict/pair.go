@@ -55,7 +55,7 @@ func (p *predictor) editedItem(desired value.Value, live view.Node) (result valu
 	start := len(p.notes)
 	result, changed = p.merge(desired, live, site{})
 	p.notes = p.notes[:start]
-	f := finder{predictor: predictor{view: p.view, custom: p.custom}}
+	f := finder{predictor: predictor{view: p.view, custom: p.custom}, pinnedOnlyToo: true}
 	if f.compare(desired, live.Holding(result), spot{}); changed && len(f.found) == 0 {
 		return p.copyOf(desired), true
 	}

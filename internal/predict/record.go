@@ -27,7 +27,7 @@ func (p *predictor) recordEvicted(place path.Place, start int) {
 
 // record notes whose value it is that live keeps.
 func (p *predictor) record(owners owner.Owners, live *view.Node, at site) {
-	p.unowned = p.unowned || mayHoldUnowned(owners, live, at)
+	p.unowned = p.unowned || p.seeksUnowned && p.mayHoldUnowned(owners, live, at)
 	if !at.owner.InMetadata() {
 		for _, manager := range owners.Managers {
 			p.note(schema.Added, at.place, manager)
@@ -36,15 +36,40 @@ func (p *predictor) record(owners owner.Owners, live *view.Node, at site) {
 }
 
 // mayHoldUnowned reports whether a kept value may be, or hold, a leftover of the writer's earlier writes.
-func mayHoldUnowned(owners owner.Owners, live *view.Node, at site) bool {
+func (p *predictor) mayHoldUnowned(owners owner.Owners, live *view.Node, at site) bool {
 	othersClaim := len(owners.Managers) > 0
 	switch {
 	case live.Field.SetByServer(live.Value):
 		return false
 	case at.owner.InMetadata():
 		return owners.Theirs && !othersClaim // claimed under the writer's own name, by an update
+	case !othersClaim || live.Depth() > maxDepth:
+		return true
+	case live.Kind() == value.List:
+		return p.mayHoldUnownedItem(live, at)
+	case live.Kind() != value.Object || isAtomic(live.Value, live, at):
+		return false
 	}
-	return !othersClaim || live.Kind() == value.Object || live.Kind() == value.List
+	// An injected sidecar is usually all the injector's, but for its defaults.
+	o := p.view.OpenWritten(*live)
+	defer p.view.Release(&o)
+	return slices.ContainsFunc(o.Members, func(m value.Member) bool {
+		slot := view.Slot{Member: m, Present: true}
+		part := p.view.Child(&o, slot)
+		below := site{owner: at.owner.Member(m.Name, part)}
+		if !p.mayHoldUnowned(below.owner.Owners(), &part, below) {
+			return false
+		}
+		return part.Field.Has(schema.PresenceMatters|schema.DefaultedAsWhole) || !p.view.IsDefault(&o, slot)
+	})
+}
+
+func (p *predictor) mayHoldUnownedItem(list *view.Node, at site) bool {
+	shape := listShape(list, at)
+	return shape.Granular && slices.ContainsFunc(p.view.Entries(list), func(item view.Entry) bool {
+		below := site{owner: at.owner.Item(item.Node, shape.Keys)}
+		return p.mayHoldUnowned(below.owner.Owners(), &item.Node, below)
+	})
 }
 
 // recordKept records the kept members that make the object differ from desired.

@@ -49,6 +49,7 @@ func Write(v *view.View, r Request) (Result, error) {
 	v.Validate(w.Desired)
 	owners := owner.Root(v, w.Live, owner.Writer{Manager: r.Manager, Apply: r.Apply, Previous: w.Previous.Written, Guess: r.Guess})
 	p := predictor{view: v, apply: r.Apply, custom: isCustom(w.Live.Type), unsent: w.unsent}
+	p.seeksUnowned = r.Apply || !owners.HasEntries() // an update removes all that the writer has an entry for
 	after, changed := p.root(w.Desired.Written, w.Live, owners, owners.Guessed())
 	w.After, w.Changed, w.Notes = w.Live.Holding(after), changed, append(w.Notes, p.notes...)
 	w.owners, w.asked, w.unowned = owners, p.asked, p.unowned

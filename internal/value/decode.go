@@ -1,11 +1,7 @@
 package value
 
 import (
-	"encoding/json"
 	"fmt"
-	"reflect"
-	"slices"
-	"strings"
 
 	"github.com/steady/steady/internal/jsonscan"
 )
@@ -57,20 +53,4 @@ func (d *decoder) value(depth int) any {
 		return text
 	}
 	return d.Literal()
-}
-
-// shallowObject reads the names of an object whose brace has been read, and leaves each value as raw JSON.
-func (d *decoder) shallowObject() (Members, error) {
-	var members Members
-	var raws []json.RawMessage
-	for d.More(len(members) == 0, '}') {
-		name, _ := d.Key()
-		members, raws = append(members, Member{Name: name}), append(raws, d.Raw())
-	}
-	rawType := TypeOf(reflect.TypeFor[json.RawMessage]())
-	for i := range members {
-		members[i].Value = Value{reflect.ValueOf(&raws[i]).Elem(), rawType}
-	}
-	slices.SortStableFunc(members, func(a, b Member) int { return strings.Compare(a.Name, b.Name) })
-	return members, d.end()
 }

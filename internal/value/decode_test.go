@@ -28,15 +28,12 @@ func FuzzDecode(f *testing.F) {
 			return
 		}
 		require.Equal(t, json.Valid(data), err == nil)
-		peeled, peelErr := value.Of(json.RawMessage(data)).Peel().Plain()
 		if err != nil {
 			return
 		}
 
-		plain, err := value.Of(got).Plain()
+		_, err = value.Of(got).Plain()
 		require.NoError(t, err)
-		require.NoError(t, peelErr)
-		require.Equal(t, plain, peeled)
 
 		var want any
 		decoder := json.NewDecoder(bytes.NewReader(data))

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/steady/steady/internal/printable"
-
-	"github.com/steady/steady/internal/jsonscan"
 )
 
 // addressOf returns a pointer to rv, or to a copy of it.
@@ -92,23 +90,11 @@ func InUTC(text string) string {
 	return t.UTC().Format(time.RFC3339Nano)
 }
 
-// Peel is like [Value.Resolve] for an object, but leaves the JSON of each member
-// unread until it is asked for. Syntax errors within a member come up only then.
-func (v Value) Peel() Value {
+// MarshaledJSON returns what v's own MarshalJSON writes, if it has one that succeeds. The caller must not modify it.
+func (v Value) MarshaledJSON() (text []byte, ok bool) {
 	if !v.t.IsMarshaler() {
-		return v
+		return nil, false
 	}
-	raw, isJSON, err := v.runMarshaler()
-	if err != nil || !isJSON {
-		return v.marshal()
-	}
-	d := decoder{Scanner: jsonscan.New(raw)}
-	if !d.Accept('{') {
-		return v.marshal()
-	}
-	members, err := d.shallowObject()
-	if err != nil {
-		return invalid(&MarshalError{v.t.goType, err})
-	}
-	return Value{}.WithMembers(members)
+	text, isJSON, err := v.runMarshaler()
+	return text, isJSON && err == nil
 }

@@ -79,8 +79,11 @@ func (d *differences) has(a, b *Node) bool {
 
 // identical reports whether two values hold the same data, if that is worth asking at a depth.
 func (v *View) identical(a, b value.Value, depth int32) bool {
+	if v.purpose != Predicting {
+		return depth < shortcutDepth && value.Same(a, b)
+	}
 	// A prediction shares most of live, which need not be read to be equal to itself.
-	return v.purpose == Predicting && a.Is(b) || depth < shortcutDepth && value.Same(a, b)
+	return a.Is(b) || depth < shortcutDepth && v.repeats(a, b, false, int(depth))
 }
 
 // Identical reports whether two members of o and an object that is [Alike] are sure to be equal.
