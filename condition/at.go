@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/steady/steady/internal/path"
@@ -130,45 +129,21 @@ func (h holder) children(s path.Step) (selected []holder) {
 		}
 	}
 	for i := range h.Len() {
-		if selectsItem(s, i, h.Index(i).Value()) {
+		if s.SelectsItem(i, func(key path.Key) bool { return meets(h.Index(i).Value(), key) }) {
 			add(h.Index(i), step{isItem: true, index: i})
 		}
 	}
 	return selected
 }
 
-func selectsItem(s path.Step, i int, item value.Value) bool {
-	switch s.Kind {
-	case path.AnyItem, path.AnyDepth:
-		return true
-	case path.Index:
-		return s.Index == i
-	case path.Match:
-		return !slices.ContainsFunc(s.Keys, func(key path.Key) bool {
-			text, ok := keyText(item, key.Field)
-			return !ok || !key.Value.Matches(text)
-		})
-	default:
-		return false
+// meets reports whether item has the key's value in that member, or else at that
+// dotted path, such as parentRef.name.
+func meets(item value.Value, key path.Key) bool {
+	if text, ok := item.Get(key.Field).KeyText(); ok {
+		return key.Value.Matches(text)
 	}
-}
-
-// keyText spells the scalar in a member of item, or at a dotted path such as
-// parentRef.name.
-func keyText(item value.Value, field string) (string, bool) {
-	switch v := item.Get(field); v.Kind() {
-	case value.String:
-		return v.Text(), true
-	case value.Number:
-		return string(v.AppendNumber(nil)), true
-	case value.Bool:
-		return strconv.FormatBool(v.Bool()), true
-	default:
-		if first, rest, dotted := strings.Cut(field, "."); dotted {
-			return keyText(item.Get(first), rest)
-		}
-		return "", false
-	}
+	first, rest, dotted := strings.Cut(key.Field, ".")
+	return dotted && meets(item.Get(first), path.Key{Field: rest, Value: key.Value})
 }
 
 // editAt lets f change what steps lead to.

@@ -3,6 +3,7 @@
 package path
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -25,6 +26,14 @@ type Step struct {
 	Name  Glob
 	Index int
 	Keys  []Key
+}
+
+// SelectsItem reports whether s leads to a list's item at index. meets tells whether the item meets a condition.
+func (s *Step) SelectsItem(index int, meets func(Key) bool) bool {
+	if s.Kind == Match {
+		return !slices.ContainsFunc(s.Keys, func(k Key) bool { return !meets(k) })
+	}
+	return s.Kind == AnyItem || s.Kind == AnyDepth || s.Kind == Index && s.Index == index
 }
 
 // Key is one condition of a [Match] step.

@@ -87,17 +87,7 @@ func (s *State) Item(index int, meets func(path.Key) bool) *State {
 	if !s.Waiting() {
 		return nil
 	}
-	return s.advance(func(step *path.Step) bool {
-		if step.Kind != path.Match {
-			return step.Kind == path.AnyItem || step.Kind == path.Index && step.Index == index
-		}
-		for _, k := range step.Keys {
-			if !meets(k) {
-				return false
-			}
-		}
-		return true
-	})
+	return s.advance(func(step *path.Step) bool { return step.SelectsItem(index, meets) })
 }
 
 var noEffect Effect

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"strconv"
 )
 
 // MaxDepth is the deepest nesting that is followed. A cycle exceeds it.
@@ -189,6 +190,18 @@ func (v Value) Text() string {
 		return base64.StdEncoding.EncodeToString(v.rv.Bytes())
 	}
 	return v.rv.String()
+}
+
+// KeyText spells a string, number or boolean as a path does, as in [port=80]. It reports false for the rest.
+func (v Value) KeyText() (string, bool) {
+	switch v.Kind() {
+	case Number:
+		return string(v.AppendNumber(nil)), true
+	case Bool:
+		return strconv.FormatBool(v.Bool()), true
+	default:
+		return v.Text(), v.Kind() == String
+	}
 }
 
 // PlainKind returns v's kind if it is a Go string, bool or signed integer other than zero, and else Null.

@@ -55,7 +55,7 @@ func (v *View) itemRules(item Node, rules *rule.State, i int) *rule.State {
 			v.interpret(&item, true)
 		}
 		key := v.keyField(item, k.Field)
-		if text, ok := writtenKey(&key); ok && k.Value.Matches(text) {
+		if text, ok := key.Value.KeyText(); ok && k.Value.Matches(text) {
 			return true
 		}
 		if ruled.Kind() == value.Object {
@@ -82,20 +82,7 @@ func keyText(key *Node) (string, bool) {
 			return string(text), true
 		}
 	}
-	return writtenKey(key)
-}
-
-func writtenKey(key *Node) (string, bool) {
-	switch key.Kind() {
-	case value.String:
-		return key.Value.Text(), true
-	case value.Number:
-		return string(key.Value.AppendNumber(nil)), true
-	case value.Bool:
-		return string(appendBool(nil, key.Value.Bool())), true
-	default:
-		return "", false
-	}
+	return key.Value.KeyText()
 }
 
 // Keys returns the fields that identify the items of the list n, if it has any.
