@@ -34,12 +34,8 @@ type Transition struct{ From, To Condition }
 
 // appendTransition adds the step from one condition to the next, if it is one.
 func appendTransition(transitions []Transition, from, to Condition) []Transition {
-	if sameState(from, to) {
+	if from.Status == to.Status && from.Reason == to.Reason && from.Message == to.Message {
 		return transitions
 	}
 	return append(transitions, Transition{From: from, To: to})
-}
-
-func sameState(a, b Condition) bool {
-	return a.Status == b.Status && a.Reason == b.Reason && a.Message == b.Message
 }

@@ -124,15 +124,6 @@ func (d *document) edit(steps []step, f func(value.Ref) error) error {
 	return editAt(root, steps, f)
 }
 
-// editList lets f change the list of conditions.
-func (d *document) editList(f func(list value.Ref) error) error {
-	if d.isSlice() {
-		return f(d.root)
-	}
-	err := d.edit(d.holder.steps, func(holder value.Ref) error { return holder.Edit("conditions", f) })
-	return errors.Join(err, d.findList())
-}
-
 func setMember(object value.Ref, name string, x any) error {
 	if err := object.Edit(name, func(member value.Ref) error { return member.Set(x) }); err != nil {
 		return fmt.Errorf("%s: %w", name, err)

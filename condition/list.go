@@ -3,6 +3,7 @@ package condition
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/steady/steady/internal/value"
 )
@@ -133,34 +134,37 @@ func (d *document) find(conditionType string) stored {
 
 // put writes c over the first item of its type and drops the others, or appends it.
 func (d *document) put(c Condition) error {
-	var keep []int
-	at := -1
-	for i := range d.list.Len() {
-		if !hasType(d.list.Index(i), c.Type) {
-			keep = append(keep, i)
-		} else if at < 0 {
-			at, keep = len(keep), append(keep, i)
-		}
-	}
-	if at < 0 {
-		at, keep = len(keep), append(keep, d.list.Len())
-	}
-	return d.replaceList(c.Type, keep, func(list value.Ref) error { return writeItem(list.Index(at), c) })
+	others, at := d.positions(c.Type)
+	return d.replaceList(c.Type, slices.Insert(others, at, at), func(list value.Ref) error { return writeItem(list.Index(at), c) })
 }
 
 // remove drops every item of a type.
 func (d *document) remove(conditionType string) error {
-	var keep []int
-	for i := range d.list.Len() {
-		if !hasType(d.list.Index(i), conditionType) {
-			keep = append(keep, i)
-		}
-	}
-	return d.replaceList(conditionType, keep, func(value.Ref) error { return nil })
+	others, _ := d.positions(conditionType)
+	return d.replaceList(conditionType, others, func(value.Ref) error { return nil })
 }
 
+// positions locates the items of other types, and the first of this type or else the list's end.
+func (d *document) positions(conditionType string) (others []int, first int) {
+	first = d.list.Len()
+	for i := range d.list.Len() {
+		if hasType(d.list.Index(i), conditionType) {
+			first = min(first, i)
+		} else {
+			others = append(others, i)
+		}
+	}
+	return others, first
+}
+
+// replaceList keeps the items at some positions, and lets edit change them.
 func (d *document) replaceList(conditionType string, keep []int, edit func(list value.Ref) error) error {
-	if err := d.editList(func(list value.Ref) error { return list.EditItems(keep, edit) }); err != nil {
+	steps := append(slices.Clip(d.holder.steps), step{name: "conditions"})
+	if d.isSlice() {
+		steps = nil
+	}
+	err := d.edit(steps, func(list value.Ref) error { return list.EditItems(keep, edit) })
+	if err = errors.Join(err, d.findList()); err != nil {
 		return fmt.Errorf("%s[type=%s]: %w", d.listPlace(), conditionType, err)
 	}
 	return nil

@@ -36,7 +36,7 @@ func Decide(s Strategy, state State, now time.Time) (Plan, error) {
 		for _, p := range d.partitions {
 			d.advance(p)
 		}
-		settled = d.total == nil || !d.started
+		settled = !d.plan.hasTotal || !d.started
 	}
 	for _, p := range d.partitions {
 		d.hold(p)
@@ -88,7 +88,7 @@ func newDecider(s *Strategy, state *State, now time.Time) (*decider, error) {
 	}
 	d := &decider{
 		judge:     judge{policy, state.Revision, now},
-		plan:      Plan{revision: state.Revision, deadline: policy.deadline, hasTotal: policy.total != nil},
+		plan:      Plan{revision: state.Revision, deadline: policy.deadline, hasTotal: s.MaxUnavailableTotal != ""},
 		repairing: state.Repair == state.Revision,
 	}
 	for i := range policy.rules {

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -18,7 +19,7 @@ const restName = "rest"
 type policy struct {
 	rules     []rule // one for each partition, the rest included
 	passOver  limit
-	total     *limit // nil if there is none
+	total     limit
 	offline   OfflinePolicy
 	deadline  period
 	shortlist *shortlist.Index // of rules, the rest aside
@@ -47,12 +48,8 @@ func (s *Strategy) compile() (*policy, error) {
 	if p.passOver, err = s.MaxUnavailablePartitions.parse("maxUnavailablePartitions", limit{}); err != nil {
 		return nil, err
 	}
-	if s.MaxUnavailableTotal != "" {
-		total, err := s.MaxUnavailableTotal.parse("maxUnavailableTotal", limit{})
-		if err != nil {
-			return nil, err
-		}
-		p.total = &total
+	if p.total, err = s.MaxUnavailableTotal.parse("maxUnavailableTotal", limit{n: math.MaxInt}); err != nil {
+		return nil, err
 	}
 	if p.deadline, err = seconds("deadlineSeconds", s.DeadlineSeconds); err != nil {
 		return nil, err

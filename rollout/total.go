@@ -1,9 +1,6 @@
 package rollout
 
-import (
-	"fmt"
-	"math"
-)
+import "fmt"
 
 // countsInTotal reports whether m counts against maxUnavailableTotal. That is more than takes a slot in a partition:
 // a quorum lacks a member that has failed or is offline, however well that is excused.
@@ -12,12 +9,7 @@ func (m *member) countsInTotal() bool {
 }
 
 // spare returns how many available targets maxUnavailableTotal lets start.
-func (d *decider) spare() int {
-	if d.total == nil {
-		return math.MaxInt
-	}
-	return d.total.of(d.size) - d.down
-}
+func (d *decider) spare() int { return d.total.of(d.size) - d.down }
 
 // totalBlocks returns the block of maxUnavailableTotal, or none if there is room.
 func (d *decider) totalBlocks() []*Block {

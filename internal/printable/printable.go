@@ -2,6 +2,7 @@
 package printable
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -18,32 +19,22 @@ func Name(s string) string { return Line(s, MaxName) }
 func Line(s string, limit int) string {
 	var out strings.Builder
 	for s != "" && out.Len() <= limit {
-		s = escapeFirst(&out, s)
+		r, size := utf8.DecodeRuneInString(s)
+		char := s[:size]
+		if !strconv.IsPrint(r) || r == utf8.RuneError {
+			char = strings.Trim(strconv.Quote(char), `"`)
+		}
+		out.WriteString(char)
+		s = s[size:]
 	}
 	return Cut(out.String(), limit, "...")
 }
 
 // Escape is like [Line] with no limit, but keeps tabs, which indent the lines of a file.
 func Escape(s string) string {
-	var out strings.Builder
-	for s != "" {
-		if s[0] == '\t' {
-			out.WriteByte('\t')
-			s = s[1:]
-		} else {
-			s = escapeFirst(&out, s)
-		}
+	parts := strings.Split(s, "\t")
+	for i, part := range parts {
+		parts[i] = Line(part, math.MaxInt)
 	}
-	return out.String()
-}
-
-// escapeFirst writes the first character of s.
-func escapeFirst(out *strings.Builder, s string) (rest string) {
-	r, size := utf8.DecodeRuneInString(s)
-	char := s[:size]
-	if !strconv.IsPrint(r) || r == utf8.RuneError {
-		char = strings.Trim(strconv.Quote(char), `"`)
-	}
-	out.WriteString(char)
-	return s[size:]
+	return strings.Join(parts, "\t")
 }

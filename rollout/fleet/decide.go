@@ -147,19 +147,16 @@ func (p *pass) result() Result {
 		}
 	}
 	for _, part := range p.partitions {
-		names, behind := make([]string, len(part.members)), 0
+		names := make([]string, len(part.members))
 		for i, c := range part.members {
 			names[i] = c.name
-			if c.behind(p.revision) {
-				behind++
-			}
 		}
 		r.Partitions = append(r.Partitions, Partition{
 			Name:           part.name,
 			Targets:        names,
 			MaxUnavailable: part.budget.max,
 			Unavailable:    part.before,
-			Behind:         behind,
+			Behind:         len(part.membersBehind(p.revision)),
 		})
 	}
 	return r
