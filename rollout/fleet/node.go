@@ -23,6 +23,8 @@ type node struct {
 
 type field struct{ key, value node }
 
+func (f field) isNamed(name string) bool { return strings.EqualFold(f.key.Value, name) }
+
 func (n node) child(path string, y *yaml.Node) node { return node{yamldoc.Resolve(y), path, n.err} }
 
 func (n node) fail(cause string) {

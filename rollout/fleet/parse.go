@@ -2,7 +2,7 @@ package fleet
 
 import (
 	"fmt"
-	"strings"
+	"reflect"
 
 	"github.com/steady/steady/internal/textfile"
 	"github.com/steady/steady/internal/yamldoc"
@@ -36,109 +36,51 @@ func parse(data []byte) (spec strategySpec, err error) {
 		return spec, err
 	}
 	root := node{Node: roots[0], err: new(error)}
-	for _, f := range root.fields() {
-		if strings.EqualFold(f.key.Value, "rolloutStrategy") {
-			spec = readStrategy(f.value)
-		}
-	}
-	return spec, *root.err
+	var file struct{ RolloutStrategy strategySpec }
+	root.read(reflect.ValueOf(&file).Elem())
+	return file.RolloutStrategy, *root.err
 }
 
-func readStrategy(n node) (s strategySpec) {
-	for _, f := range n.fields() {
-		switch v := f.value; strings.ToLower(f.key.Value) {
-		case "maxunavailable":
-			s.MaxUnavailable = readLimit(v)
-		case "maxunavailablepartitions":
-			s.MaxUnavailablePartitions = readLimit(v)
-		case "autopartitionsize":
-			s.AutoPartitionSize = readLimit(v)
-		case "autopartitionthreshold":
-			s.AutoPartitionThreshold = readInt(v)
-		case "maxnew":
-			s.MaxNew = readInt(v)
-		case "partitions":
-			s.Partitions = readList(v, readPartition)
+// read sets v to what n holds. The keys of a struct are the names of its fields, which are those of its JSON.
+func (n node) read(v reflect.Value) {
+	v.SetZero() // the last of a repeated key wins whole
+	switch into := v.Addr().Interface().(type) {
+	case *string:
+		*into = n.text()
+	case *int:
+		*into = int(n.integer("an integer"))
+	case *limit:
+		if into.isText = n.ShortTag() == "!!str"; into.isText {
+			into.text = n.Value
+		} else {
+			into.count = n.integer("an integer or a percentage")
 		}
+	case *selector.Labels:
+		*into = selector.Labels{}
+		for _, label := range n.fields() {
+			(*into)[label.key.text()] = label.value.text()
+		}
+	default:
+		n.readParts(v)
 	}
-	return s
 }
 
-func readPartition(n node) (p partitionSpec) {
-	for _, f := range n.fields() {
-		switch v := f.value; strings.ToLower(f.key.Value) {
-		case "name":
-			p.Name = v.text()
-		case "maxunavailable":
-			p.MaxUnavailable = readLimit(v)
-		case "clustername":
-			p.ClusterName = v.text()
-		case "clustergroup":
-			p.ClusterGroup = v.text()
-		case "clusterselector":
-			p.ClusterSelector = readSelector(v)
-		case "clustergroupselector":
-			p.ClusterGroupSelector = readSelector(v)
+// readParts reads a slice, a struct, or a pointer, which null leaves nil.
+func (n node) readParts(v reflect.Value) {
+	switch kind := v.Kind(); {
+	case kind == reflect.Slice:
+		for i, item := range n.items() {
+			v.Set(reflect.Append(v, reflect.Zero(v.Type().Elem())))
+			item.read(v.Index(i))
 		}
-	}
-	return p
-}
-
-func readSelector(n node) *selector.Spec {
-	if n.null() {
-		return nil
-	}
-	s := new(selector.Spec)
-	for _, f := range n.fields() {
-		switch strings.ToLower(f.key.Value) {
-		case "matchlabels":
-			s.MatchLabels = selector.Labels{}
-			for _, label := range f.value.fields() {
-				s.MatchLabels[label.key.text()] = label.value.text()
+	case kind == reflect.Struct:
+		for _, f := range n.fields() {
+			if field := v.FieldByNameFunc(f.isNamed); field.IsValid() {
+				f.value.read(field)
 			}
-		case "matchexpressions":
-			s.MatchExpressions = readList(f.value, readRequirement)
 		}
+	case !n.null():
+		v.Set(reflect.New(v.Type().Elem()))
+		n.read(v.Elem())
 	}
-	return s
-}
-
-func readRequirement(n node) (r selector.Requirement) {
-	for _, f := range n.fields() {
-		switch strings.ToLower(f.key.Value) {
-		case "key":
-			r.Key = f.value.text()
-		case "operator":
-			r.Operator = f.value.text()
-		case "values":
-			r.Values = readList(f.value, node.text)
-		}
-	}
-	return r
-}
-
-func readLimit(n node) *limit {
-	switch {
-	case n.null():
-		return nil
-	case n.ShortTag() == "!!str":
-		return &limit{text: n.Value, isText: true}
-	}
-	return &limit{count: n.integer("an integer or a percentage")}
-}
-
-func readInt(n node) *int {
-	if n.null() {
-		return nil
-	}
-	i := int(n.integer("an integer"))
-	return &i
-}
-
-func readList[T any](n node, read func(node) T) []T {
-	var list []T
-	for _, item := range n.items() {
-		list = append(list, read(item))
-	}
-	return list
 }
