@@ -18,7 +18,7 @@ const (
 // Unified returns the lines of a diff from a to b, safe to print. Each hunk is
 // headed by the blocks that enclose it, and by its line numbers if numbered is set.
 func Unified(a, b string, numbered bool) []string {
-	p := printer{a: split(a), b: split(b), numbered: numbered}
+	p := printer{a: slices.Collect(strings.Lines(a)), b: slices.Collect(strings.Lines(b)), numbered: numbered}
 	// "No newline at end of file" is printed only if the two texts differ in that.
 	p.marksEnd = a != "" && b != "" && strings.HasSuffix(a, "\n") != strings.HasSuffix(b, "\n")
 	if !p.marksEnd {
@@ -37,10 +37,6 @@ func Unified(a, b string, numbered bool) []string {
 		p.out = append(p.out, "…"+printable.AndMore(p.omitted)+" changed lines")
 	}
 	return p.out
-}
-
-func split(text string) []string {
-	return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
 }
 
 func terminate(lines []string) {

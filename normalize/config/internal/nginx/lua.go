@@ -1,6 +1,7 @@
 package nginx
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/steady/steady/normalize/config/internal/source"
@@ -71,15 +72,9 @@ func luaString(text string, start int) (end int, closed bool) {
 	return end, false
 }
 
+var longOpener = regexp.MustCompile(`^\[=*\[`)
+
 // longBracket returns what closes the long bracket, such as [==[, at the start of s; or "" if there is none.
 func longBracket(s string) string {
-	s, ok := strings.CutPrefix(s, "[")
-	if !ok {
-		return ""
-	}
-	rest := strings.TrimLeft(s, "=")
-	if !strings.HasPrefix(rest, "[") {
-		return ""
-	}
-	return "]" + s[:len(s)-len(rest)] + "]"
+	return strings.ReplaceAll(longOpener.FindString(s), "[", "]")
 }

@@ -10,10 +10,9 @@ import (
 
 type parser struct {
 	scanner
-	vars    *variables
-	sockets sockets
-	out     []byte
-	count   int // of directives
+	vars  *variables
+	out   []byte
+	count int // of directives
 
 	mentions  []mention
 	keepOrder bool // of directives; servers of an upstream and keys of a map still move
@@ -24,7 +23,7 @@ type parser struct {
 }
 
 func convert(text string, vars *variables, keepOrder bool) (*parser, error) {
-	p := &parser{scanner: scanner{text: text}, vars: vars, keepOrder: keepOrder, sockets: sockets{}}
+	p := &parser{scanner: scanner{text: text}, vars: vars, keepOrder: keepOrder}
 	p.out = make([]byte, 0, len(text)+len(text)/8)
 	if err := p.directives(scopeDirectives, 0, 0); err != nil {
 		return nil, err
@@ -113,7 +112,7 @@ func (p *parser) block(d *directive, in scope, depth int) error {
 		return err
 	}
 	if d.Group == kindServer {
-		d.site = readSite(p.open[first:], p.sockets)
+		d.site = readSite(p.open[first:])
 	}
 	p.endBlock(inner, first)
 	p.indent(depth)
@@ -157,10 +156,8 @@ func (p *parser) endBlock(in scope, first int) {
 	}
 }
 
-var indentation = strings.Repeat(source.Indent, source.MaxDepth)
-
 func (p *parser) indent(depth int) {
-	p.out = append(p.out, indentation[:depth*len(source.Indent)]...)
+	p.out = append(p.out, strings.Repeat(source.Indent, depth)...)
 }
 
 // words reads a directive's name and arguments as a canonical line. It stops before the ";" or "{".

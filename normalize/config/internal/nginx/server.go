@@ -52,7 +52,6 @@ func placeServers(servers []*directive) {
 		links order.Links
 		keys  []string
 	)
-	links.Grow(len(servers))
 	for _, server := range servers {
 		if server.site.unsure || len(server.site.sockets) > maxSockets {
 			server.Group = order.Pinned
@@ -73,12 +72,12 @@ func placeServers(servers []*directive) {
 	links.Resolve()
 }
 
-func readSite(directives []directive, known sockets) *site {
+func readSite(directives []directive) *site {
 	s := new(site)
 	for i := range directives {
 		switch d := &directives[i]; {
 		case d.Group == kindListen:
-			socket := known.parse(d.args)
+			socket := parseListen(d.args)
 			s.sockets, s.unsure = append(s.sockets, socket), s.unsure || socket.address == ""
 		case d.Group == kindServerName:
 			for name, rest := "", d.args; rest != ""; {
@@ -109,21 +108,13 @@ func (s *site) addName(name string) {
 	}
 }
 
-// sockets remembers the arguments of listen, which the servers of a file mostly share.
-type sockets map[string]socket
-
-func (known sockets) parse(args string) socket {
-	s, ok := known[args]
-	if ok {
-		return s
-	}
+func parseListen(args string) socket {
 	address, rest := cutWord(args)
 	options := split(rest)
-	s = socket{listenAddress(address), slices.Contains(options, "default_server") || slices.Contains(options, "default")}
+	s := socket{listenAddress(address), slices.Contains(options, "default_server") || slices.Contains(options, "default")}
 	if s.address != "" && (slices.Contains(options, "udp") || slices.Contains(options, "quic")) {
 		s.address += "/udp"
 	}
-	known[args] = s
 	return s
 }
 

@@ -13,15 +13,10 @@ type member struct {
 	parent int
 }
 
-// Grow makes room for n statements. It may be called before the first Add.
-func (l *Links) Grow(n int) {
-	l.owner, l.sets = make(map[string]int, n), make([]member, 0, n)
-}
-
 // Add puts a statement in a group, and links it by its keys, of which there must be at least one.
 func (l *Links) Add(s Statement, group Group, keys ...string) {
 	if l.owner == nil {
-		l.Grow(0)
+		l.owner = map[string]int{}
 	}
 	self, place := len(l.sets), s.place()
 	*place = Place{Group: group, Lane: keys[0]}

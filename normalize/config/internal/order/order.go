@@ -24,6 +24,8 @@ type Place struct {
 	Group Group
 	Run   int32  // divides a group into parts that do not mix
 	Lane  string // the statements of one lane depend on each other
+
+	position int // before sorting
 }
 
 func (p *Place) place() *Place { return p }
@@ -33,49 +35,26 @@ type Statement interface{ place() *Place }
 
 // Sort reorders statements as far as their places allow. It never drops one.
 func Sort[S Statement](statements []S) {
+	byPlace := func(a, b S) int { return compare(a.place(), b.place()) }
 	start := 0
 	for i, s := range statements {
-		if s.place().Group == Pinned {
-			sortStretch(statements[start:i])
+		if s.place().position = i; s.place().Group == Pinned {
+			slices.SortFunc(statements[start:i], byPlace)
 			start = i + 1
 		}
 	}
-	sortStretch(statements[start:])
+	slices.SortFunc(statements[start:], byPlace)
 }
 
-func sortStretch[S Statement](statements []S) {
-	const short = 20
-	if len(statements) <= short {
-		slices.SortStableFunc(statements, func(a, b S) int { return compare(a.place(), b.place()) })
-		return
-	}
-	// On long lists it is faster to copy the places side by side, and to break ties by position.
-	type key struct {
-		Place
-		position int
-	}
-	keys := make([]key, len(statements))
-	for i, s := range statements {
-		keys[i] = key{*s.place(), i}
-	}
-	slices.SortFunc(keys, func(a, b key) int {
-		if c := compare(&a.Place, &b.Place); c != 0 {
-			return c
-		}
-		return a.position - b.position
-	})
-	unsorted := slices.Clone(statements)
-	for i, k := range keys {
-		statements[i] = unsorted[k.position]
-	}
-}
-
+// compare breaks ties by position, which on long lists is faster than a stable sort.
 func compare(a, b *Place) int {
 	switch {
 	case a.Group != b.Group:
 		return cmp.Compare(a.Group, b.Group)
 	case a.Run != b.Run:
 		return cmp.Compare(a.Run, b.Run)
+	case a.Lane != b.Lane:
+		return strings.Compare(a.Lane, b.Lane)
 	}
-	return strings.Compare(a.Lane, b.Lane)
+	return a.position - b.position
 }
