@@ -93,24 +93,25 @@ func (s *Scanner) word() []byte {
 
 // IsNumber reports whether s is a number by JSON's grammar.
 func IsNumber(s string) bool {
-	whole, s := cutDigits(strings.TrimPrefix(s, "-"))
+	whole, s := CutDigits(strings.TrimPrefix(s, "-"))
 	if whole == "" || whole[0] == '0' && len(whole) > 1 {
 		return false
 	}
 	digits := whole
 	if strings.HasPrefix(s, ".") {
-		digits, s = cutDigits(s[1:])
+		digits, s = CutDigits(s[1:])
 	}
 	if digits != "" && s != "" && (s[0] == 'e' || s[0] == 'E') {
 		if s = s[1:]; s != "" && (s[0] == '-' || s[0] == '+') {
 			s = s[1:]
 		}
-		digits, s = cutDigits(s)
+		digits, s = CutDigits(s)
 	}
 	return digits != "" && s == ""
 }
 
-func cutDigits(s string) (digits, rest string) {
+// CutDigits splits s after its leading decimal digits.
+func CutDigits(s string) (digits, rest string) {
 	i := 0
 	for i < len(s) && '0' <= s[i] && s[i] <= '9' {
 		i++

@@ -74,14 +74,6 @@ func (v Value) Spelling() string {
 
 func isNumber(s string) bool { return jsonscan.IsNumber(s) }
 
-func cutDigits(s string) (digits, rest string) {
-	i := 0
-	for i < len(s) && '0' <= s[i] && s[i] <= '9' {
-		i++
-	}
-	return s[:i], s[i:]
-}
-
 func cutSign(s string) (negative bool, rest string) {
 	if s != "" && (s[0] == '-' || s[0] == '+') {
 		return s[0] == '-', s[1:]
@@ -101,10 +93,10 @@ type Decimal struct {
 // It refuses an exponent of 2^59 or more.
 func ParseDecimal(s string) (Decimal, bool) {
 	negative, s := cutSign(s)
-	whole, s := cutDigits(s)
+	whole, s := jsonscan.CutDigits(s)
 	var fraction string
 	if strings.HasPrefix(s, ".") {
-		fraction, s = cutDigits(s[1:])
+		fraction, s = jsonscan.CutDigits(s[1:])
 	}
 	if whole == "" && fraction == "" {
 		return Decimal{}, false

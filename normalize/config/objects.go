@@ -1,10 +1,21 @@
 package config
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
-	"github.com/steady/steady/normalize/config/internal/manifest"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/steady/steady/internal/textpos"
+	"github.com/steady/steady/internal/yamldoc"
 )
+
+const maxManifestBytes = 64 << 20
+
+type object = map[string]any
 
 // Objects reads manifests as kubectl does: YAML or JSON, with any number of documents. A List or an array gives its
 // items, and an empty document nothing. The data is UTF-8, or UTF-16 with a byte order mark, and may have 64 MiB.
@@ -14,9 +25,107 @@ import (
 // unstructured.Unstructured: whole numbers are int64 and others float64. An integer too large for that is an
 // [encoding/json.Number], where kubectl would round it.
 func Objects(data []byte) ([]map[string]any, error) {
-	objects, err := manifest.Objects(data)
+	objects, err := readObjects(data)
 	if err != nil {
 		return nil, fmt.Errorf("config: manifest: %w", err)
 	}
 	return objects, nil
+}
+
+func readObjects(data []byte) ([]map[string]any, error) {
+	if len(data) > maxManifestBytes {
+		return nil, fmt.Errorf("the file is longer than the limit of %d MiB", maxManifestBytes>>20)
+	}
+	documents, err := yamldoc.Read(data)
+	if err != nil {
+		return nil, err
+	}
+	var objects []object
+	for _, document := range documents {
+		content, err := yamldoc.Value(document)
+		if err != nil {
+			return nil, err
+		}
+		if objects, err = appendObjects(objects, content, document); err != nil {
+			// After such a colon the line is plain text, which is valid YAML.
+			if i := bytes.Index(data, []byte(":\u00a0")); i >= 0 {
+				err = fmt.Errorf("%w (%w)", err, textpos.Error(string(data), i, "a no-break space follows this colon"))
+			}
+			return nil, err
+		}
+	}
+	return objects, nil
+}
+
+// appendObjects adds the objects in content. The node that it was read from gives errors their line.
+func appendObjects(objects []object, content any, n *yaml.Node) (_ []object, err error) {
+	switch content := content.(type) {
+	case nil:
+		return objects, nil
+	case []any:
+		for i := 0; i < len(content) && err == nil; i++ {
+			objects, err = appendObjects(objects, content[i], itemNode(n, i))
+		}
+		return objects, err
+	case object:
+		if items, ok := listItems(content); ok {
+			return appendObjects(objects, items, n)
+		}
+		if err := checkIdentity(content); err != nil {
+			return nil, fmt.Errorf("line %d: %w", n.Line, err)
+		}
+		return append(objects, content), nil
+	}
+	return nil, fmt.Errorf("line %d: want a Kubernetes object, but found plain text; save it with -o yaml or -o json", n.Line)
+}
+
+// itemNode returns item i of a sequence or a List. Behind an alias or a merge, the nearest line must do.
+func itemNode(n *yaml.Node, i int) *yaml.Node {
+	if n.Kind == yaml.MappingNode {
+		for entry := range slices.Chunk(n.Content, 2) {
+			if entry[0].Value == "items" {
+				n = entry[1]
+			}
+		}
+	}
+	if n.Kind != yaml.SequenceNode || i >= len(n.Content) {
+		return &yaml.Node{Line: n.Line}
+	}
+	return n.Content[i]
+}
+
+// listItems returns the items of a List. In the server's own lists, such as a PodList, they have no kind, and get it here.
+func listItems(list object) (items []any, ok bool) {
+	kind, _ := list["kind"].(string)
+	itemKind, isList := strings.CutSuffix(kind, "List")
+	metadata, _ := list["metadata"].(object)
+	isNamed := metadata["name"] != nil || metadata["generateName"] != nil // a custom kind, such as AllowList
+	items, hasItems := list["items"].([]any)
+	if !isList || isNamed || !hasItems && list["items"] != nil {
+		return nil, false
+	}
+	for _, item := range items {
+		if o, ok := item.(object); ok && itemKind != "" && o["kind"] == nil {
+			o["apiVersion"], o["kind"] = list["apiVersion"], itemKind
+		}
+	}
+	return items, true
+}
+
+func checkIdentity(o object) error {
+	for _, name := range []string{"apiVersion", "kind"} {
+		if text, _ := o[name].(string); text == "" {
+			return fmt.Errorf("the object has no %s", name)
+		}
+	}
+	metadata, ok := o["metadata"].(object)
+	if !ok && o["metadata"] != nil {
+		return errors.New("metadata is not a mapping")
+	}
+	for _, name := range []string{"name", "namespace"} {
+		if _, ok := metadata[name].(string); !ok && metadata[name] != nil {
+			return fmt.Errorf("metadata.%s is not a string; put it in quotes", name)
+		}
+	}
+	return nil
 }

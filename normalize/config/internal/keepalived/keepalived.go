@@ -3,6 +3,7 @@ package keepalived
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/steady/steady/normalize/config/internal/order"
@@ -34,15 +35,7 @@ func (s *statement) isPlain() bool { return !s.opaque && !s.isBlock }
 
 // holdsOpaque reports whether s or anything in it is opaque.
 func (s *statement) holdsOpaque() bool {
-	if s.opaque {
-		return true
-	}
-	for _, child := range s.children {
-		if child.holdsOpaque() {
-			return true
-		}
-	}
-	return false
+	return s.opaque || slices.ContainsFunc(s.children, (*statement).holdsOpaque)
 }
 
 // Canonical returns the canonical text of a whole file or a fragment.
@@ -75,13 +68,11 @@ func Canonical(text string) (string, error) {
 
 func write(out *strings.Builder, statements []*statement, indent string) {
 	for _, s := range statements {
-		out.WriteString(indent)
-		out.WriteString(s.line)
+		out.WriteString(indent + s.line)
 		if s.isBlock {
 			out.WriteString(" {\n")
 			write(out, s.children, indent+source.Indent)
-			out.WriteString(indent)
-			out.WriteByte('}')
+			out.WriteString(indent + "}")
 		}
 		out.WriteByte('\n')
 	}

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -38,16 +39,12 @@ func (c *cursor) seek(n *yaml.Node) bool {
 	return c.line == n.Line && c.column == n.Column
 }
 
+// tagAfterComments matches up to a tag that may stand lines below its anchor.
+var tagAfterComments = regexp.MustCompile(strings.ReplaceAll(`^(?:[ \t¶]|#[^¶]*[¶])*!`, "¶", yamldoc.LineBreaks))
+
 func startsWithTag(s, anchor string) bool {
-	if anchor != "" && strings.HasPrefix(s, "&") {
-		s = strings.TrimLeft(strings.TrimPrefix(s[1:], anchor), " \t"+yamldoc.LineBreaks)
-		for strings.HasPrefix(s, "#") {
-			end := strings.IndexAny(s, yamldoc.LineBreaks)
-			if end < 0 {
-				return false
-			}
-			s = strings.TrimLeft(s[end:], " \t"+yamldoc.LineBreaks)
-		}
+	if rest, ok := strings.CutPrefix(s, "&"+anchor); ok && anchor != "" {
+		return tagAfterComments.MatchString(rest)
 	}
 	return strings.HasPrefix(s, "!")
 }

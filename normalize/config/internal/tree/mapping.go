@@ -32,7 +32,7 @@ func (m member) spelling() string {
 // mapping returns the object for members.
 func mapping(members []member) object {
 	out := make(object, len(members))
-	var repeats map[string][]any
+	repeats := map[string][]any{}
 	ordinary := true
 	for i, m := range members {
 		if m.key != nil {
@@ -49,9 +49,6 @@ func mapping(members []member) object {
 		if !repeated {
 			out[name] = m.value
 			continue
-		}
-		if repeats == nil {
-			repeats = map[string][]any{}
 		}
 		if repeats[name] == nil {
 			repeats[name] = []any{first}
