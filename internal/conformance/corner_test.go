@@ -144,8 +144,7 @@ func askServer(t *testing.T, resource *apiserver.Resource, r record, want object
 		return immutable
 	}
 	require.NoError(t, err, r.Name)
-	records := object{"metadata": object{"managedFields": nil, "generation": nil}}
-	if reflect.DeepEqual(patched(after, records), patched(r.Live, records)) {
+	if reflect.DeepEqual(unrecorded(after), unrecorded(r.Live)) {
 		return unchanged
 	}
 	return changed
@@ -160,8 +159,22 @@ func checkCorner(t *testing.T, resource *apiserver.Resource, r record) {
 	merged, report, err := diff.Merge(r.Desired, r.Live, diff.Writer{Manager: us, Apply: r.Write == "apply"}, rules...)
 	require.NoError(t, err, r.Name)
 	assert.Equal(t, [2]bool{r.Drift, r.Immutable}, [2]bool{!report.Empty(), report.Immutable()}, "%s: %s\n%v", r.Name, r.Verdict, report)
-	_, err = resource.Update(merged, apiserver.Write{Manager: us, DryRun: true})
+	updated, err := resource.Update(merged, apiserver.Write{Manager: us, DryRun: true})
 	assert.Equal(t, r.Immutable, err != nil, "%s: updating with Merge's result: %v", r.Name, err)
+	if r.Write != "apply" || r.Immutable {
+		return
+	}
+	// Applying the body must leave what updating with Merge's result does.
+	body, report, err := diff.ApplyBody(r.Desired, r.Live, diff.Writer{Manager: us, Apply: true}, rules...)
+	require.NoError(t, err, r.Name)
+	applied, err := resource.Update(body, apiserver.Write{Manager: us, Apply: true, DryRun: true})
+	if assert.NoError(t, err, "%s\n%v", r.Name, report) {
+		assert.Equal(t, unrecorded(updated), unrecorded(applied), r.Name)
+	}
+}
+
+func unrecorded(o object) object {
+	return patched(o, object{"metadata": object{"managedFields": nil, "generation": nil}})
 }
 
 // testPullPolicies lets the server default the policies of references that are valid, or nearly so.
