@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/steady/steady/diff"
+	"github.com/steady/steady/normalize"
 )
 
 // faultCase is a write that the first release got wrong. See testdata/README.md.
@@ -60,7 +61,12 @@ func TestFaultVerdicts(t *testing.T) {
 
 func TestCornerVerdicts(t *testing.T) {
 	for _, c := range cornerCases(t) {
-		t.Run(c.Name, func(t *testing.T) { checkVerdict(t, c.driftCase) })
+		t.Run(c.Name, func(t *testing.T) {
+			checkVerdict(t, c.driftCase)
+			normal := must(normalize.Normalize(c.Desired, c.rules()...))(t, "Normalize")
+			assert.Empty(t, must(diff.Diff(c.Desired, normal, c.rules()...))(t, "Diff").Changes)
+			assert.Equal(t, normal, must(normalize.Normalize(normal, c.rules()...))(t, "again"))
+		})
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 // withEnv returns a pod template whose variables are given as in "P=1 U=$(P)".
 func withEnv(variables string) object {
 	var env []any
-	for _, v := range strings.Fields(variables) {
+	for v := range strings.FieldsSeq(variables) {
 		name, value, _ := strings.Cut(v, "=")
 		env = append(env, object{"name": name, "value": value})
 	}

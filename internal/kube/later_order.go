@@ -25,8 +25,8 @@ func RefinePodOrder(name string, list *schema.Type) {
 }
 
 // firstCounts marks a list whose first item is special, and whose others are a set.
-func (e entry) firstCounts(name string) entry {
-	return e.unorderedUnless(name, func(list value.Value) bool { return list.Len() > 1 }).edit(name, func(f *schema.Field) {
+func (e entry) firstCounts(name string) {
+	e.unorderedUnless(name, func(list value.Value) bool { return list.Len() > 1 }).edit(name, func(f *schema.Field) {
 		f.Type.Follows = func(items []value.Value) [][]int {
 			follows, first := make([][]int, len(items)), []int{0}
 			for i := 1; i < len(items); i++ {

@@ -124,7 +124,7 @@ func (p *predictor) pair(wanted, live view.Node, keys []string, at site) merging
 		m.want = view.ArrangeLike(m.want, p.view.Entries(&live))
 	}
 	m.inHave, m.inWant = view.Pair(p.view.Identities(m.want, keys), m.identities)
-	if live.PartlyOrdered() && !(p.view.Unordered(&live) && p.view.Unordered(&wanted)) {
+	if live.PartlyOrdered() && (!p.view.Unordered(&live) || !p.view.Unordered(&wanted)) {
 		m.want = p.view.ArrangeNear(&wanted, m.want, m.inHave)
 		m.inHave, m.inWant = view.Pair(p.view.Identities(m.want, keys), m.identities)
 	}

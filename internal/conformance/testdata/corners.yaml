@@ -124,6 +124,9 @@
     value-to-null: {spec: {any: {a: <null>}}}
     null-dropped: {spec: {any: {gone: null}}}
     null-to-list: {spec: {any: {gone: []}}}
+    object-to-null: {spec: {any: {deep: <null>}}}
+    list-to-null: {spec: {any: {deep: {list: <null>}}}}
+    object-dropped: {spec: {any: {deep: null}}}
     deep-null: {spec: {any: {deep: {b: <null>}}}}
     own-null: {spec: {unset: <null>}}
     own-list: {spec: {unset: []}}
@@ -140,6 +143,19 @@
     scalar: {spec: {list: [2, {b: 1}, [{c: 1}]]}}
     new-object: {spec: {other: {b: 1}}}
     new-list: {spec: {other: []}}
+    new-null: {spec: {other: <null>}}
+    to-null: {spec: {a: <null>}}
+- name: default-elements-in-sets
+  only: update
+  spec:
+    type: object
+    properties:
+      set: {type: array, x-kubernetes-list-type: set, items: {type: string, default: a}}
+      lists: {type: object, additionalProperties: {type: array, default: [a], items: *string}}
+  create: {spec: {set: [b, <null>], lists: {a: <null>}}}
+  wants:
+    stated: {spec: {set: [b, a], lists: {a: [a]}}}
+    emptied: {spec: {lists: {a: []}}}
 - name: null-elements
   spec:
     type: object
@@ -202,6 +218,17 @@
     closed: {spec: {closed: {a: b}}}
     open: {spec: {open: {a: {b: c}}}}
     map: {spec: {map: {a: b}}}
+- name: storage-version-of-nulls
+  only: update
+  spec: {type: object, properties: {a: &nullable {type: string, nullable: true}, b: *nullable, any: *any, list: {type: array, items: *string}}}
+  stored:
+    type: object
+    properties: {a: {type: string, default: a}, b: *string, list: {type: array, default: [a], items: *string},
+      any: {type: object, properties: {rows: {type: array, items: {type: object, properties: {a: *string}}}}}}
+  create: {spec: {a: <null>, b: <null>, any: {rows: [{a: a, b: b}], c: c}}}
+  wants:
+    emptied: {spec: {list: []}}
+    row: {spec: {any: {rows: [{a: b}]}}}
 - name: durations
   spec: {type: object, properties: {ttl: {type: string, format: duration, x-kubernetes-validations: [*fixed]}}}
   create: {spec: {ttl: 8d}}
