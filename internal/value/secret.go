@@ -2,7 +2,6 @@ package value
 
 import (
 	"reflect"
-	"sync"
 )
 
 // Secrecy says what the Go value behind a marshaler holds, which its JSON no longer shows.
@@ -20,8 +19,11 @@ func (v Value) Secrecy() Secrecy {
 	if v = v.origin(); !v.t.IsMarshaler() || v.t.leaf != nil && v.t.leaf != &errorLeaf {
 		return 0
 	}
-	t := TypeOf(v.t.goType)
-	found := t.secrecy()
+	t := v.t
+	if t.reading != JSON {
+		t = TypeOf(t.goType)
+	}
+	found := t.secrecy
 	if found&anInterface != 0 {
 		found |= secrecyIn(v.rv, t, map[visited]bool{})
 	}
@@ -39,39 +41,41 @@ func (v Value) wrapsSecret() bool {
 	return Of(v.rv.FieldByName("Object").Interface()).Type().Field("stringData") != nil
 }
 
-// MayHoldInterface reports whether only a value can tell the Go types within t.
-func (t *Type) MayHoldInterface() bool { return t == nil || t.secrecy()&anInterface != 0 }
-
-// secrecies holds the Secrecy of each *Type that was asked about.
-var secrecies sync.Map
-
-// secrecy returns what the type alone tells.
-func (t *Type) secrecy() Secrecy {
-	cached, ok := secrecies.Load(t)
-	if !ok {
-		cached = t.findSecrecy(map[*Type]bool{})
-		secrecies.Store(t, cached)
-	}
-	found, _ := cached.(Secrecy)
-	return found
+// MayMask reports whether a value of t may be secret for a reason of its own: see [Value.Secrecy], [Type.Redacts] and [Type.IsSecret].
+func (t *Type) MayMask() bool {
+	return t != nil && (t.marshals || t.secret || t.class == marshalerClass && (t.secrecy != 0 || t.leaf != nil))
 }
 
-func (t *Type) findSecrecy(seen map[*Type]bool) (found Secrecy) {
+// MayHoldInterface reports whether only a value can tell the Go types within t.
+func (t *Type) MayHoldInterface() bool { return t == nil || t.secrecy&anInterface != 0 }
+
+// spreadSecrecy gives each new plan the secrecy of all that it reaches. Recursive types take several rounds.
+func (p planner) spreadSecrecy() {
+	for changed := true; changed; {
+		changed = false
+		for _, t := range p.made {
+			if found := t.secrecyOfParts(); found != t.secrecy {
+				t.secrecy, changed = found, true
+			}
+		}
+	}
+}
+
+func (t *Type) secrecyOfParts() (found Secrecy) {
 	switch {
-	case t == nil || seen[t]:
-		return 0
 	case t.goKind == reflect.Interface:
 		return anInterface
 	case t.Field("stringData") != nil:
 		return SecretObject
+	case t.elem != nil:
+		return t.elem.secrecy
 	}
-	seen[t] = true
 	for _, s := range t.slots {
-		if found |= s.t.findSecrecy(seen); s.secret {
+		if found |= s.t.secrecy; s.secret {
 			found |= SecretField
 		}
 	}
-	return found | t.elem.findSecrecy(seen)
+	return found
 }
 
 // visited is a pointer, map or slice that a walk has entered.
@@ -84,8 +88,8 @@ type visited struct {
 // secrecyIn asks the types that the interfaces in rv hold. It reads only what a
 // marshaler is likely to read too, and nothing that a lock may guard.
 func secrecyIn(rv reflect.Value, t *Type, seen map[visited]bool) (found Secrecy) {
-	if t.locks || t.secrecy()&anInterface == 0 {
-		return t.secrecy()
+	if t.locks || t.secrecy&anInterface == 0 {
+		return t.secrecy
 	}
 	if key, ok := (Value{rv, t}).reference(); ok {
 		if seen[key] {
@@ -113,7 +117,7 @@ func secrecyIn(rv reflect.Value, t *Type, seen map[visited]bool) (found Secrecy)
 			found = secrecyIn(rv.Elem(), TypeOf(rv.Elem().Type()), seen)
 		}
 	}
-	return found | t.secrecy()
+	return found | t.secrecy
 }
 
 // Hides reports whether v's Go type, or that of its model, makes the member called name a secret.
@@ -162,7 +166,7 @@ func (v Value) mayHide() bool {
 	if t.IsMarshaler() {
 		return v.Secrecy() != 0
 	}
-	return v.model().t != nil || t.IsStruct() && t.secrecy()&^anInterface != 0
+	return v.model().t != nil || t.IsStruct() && t.secrecy&^anInterface != 0
 }
 
 // ModelHides reports whether v was masked like a value that hides the member called name.
@@ -202,7 +206,7 @@ func (v Value) maskedThroughout(model Value) (_ Value, masked bool) {
 	switch t := model.Type(); {
 	case t.IsSecret(), model.Secrecy()&SecretField != 0:
 		return v.secretThroughout().MaskedLike(model), true
-	case t != nil && t.secrecy() == 0:
+	case t != nil && t.secrecy == 0:
 		return v, false
 	}
 	originals := model.Items()

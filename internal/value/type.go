@@ -64,8 +64,9 @@ type Type struct {
 	instant bool // a marshaler of times
 	private bool // it reaches an unexported pointer, slice or map, as big.Int does
 
-	locks   bool // it is or has a lock, or an atomic, so other goroutines may be at work in it
-	guarded bool // a struct that only its own methods may read, if it has a marshaler
+	secrecy Secrecy // as far as the type tells
+	locks   bool    // it is or has a lock, or an atomic, so other goroutines may be at work in it
+	guarded bool    // a struct that only its own methods may read, if it has a marshaler
 
 	// These are set only in a reading other than JSON.
 	label      string  // of a value of this type in an interface
@@ -87,10 +88,10 @@ var (
 	boolType    = Type{class: boolClass, kind: Bool, goKind: reflect.Bool, goType: reflect.TypeFor[bool](), sound: true}
 	int64Type   = Type{class: intClass, kind: Number, goKind: reflect.Int64, goType: reflect.TypeFor[int64](), sound: true}
 	float64Type = Type{class: floatClass, kind: Number, goKind: reflect.Float64, goType: reflect.TypeFor[float64]()}
-	anyType     = Type{class: interfaceClass, goKind: reflect.Interface, goType: reflect.TypeFor[any]()}
+	anyType     = Type{class: interfaceClass, goKind: reflect.Interface, goType: reflect.TypeFor[any](), secrecy: anInterface}
 
-	treeType    = Type{class: treeClass, kind: Object, goKind: reflect.Map, goType: reflect.TypeFor[map[string]any](), elem: &anyType, null: &nilTreeType}
-	anysType    = Type{class: anysClass, kind: List, goKind: reflect.Slice, goType: reflect.TypeFor[[]any](), elem: &anyType, null: &nilAnysType}
+	treeType    = Type{class: treeClass, kind: Object, goKind: reflect.Map, goType: reflect.TypeFor[map[string]any](), elem: &anyType, null: &nilTreeType, secrecy: anInterface}
+	anysType    = Type{class: anysClass, kind: List, goKind: reflect.Slice, goType: reflect.TypeFor[[]any](), elem: &anyType, null: &nilAnysType, secrecy: anInterface}
 	nilTreeType = Type{class: nilClass, goType: reflect.TypeFor[map[string]any](), sound: true}
 	nilAnysType = Type{class: nilClass, goType: reflect.TypeFor[[]any](), sound: true}
 
@@ -119,6 +120,7 @@ func (r Reading) TypeOf(goType reflect.Type) *Type {
 	defer planning.Unlock()
 	p := planner{r, map[planKey]*Type{}}
 	t := p.plan(goType)
+	p.spreadSecrecy()
 	// Published only now: a recursive type is incomplete until its whole group is.
 	for key, t := range p.made {
 		plans[key.reading].Store(key.goType, t)

@@ -41,7 +41,10 @@ func (n Node) Unlabeled() Node {
 }
 
 // governMember notes what a reading by fields adds to a member of o.
-func (v *View) governMember(n *Node, o *Object) {
+func (v *View) governMember(n *Node, o *Object, x value.Value) {
+	if v.withholds(&o.Node, x) {
+		n.traits |= secret
+	}
 	if v.options.IgnoreUnexported && n.goSlot != nil && n.goSlot.Unexported {
 		n.traits |= ignored
 	}

@@ -28,7 +28,7 @@ func (v *View) item(n, list *Node, i int, x value.Value) {
 	} else if list.is(preserving) {
 		n.traits |= underExact
 	}
-	if v.withholds(list, x) {
+	if v.options.Reading != value.JSON && v.withholds(list, x) {
 		n.traits |= secret
 	}
 	if list.rules.Waiting() {

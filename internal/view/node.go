@@ -169,7 +169,7 @@ func (v *View) interpret(n *Node, present bool) {
 	}
 	n.fold(present)
 	n.fit()
-	if !v.showsNothing && !n.is(secret) {
+	if !v.showsNothing && (n.rules != nil || n.Written.Type().MayMask()) && !n.is(secret) {
 		v.mask(n)
 	}
 }

@@ -126,11 +126,11 @@ func (v *View) written(n *Node, o *Object, s *value.Member, present bool) {
 	} else {
 		n.goType = o.goType.Elem()
 	}
-	if s.Field != nil && s.Field.Tag.Secret || hidesMember(&o.Node, s.Name) || v.withholds(&o.Node, s.Value) {
+	if s.Field != nil && s.Field.Tag.Secret || hidesMember(&o.Node, s.Name) {
 		n.traits |= secret
 	}
 	if v.options.Reading != value.JSON {
-		v.governMember(n, o)
+		v.governMember(n, o, s.Value)
 	}
 
 	alias := ""

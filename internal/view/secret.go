@@ -38,10 +38,7 @@ func (v *View) mask(n *Node) {
 
 // withholds reports whether n is read by its fields, and has a marshaler that leaves out a member or an item.
 func (v *View) withholds(n *Node, part value.Value) bool {
-	if v.options.Reading == value.JSON || v.showsNothing || n.is(secret) {
-		return false
-	}
-	return n.Written.Type().Redacts() && !v.disclosure(n).Shows(part)
+	return !v.showsNothing && !n.is(secret) && n.Written.Type().Redacts() && !v.disclosure(n).Shows(part)
 }
 
 func (v *View) disclosure(n *Node) *value.Disclosure {
