@@ -91,8 +91,15 @@ func (m *Machine) Report(conditionType, check string, result error) ([]Transitio
 	if m == nil {
 		return nil, errNilMachine
 	}
+	id, err := m.set.find(conditionType, check)
+	if err != nil {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		return nil, m.misuse(err)
+	}
+	def := &m.set.definitions[id.condition]
 	// The result's methods are the caller's code, so they run outside the lock.
-	o, why := classify(result)
+	o, reason := classify(result, def.Reasons)
 	var text string
 	if result != nil {
 		text = errorText(result)
@@ -100,19 +107,13 @@ func (m *Machine) Report(conditionType, check string, result error) ([]Transitio
 
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	id, err := m.set.find(conditionType, check)
-	if err != nil {
-		return nil, m.misuse(err)
-	}
-	def := &m.set.definitions[id.condition]
-	reason := check
 	switch {
-	case o != failed || why.reason == "" || why.reason == check:
-	case slices.Contains(def.Reasons, why.reason):
-		reason = why.reason
-	case !why.offered:
+	case o != failed || reason == "":
+		reason = check
+	case reason != check && !slices.Contains(def.Reasons, reason):
 		err = m.misuse(fmt.Errorf("condition: check %s of %s failed for the undeclared reason %.80q; its Reasons are %v",
-			check, def.Type, why.reason, def.Reasons))
+			check, def.Type, reason, def.Reasons))
+		reason = check
 	}
 	m.include(id.condition)
 	m.endDoubt()

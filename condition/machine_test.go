@@ -245,3 +245,21 @@ func TestErr(t *testing.T) {
 	assert.NoError(t, new(condition.Machine).Err())
 	assert.ErrorContains(t, (*condition.Machine)(nil).Err(), "the Machine is nil")
 }
+
+func TestAnUndeclaredOfferHidesNoOtherReason(t *testing.T) {
+	failing := func(reason string) error {
+		plugin := condition.MustDefine(condition.Definition{Type: "Plugin", Reason: "Works", Checks: []string{reason}}).NewMachine()
+		report(t, plugin, "Plugin", reason, errBoom)
+		return plugin.Err()
+	}
+	host := condition.MustDefine(condition.Definition{
+		Type: "Plugins", Reason: "Work", Checks: []string{"PluginFailed"}, Reasons: []string{"Declared"},
+	})
+	for _, second := range []error{failing("Declared"), condition.Because("Declared", errBoom)} {
+		m := host.NewMachine()
+		report(t, m, "Plugins", "PluginFailed", errors.Join(failing("Foreign"), second))
+		assert.Equal(t, "Declared", m.Conditions()[0].Reason)
+	}
+	_, err := host.NewMachine().Report("Plugins", "PluginFailed", errors.Join(failing("Foreign"), condition.Because("Misspelt", errBoom)))
+	assert.ErrorContains(t, err, `undeclared reason "Misspelt"`)
+}

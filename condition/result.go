@@ -3,6 +3,7 @@ package condition
 import (
 	"cmp"
 	"reflect"
+	"slices"
 
 	"github.com/steady/steady/condition/internal/offer"
 )
@@ -47,56 +48,53 @@ const (
 	failed
 )
 
-// cause is the reason that a failure gives for itself, if any.
-type cause struct {
-	reason  string
-	offered bool // it need not be declared
-}
-
-// classify returns the outcome that err stands for, and the cause of a failure.
+// classify returns the outcome that err stands for, and the reason that a failure
+// gives for itself, if any. One that is only offered counts if it is declared.
 // Unlike errors.As it does not allocate, and it weighs every branch of a joined
 // error.
-func classify(err error) (outcome, cause) {
+func classify(err error, declared []string) (_ outcome, reason string) {
 	if err == nil {
-		return passed, cause{}
+		return passed, ""
 	}
 	if isNilPointer(err) {
-		return failed, cause{}
+		return failed, ""
 	}
 	switch e := err.(type) { //nolint:errorlint // This is the walk over wrapped errors.
 	case *markedError:
 		if e.unsure {
-			return unsure, cause{}
+			return unsure, ""
 		}
-		inner, why := classify(e.err)
-		return inner, cmp.Or(cause{reason: e.reason}, why)
+		inner, reason := classify(e.err, declared)
+		return inner, cmp.Or(e.reason, reason)
 	case *offer.Error:
-		return failed, cause{reason: e.Reason, offered: true}
+		if slices.Contains(declared, e.Reason) {
+			return failed, e.Reason
+		}
 	case interface{ Errors() []error }: // Kubernetes' Aggregate
-		return classifyWrapped(e.Errors()...)
+		return classifyWrapped(declared, e.Errors()...)
 	case interface{ WrappedErrors() []error }: // go-multierror, whose Unwrap gives a chain and not the branches
-		return classifyWrapped(e.WrappedErrors()...)
+		return classifyWrapped(declared, e.WrappedErrors()...)
 	case interface{ Unwrap() error }:
-		return classifyWrapped(e.Unwrap())
+		return classifyWrapped(declared, e.Unwrap())
 	case interface{ Unwrap() []error }:
-		return classifyWrapped(e.Unwrap()...)
+		return classifyWrapped(declared, e.Unwrap()...)
 	}
-	return failed, cause{}
+	return failed, ""
 }
 
 // classifyWrapped classifies an error by the worst of the errors that it wraps.
-func classifyWrapped(wrapped ...error) (worst outcome, why cause) {
+func classifyWrapped(declared []string, wrapped ...error) (worst outcome, reason string) {
 	for _, err := range wrapped {
-		o, c := classify(err)
+		o, given := classify(err, declared)
 		worst = max(worst, o)
 		if o == failed {
-			why = cmp.Or(why, c)
+			reason = cmp.Or(reason, given)
 		}
 	}
 	if worst == unsure {
-		return unsure, cause{}
+		return unsure, ""
 	}
-	return failed, why
+	return failed, reason
 }
 
 // errorText is err.Error, but safe for a nil pointer in a non-nil interface.
