@@ -30,7 +30,7 @@ func (m *Machine) Omit(conditionTypes ...string) error {
 	}
 	for _, name := range conditionTypes {
 		if i, ok := m.set.types[name]; ok {
-			m.states[i].omit()
+			m.omit(i)
 			continue
 		}
 		m.retired = slices.DeleteFunc(m.retired, func(r retired) bool { return r.conditionType == name })
@@ -44,7 +44,12 @@ func (m *Machine) Omit(conditionTypes ...string) error {
 	return nil
 }
 
-func (st *state) omit() {
+func (m *Machine) omit(i int) {
+	st := &m.states[i]
+	// A roll-up that was stored as Unknown may have been waiting for just this need.
+	if st.previous.Status == Unknown && st.previous.Reason != "" {
+		m.endDoubt()
+	}
 	clear(st.checks)
 	st.Condition = Condition{Type: st.Type, Status: Unknown, ObservedGeneration: st.ObservedGeneration}
 	st.omitted, st.reported, st.provisional, st.message = true, true, true, nil

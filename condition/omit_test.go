@@ -44,7 +44,7 @@ func TestOmitInAPass(t *testing.T) {
 	}
 }
 
-func TestOmitEndsDoubtOnlyIfNoCheckIsLeft(t *testing.T) {
+func TestOmittingHealthEndsDoubtOnlyIfNoCheckIsLeft(t *testing.T) {
 	s := newServer(t, shapes["typed"])
 	_, err := s.reconcile(func(m *condition.Machine) error { return errors.Join(passAll(m), errBoom) })
 	require.ErrorIs(t, err, errBoom)
@@ -52,6 +52,24 @@ func TestOmitEndsDoubtOnlyIfNoCheckIsLeft(t *testing.T) {
 	assert.Equal(t, "Unknown Undetermined: boom", s.ready())
 	s.mustReconcile(func(m *condition.Machine) error { return m.Omit("Pressure", "Deployed") })
 	assert.Equal(t, "True AllGood: ", s.ready())
+}
+
+func TestOmittingAnUnknownNeedMeetsIt(t *testing.T) {
+	s := newServer(t, shapes["typed"])
+	s.mustReconcile(func(m *condition.Machine) error {
+		_ = passAll(m)
+		_, err := m.Report("Pressure", "DiskFull", condition.Unsure(errBoom))
+		return err
+	})
+	withoutDisk := func(m *condition.Machine) error { return m.Omit("Pressure") }
+	s.mustReconcile(withoutDisk)
+	assert.Equal(t, "True AllGood: ", s.ready())
+
+	s = newServer(t, shapes["typed"])
+	_, err := s.reconcile(func(m *condition.Machine) error { return errors.Join(passAll(m), withoutDisk(m), errBoom) })
+	require.ErrorIs(t, err, errBoom)
+	s.mustReconcile(withoutDisk)
+	assert.Equal(t, "Unknown Undetermined: boom", s.ready(), "omitting it again says nothing new")
 }
 
 func TestOmitLastsUntilAReport(t *testing.T) {
