@@ -11,10 +11,10 @@ func claim(o *object) Verdict {
 }
 
 func service(o *object) Verdict {
-	if o.spec.get("type").text() != "LoadBalancer" {
-		return ready
+	if v := loadBalancer(o); o.spec.get("type").text() == "LoadBalancer" {
+		return v
 	}
-	return loadBalancer(o)
+	return ready
 }
 
 func loadBalancer(o *object) Verdict {

@@ -33,6 +33,14 @@ func (o *object) condition(holder node, conditionType string) entry {
 	return e
 }
 
+// checkConditions reads the shape of every condition, also of those that no verdict rests on.
+func (o *object) checkConditions() {
+	for _, item := range o.status.get("conditions").items() {
+		item.get("type").text()
+		item.get("status").text()
+	}
+}
+
 func (e entry) isTrue() bool  { return e.status == condition.True }
 func (e entry) isFalse() bool { return e.status == condition.False }
 

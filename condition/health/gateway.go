@@ -1,6 +1,9 @@
 package health
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // The Gateway API's controllers first accept an object, and then program a data plane with it.
 
@@ -39,13 +42,20 @@ func route(o *object) Verdict {
 	v := ready
 	for _, ref := range refs {
 		p := readParent(o, ref)
-		if len(answers[p]) == 0 {
+		forPort := slices.DeleteFunc(slices.Clone(answers[p]), func(entry node) bool { return portsDiffer(ref, entry.get("parentRef")) })
+		if len(forPort) == 0 {
 			v = worse(v, progressing("Pending", p.String()+" has not accepted it yet"))
 		} else {
-			v = worse(v, byAll(o, answers[p], "parentRef"))
+			v = worse(v, byAll(o, forPort, "parentRef"))
 		}
 	}
 	return v
+}
+
+// portsDiffer reports whether two references each state a port, and not the same. A controller may leave it out.
+func portsDiffer(a, b node) bool {
+	x, y := a.get("port").integer(), b.get("port").integer()
+	return x != 0 && y != 0 && x != y
 }
 
 func policy(o *object) Verdict { return byAll(o, o.status.get("ancestors").items(), "ancestorRef") }
@@ -72,8 +82,7 @@ func worse(a, b Verdict) Verdict {
 	return a
 }
 
-// A parent is a ParentReference with its defaults, which a controller may spell out in the status. It has no port,
-// which a controller may leave out there.
+// A parent is a ParentReference with its defaults, which a controller may spell out in the status.
 type parent struct{ group, kind, namespace, name, section string }
 
 func readParent(o *object, ref node) parent {

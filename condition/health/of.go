@@ -54,7 +54,9 @@ func judge(root value.Value, probes []Probe) (Verdict, error) {
 		return Verdict{Object: name}, err
 	}
 	v := o.verdict(r)
-	v.Object = name
+	if v.Object = name; v.State == Ready && builtIn[k.group] {
+		o.checkConditions()
+	}
 	return v, o.err()
 }
 

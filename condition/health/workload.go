@@ -25,6 +25,7 @@ func (t tally) verdict() Verdict {
 
 // replicas reads the counts that Deployments, ReplicaSets and StatefulSets share.
 func replicas(o *object) tally {
+	o.status.get("readyReplicas").count() // only its shape matters
 	t := tally{
 		wanted:    1,
 		existing:  o.status.get("replicas").count(),
@@ -73,6 +74,7 @@ func statefulSet(o *object) Verdict {
 }
 
 func daemonSet(o *object) Verdict {
+	o.status.get("numberReady").count() // only its shape matters
 	t := tally{
 		wanted:    o.status.get("desiredNumberScheduled").count(),
 		available: o.status.get("numberAvailable").count(),

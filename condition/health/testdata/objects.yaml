@@ -36,7 +36,10 @@ apps/v1 StatefulSet:
   - {want: Ready, spec: {replicas: 3, updateStrategy: {rollingUpdate: {partition: 9}}}, status: {<<: *three, updatedReplicas: 0}}
   - {want: Ready, spec: &onDelete {replicas: 3, updateStrategy: {type: OnDelete}}, status: {<<: *three, updatedReplicas: 0}}
   - {want: "Progressing Unavailable: 2 of 3 pods are available", spec: *onDelete, status: {<<: *three, readyReplicas: 3, availableReplicas: 2}}
+  - {error: "status.conditions: want a list, got a string", spec: {replicas: 3}, status: {<<: *three, conditions: fine}}
+  - {error: "status.readyReplicas: want a number, got a string", spec: {replicas: 3}, status: {<<: *three, readyReplicas: "3"}}
 apps/v1 DaemonSet:
+  - {error: "status.numberReady: want a number, got a list", status: {observedGeneration: 2, numberReady: []}}
   - {want: Ready, status: &two {observedGeneration: 2, desiredNumberScheduled: 2, updatedNumberScheduled: 2, numberAvailable: 2}}
   - {want: Ready, status: {observedGeneration: 2, desiredNumberScheduled: 0}}
   - {want: *unobserved, status: {desiredNumberScheduled: 0}}
@@ -66,6 +69,7 @@ v1 Pod:
   - {want: *pull, status: {containerStatuses: [{name: a, state: {waiting: {reason: ImagePullBackOff}}}]}}
   - {error: "status.containerStatuses[0].state: want an object, got a string", status: {conditions: [*ready], containerStatuses: [{state: running}]}}
 v1 Service:
+  - {error: "status.loadBalancer: want an object, got a string", status: {loadBalancer: none}}
   - {want: Ready}
   - {want: &noAddress "Progressing NoAddress: its load balancer has no address", spec: {type: LoadBalancer}}
   - {want: Ready, spec: {type: LoadBalancer}, status: {loadBalancer: {ingress: [{ip: 192.0.2.1}]}}}
@@ -73,6 +77,8 @@ networking.k8s.io/v1 Ingress:
   - {want: *noAddress, status: {loadBalancer: {ingress: [{}]}}}
   - {want: Ready, status: {loadBalancer: {ingress: [{hostname: shop.test}]}}}
 v1 PersistentVolumeClaim:
+  - {error: "status.conditions[0]: want an object, got a string", status: {phase: Bound, conditions: [Resizing]}}
+  - {error: "status.conditions[0].status: want a string, got a boolean", status: {phase: Bound, conditions: [{type: Resizing, status: true}]}}
   - {want: Ready, status: {phase: Bound}}
   - {want: "Failed Lost: its volume is lost", status: {phase: Lost}}
   - {want: "Progressing Unbound: it is not bound to a volume", status: {phase: Pending}}
@@ -114,6 +120,11 @@ gateway.networking.k8s.io/v1 HTTPRoute:
   - want: "Progressing GenerationNotObserved: Gateway edge: its controller has not seen the latest spec"
     spec: *edge
     status: {parents: [{<<: *byEdge, conditions: [{<<: *accepted, observedGeneration: 1}]}]}
+  - want: "Progressing Pending: Gateway edge has not accepted it yet"
+    spec: {parentRefs: [{name: edge, port: 80}, {name: edge, port: 443}]}
+    status: {parents: [&byPort80 {parentRef: {name: edge, port: 80}, conditions: [*accepted]}]}
+  - {want: Ready, spec: *edge, status: {parents: [*byPort80, {<<: *refusal, parentRef: {name: edge, port: 81}}]}}
+  - {want: Ready, spec: {parentRefs: [{name: edge}]}, status: {parents: [*byPort80]}}
   - {want: &orphan "Progressing Pending: no parent has accepted it yet"}
   - {want: Ready, status: {parents: [*byEdge]}}
 gateway.networking.k8s.io/v1 BackendTLSPolicy:
