@@ -39,7 +39,7 @@ type Target struct {
 
 	// NotBefore is when its maintenance window opens; zero means that it is open. Until then the target is handed
 	// nothing and takes no slot, but holds its partition's gate. It has no effect once the target has the revision.
-	NotBefore time.Time
+	NotBefore time.Time `json:",omitzero"`
 }
 
 func (t *Target) readyOn(revision string) bool { return t.Applied == revision && t.Ready }

@@ -40,6 +40,8 @@ func TestJSONIsPinned(t *testing.T) {
 	assertStoredAs(t, rollout.Strategy{MaxUnavailableTotal: "1"}, `{"maxUnavailableTotal":1}`)
 	assertStoredAs(t, rollout.PartitionStatus{Name: "p", Size: 4, Done: 3, MaxUnavailable: 1},
 		`{"name":"p","size":4,"done":3,"unavailable":0,"maxUnavailable":1,"passed":false}`)
+	assertStoredAs(t, rollout.Target{Name: "a"}, `{"Name":"a","Labels":null,"Assigned":"","Applied":"","Ready":false,"Failed":false,`+
+		`"Message":"","Paused":false,"Offline":false,"Exempt":false,"AssignedAt":"0001-01-01T00:00:00Z","ReadyAt":"0001-01-01T00:00:00Z"}`)
 	assertStoredAs(t, []rollout.Limit{"", "-1", "03", "+3", "ten"}, `["",-1,"03","+3","ten"]`)
 }
 
