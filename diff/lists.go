@@ -102,7 +102,7 @@ func within(k, end int) int {
 // byKey reports on items that have keys, and returns how it paired them.
 func (p *pairing) byKey() (inB, inA []int) {
 	x, y := p.view.Identities(p.a, p.keys), p.view.Identities(p.b, p.keys)
-	repeated := repeats(x, y)
+	repeated := view.Repeated(x, y)
 	inB, inA = view.Pair(x, y)
 	if len(repeated) > 0 {
 		inB, inA = p.pairRepeats(x, y, repeated)
@@ -114,21 +114,6 @@ func (p *pairing) byKey() (inB, inA []int) {
 		return p.keys
 	}, x, y)
 	return inB, inA
-}
-
-// repeats returns the identities that occur twice in one of the lists.
-func repeats(lists ...[]string) map[string]bool {
-	repeated := map[string]bool{}
-	for _, list := range lists {
-		seen := make(map[string]bool, len(list))
-		for _, identity := range list {
-			if seen[identity] {
-				repeated[identity] = true
-			}
-			seen[identity] = true
-		}
-	}
-	return repeated
 }
 
 // pairRepeats pairs items with one key by their whole value where it can, and the rest by occurrence.

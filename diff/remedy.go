@@ -2,6 +2,7 @@ package diff
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/steady/steady/internal/predict"
 	"github.com/steady/steady/internal/schema"
@@ -170,19 +171,16 @@ func (j *judgement) replacesPods() bool {
 	if j.remedy == RemedyReplace || j.Empty() || r.Rolls == nil {
 		return j.remedy == RemedyReplace && r.HasPods
 	}
-	differsFromLive := func(n view.Node) bool {
-		live := j.write.Live
-		for _, name := range r.PodTemplate {
-			live, n = j.view.Member(live, name), j.view.Member(n, name)
-		}
-		return !j.view.Equal(live, n)
-	}
+	template := strings.Join(r.PodTemplate, ".")
 	if j.remedy != RemedyOrphan {
-		return r.Rolls(j.write.After.Value) && differsFromLive(j.write.After)
+		inTemplate := func(c Change) bool { return isWithin(c.Path, template) || isWithin(template, c.Path) }
+		return slices.ContainsFunc(j.Changes, inTemplate) && r.Rolls(j.write.After.Value)
 	}
-	// A new object has desired's own order and spelling, and the controller goes by a hash of that.
-	inTemplate := func(d predict.Deviation) bool {
-		return len(d.Names) >= len(r.PodTemplate) && slices.Equal(d.Names[:len(r.PodTemplate)], r.PodTemplate)
+	// A new object has desired's own template, in its order and spelling, and the controller goes by a hash of that.
+	live, desired := j.write.Live, j.write.Desired
+	for _, name := range r.PodTemplate {
+		live, desired = j.view.Member(live, name), j.view.Member(desired, name)
 	}
-	return differsFromLive(j.write.Desired) || slices.ContainsFunc(j.write.Deviations(j.view, false), inTemplate)
+	inTemplate := func(d predict.Deviation) bool { return isWithin(d.Place.String(), template) }
+	return !j.view.Equal(live, desired) || slices.ContainsFunc(j.write.Deviations(j.view, false), inTemplate)
 }

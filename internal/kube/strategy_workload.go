@@ -18,9 +18,13 @@ func rollsUnlessOnDelete(object value.Value) bool {
 
 // validateSelector models the check "`selector` does not match template `labels`", in pkg/apis/apps/validation.
 func validateSelector(u *schema.Update) {
-	if !selects(u.New, u.New) {
+	isValid := func(workload value.Value) bool {
+		isAsStored := func(names ...string) bool { return value.Same(workload.Get(names...), u.Old.Get(names...)) }
+		return isAsStored("spec", "selector") && isAsStored("spec", "template", "metadata", "labels") || selects(workload, workload)
+	}
+	if !isValid(u.New) {
 		u.Note(schema.Refused, "spec.selector", "the selector does not match the labels of the pod template")
-	} else if !isSet(u.Desired.Get("spec", "selector")) || !selects(u.Desired, u.Desired) {
+	} else if !isSet(u.Desired.Get("spec", "selector")) || !isValid(u.Desired) {
 		u.Note(schema.Irreplaceable, "spec.selector", "desired alone has no selector that matches its pod template")
 	}
 }

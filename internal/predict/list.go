@@ -27,14 +27,15 @@ func listShape(live *view.Node, at site) owner.Shape {
 // merging is a list that is being predicted.
 type merging struct {
 	live         view.Node
-	want, have   []view.Entry
-	inHave       []int // for each of want, its position in have or -1
+	common       int          // how many items both lists start with, to the letter
+	want, have   []view.Entry // the items after those
+	inHave       []int        // for each of want, its position in have or -1
 	inWant       []int
 	keys         []string
 	at           site
 	edited       []int           // those of want that have no key, and differ from their partner
-	repeated     map[string]bool // identities that several of have share
 	identities   []string        // of have
+	repeated     map[string]bool // those that several share, once that has been asked
 	uniqueWanted map[string]bool // desired's values of the list's Unique field
 }
 
@@ -46,7 +47,8 @@ func (p *predictor) list(desired value.Value, live view.Node, at site) (result v
 	wanted := live.Holding(desired)
 	m := p.pair(wanted, live, shape.Keys, at)
 
-	inLiveOrder, start := p.view.Unordered(&live) && p.view.Unordered(&wanted), len(p.notes)
+	// With none of desired's items left to place, there is no order to choose.
+	inLiveOrder, start := len(m.want) > 0 && p.view.Unordered(&live) && p.view.Unordered(&wanted), len(p.notes)
 	p.pairEdited(&m, inLiveOrder)
 	slices.Sort(m.edited)
 	items, changed := p.arrange(&m, inLiveOrder)
@@ -57,7 +59,7 @@ func (p *predictor) list(desired value.Value, live view.Node, at site) (result v
 			items, changed = p.arrange(&m, false)
 		}
 	}
-	if len(items) == 0 && len(m.have) > 0 {
+	if len(items) == 0 && live.Value.Len() > 0 {
 		p.recordEmptied(&live, at)
 	}
 	if !changed {
@@ -68,7 +70,10 @@ func (p *predictor) list(desired value.Value, live view.Node, at site) (result v
 
 // arrange returns the new items. Desired's fill their slots in desired's order, unless they are to keep live's.
 func (p *predictor) arrange(m *merging, inLiveOrder bool) (items []value.Value, changed bool) {
-	items = make([]value.Value, 0, max(len(m.want), len(m.have)))
+	items = make([]value.Value, m.common, m.common+max(len(m.want), len(m.have)))
+	for j := range items {
+		items[j] = m.live.Value.Index(j)
+	}
 	next := 0
 	place := func(i int) {
 		item, differs := p.item(m, i)
@@ -110,27 +115,28 @@ func (p *predictor) arrange(m *merging, inLiveOrder bool) (items []value.Value, 
 }
 
 func (p *predictor) pair(wanted, live view.Node, keys []string, at site) merging {
-	m := merging{live: live, want: p.view.Entries(&wanted), keys: keys, at: at, repeated: map[string]bool{}}
+	m := merging{live: live, keys: keys, at: at}
+	if live.IsCommandLine() {
+		m.want = view.ArrangeLike(p.view.Entries(&wanted), p.view.Entries(&live))
+	} else {
+		m.common = p.view.IdenticalItems(&wanted, &live)
+		m.want = p.view.EntriesFrom(&wanted, m.common)
+	}
 	// Live's ignored items stay, so they take part. No identity is empty, so none is paired.
-	m.have, m.identities = make([]view.Entry, live.Value.Len()), make([]string, live.Value.Len())
+	m.have, m.identities = make([]view.Entry, live.Value.Len()-m.common), make([]string, live.Value.Len()-m.common)
 	for j := range m.have {
-		if m.have[j] = (view.Entry{Node: p.view.Item(&live, j), Index: j}); !m.have[j].Ignored() {
+		if m.have[j] = (view.Entry{Node: p.view.Item(&live, m.common+j), Index: m.common + j}); !m.have[j].Ignored() {
 			m.identities[j] = p.view.Identity(m.have[j].Node, keys)
 		}
-		_, seen := m.repeated[m.identities[j]]
-		m.repeated[m.identities[j]] = seen
-	}
-	if live.IsCommandLine() {
-		m.want = view.ArrangeLike(m.want, p.view.Entries(&live))
 	}
 	m.inHave, m.inWant = view.Pair(p.view.Identities(m.want, keys), m.identities)
-	if live.PartlyOrdered() && (!p.view.Unordered(&live) || !p.view.Unordered(&wanted)) {
+	if len(m.want) > 1 && live.PartlyOrdered() && (!p.view.Unordered(&live) || !p.view.Unordered(&wanted)) {
 		m.want = p.view.ArrangeNear(&wanted, m.want, m.inHave)
 		m.inHave, m.inWant = view.Pair(p.view.Identities(m.want, keys), m.identities)
 	}
 	if live.Type != nil && live.Type.Unique != "" {
 		m.uniqueWanted = map[string]bool{}
-		for _, e := range m.want {
+		for _, e := range p.view.Entries(&wanted) {
 			m.uniqueWanted[e.Value.Get(live.Type.Unique).Text()] = true
 		}
 		if live.Type.Nameless {
@@ -142,6 +148,9 @@ func (p *predictor) pair(wanted, live view.Node, keys []string, at site) merging
 
 func (p *predictor) itemSite(m *merging, j int) site {
 	shown := m.keys
+	if m.repeated == nil {
+		m.repeated = view.Repeated(m.identities)
+	}
 	if m.repeated[m.identities[j]] {
 		shown = nil
 	}
@@ -159,10 +168,10 @@ func (p *predictor) item(m *merging, i int) (result value.Value, changed bool) {
 		return m.have[j].Written, false
 	case edited:
 		return p.editedItem(want.Written, m.have[j].Node)
-	case m.keys == nil || value.Same(want.Written, m.have[j].Written):
+	case m.keys == nil || value.Same(want.Written, m.have[j].Written) || p.keeps(want.Written, &m.have[j].Node):
 		return m.have[j].Written, false
 	}
-	return p.merge(want.Written, m.have[j].Node, p.itemSite(m, j))
+	return p.mergeDiffering(want.Written, m.have[j].Node, p.itemSite(m, j))
 }
 
 // pruneItem prunes live's item j, which desired does not have.

@@ -64,14 +64,28 @@ func (s site) whole() site { return site{place: s.place} }
 
 // merge returns what a value becomes when desired has one for it. Changed may be true of one that means the same.
 func (p *predictor) merge(desired value.Value, live view.Node, at site) (result value.Value, changed bool) {
-	kind := desired.Kind()
-	if live = live.Holding(live.Written); kind != live.Kind() || kind != value.Object && kind != value.List || live.Depth() > maxDepth {
-		return p.copyOf(desired), true
-	}
-	if !live.Field.Has(schema.DefaultedAsWhole) && p.view.Equal(live.Holding(desired), live) {
+	if p.keeps(desired, &live) {
 		return live.Written, false
 	}
-	if kind == value.List {
+	return p.mergeDiffering(desired, live, at)
+}
+
+// keeps reports whether a list or object means what desired does, and so stays. Asking needs no site.
+func (p *predictor) keeps(desired value.Value, live *view.Node) bool {
+	written := live.Holding(live.Written)
+	return mergesByParts(desired, &written) && !live.Field.Has(schema.DefaultedAsWhole) && p.view.Equal(live.Holding(desired), written)
+}
+
+func mergesByParts(desired value.Value, live *view.Node) bool {
+	kind := live.Kind()
+	return (kind == value.Object || kind == value.List) && kind == desired.Kind() && live.Depth() <= maxDepth
+}
+
+func (p *predictor) mergeDiffering(desired value.Value, live view.Node, at site) (result value.Value, changed bool) {
+	if live = live.Holding(live.Written); !mergesByParts(desired, &live) {
+		return p.copyOf(desired), true
+	}
+	if live.Kind() == value.List {
 		return p.list(desired.ResolveMasked(), live, at)
 	}
 	if isAtomic(desired, &live, at) {

@@ -31,7 +31,7 @@ type kept struct {
 func (p *predictor) object(desired value.Value, live view.Node, at site) (result value.Value, changed bool) {
 	want, have := p.view.OpenWritten(live.Holding(desired)), p.view.OpenWritten(live)
 	defer p.view.Release(&want)
-	d := draft{live: have, members: make(value.Members, 0, max(len(want.Members), len(have.Members))), at: at}
+	d := draft{live: have, at: at}
 	start, nulls := len(p.notes), p.nulls
 	d.mayEmpty = p.apply && p.custom && len(want.Members) == 0
 	for zip := (view.Zip{A: want.Members, B: have.Members}); !p.view.Failed(); {
@@ -42,8 +42,8 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 		if live.Type != nil && slices.Contains(live.Type.Union.Members, w.Name) && isChosen(live.Type.Field(w.Name), w.Value) {
 			d.claimed = append(d.claimed, w.Name)
 		}
-		if p.view.Identical(&have, &w, &h) {
-			d.members = append(d.members, h.Member)
+		if p.view.Identical(&have, &w, &h) || !w.Present && !d.mayEmpty && p.view.SpellsDefault(&have, &h) {
+			d.keep(h.Member)
 		} else {
 			p.member(&d, w, h)
 		}
@@ -70,13 +70,15 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 	case claims && want.Value.Kind() == value.Null:
 		result, changed = value.Value{}, true
 		if storesNull(&live) {
-			d.members, d.changed = append(d.members, value.Member{Name: want.Name}), append(d.changed, want.Name)
+			d.change(want.Name)
+			d.members = append(d.members, value.Member{Name: want.Name})
 			return
 		}
 	case claims && have.Value.Kind() == value.Null && p.mayAddIgnored(d, want, &live):
 		result, changed = p.mergeIntoNothing(want.Value, live, d.site(want.Name, live))
+	case claims && p.keeps(want.Value, &live):
 	case claims:
-		result, changed = p.merge(want.Value, live, p.claimedSite(d, want.Name, live))
+		result, changed = p.mergeDiffering(want.Value, live, p.claimedSite(d, want.Name, live))
 	case d.live.Depth() == 0 && schema.IsMetadata(want.Name):
 		result, changed = p.merge(value.EmptyObject(), live, d.site(want.Name, live))
 	case !have.Present || !d.mayEmpty && p.isInert(d, have, &live):
@@ -91,14 +93,30 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 		result = p.pinnedParts(&d.live, have)
 	}
 	switch {
-	case !changed && have.Present:
-		d.members = append(d.members, have.Member)
-	case changed && result.Kind() != value.Null:
-		d.members = append(d.members, value.Member{Name: want.Name, Value: result})
+	case changed:
+		if d.change(want.Name); result.Kind() != value.Null {
+			d.members = append(d.members, value.Member{Name: want.Name, Value: result})
+		}
+	case have.Present:
+		d.keep(have.Member)
 	}
-	if changed {
-		d.changed = append(d.changed, want.Name)
+}
+
+// keep adds live's next member. Until something changes, the draft's members are live's own, and no copy.
+func (d *draft) keep(m value.Member) {
+	if len(d.changed) == 0 {
+		d.members = d.live.Members[:len(d.members)+1]
+	} else {
+		d.members = append(d.members, m)
 	}
+}
+
+// change records that a member is not live's own. From then on the draft's members may be modified.
+func (d *draft) change(name string) {
+	if len(d.changed) == 0 {
+		d.members = append(make(value.Members, 0, len(d.live.Members)+1), d.members...)
+	}
+	d.changed = append(d.changed, name)
 }
 
 func (p *predictor) pruneMember(d *draft, name string, live view.Node, how absence) (rest value.Value, changed bool) {
@@ -132,7 +150,8 @@ func (p *predictor) pruneWaiting(d *draft) {
 		if rest.Kind() == value.Null {
 			rest = p.pinnedParts(&d.live, d.live.Slot(name))
 		}
-		d.members, d.changed = d.members.Delete(name), append(d.changed, name)
+		d.change(name)
+		d.members = d.members.Delete(name)
 		if rest.Kind() != value.Null {
 			d.members = d.members.Set(name, rest)
 		}

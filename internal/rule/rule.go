@@ -30,7 +30,7 @@ type Format func(text string) (any, error)
 // Flags are the effects that no later rule takes back.
 type Flags uint16
 
-// The flags. The last three are set along with [Effect.Format], [Effect.Default] and [Effect.Scalar].
+// The flags. The last four are set along with [Effect.Format], [Effect.Default], [Effect.Scalar] and [Effect.Order].
 const (
 	Ignore Flags = 1 << iota
 	Secret
@@ -40,6 +40,10 @@ const (
 	Text
 	Default
 	Scalar
+	Order
+
+	// Meaning are the flags that can decide whether two values are equal.
+	Meaning = ^(Secret | Immutable | Initial)
 )
 
 func (e *Effect) add(later *Effect) {
@@ -90,6 +94,9 @@ func Failed(name string, err error) Rule { return Rule{err: fmt.Errorf("rule %s:
 
 // At returns the rule called name, which has an effect at each of paths.
 func At(name string, effect Effect, paths ...string) Rule {
+	if effect.Order != schema.Unstated {
+		effect.Flags |= Order
+	}
 	var r Rule
 	for _, text := range paths {
 		steps, err := path.Parse(text)

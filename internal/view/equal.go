@@ -3,6 +3,7 @@ package view
 import (
 	"bytes"
 
+	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 )
@@ -91,6 +92,14 @@ func (v *View) Identical(o *Object, a, b *Slot) bool {
 	return a.Present == b.Present && v.identical(a.Value, b.Value, o.depth)
 }
 
+// IdenticalItems returns how many items two lists that are [Alike] have in common at their start.
+func (v *View) IdenticalItems(a, b *Node) (n int) {
+	for most := min(a.Value.Len(), b.Value.Len()); n < most && v.identical(a.Value.Index(n), b.Value.Index(n), a.depth); {
+		n++
+	}
+	return n
+}
+
 // vanishes reports whether n is absent, or a list whose every item is ignored.
 func (v *View) vanishes(n *Node) bool {
 	mayBeEmptied := n.Kind() == value.List && !n.keepsEmptyList() && n.rules.Waiting()
@@ -116,7 +125,7 @@ func (v *View) equalObjects(a, b Node) bool {
 		if !ok {
 			break
 		}
-		same = v.Identical(&x, &s, &t) || v.equalChildren(&x, &y, s, t)
+		same = v.Identical(&x, &s, &t) || !s.Present && v.SpellsDefault(&y, &t) || v.equalChildren(&x, &y, s, t)
 	}
 	v.Release(&x)
 	return same
@@ -131,7 +140,7 @@ func (v *View) equalLists(a, b Node) bool {
 	if a.IsCommandLine() {
 		return v.encodeAlike(&a, &b)
 	}
-	if a.rules.Waiting() {
+	if a.rules.Ahead(rule.Meaning) {
 		return v.equalRuledLists(&a, &b)
 	}
 	n := a.Value.Len()

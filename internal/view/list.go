@@ -121,9 +121,12 @@ type Entry struct {
 }
 
 // Entries returns the items of a list that are not ignored.
-func (v *View) Entries(list *Node) []Entry {
-	entries := make([]Entry, 0, list.Value.Len())
-	for i := 0; i < cap(entries) && v.err == nil; i++ {
+func (v *View) Entries(list *Node) []Entry { return v.EntriesFrom(list, 0) }
+
+// EntriesFrom is like [View.Entries], from a position on.
+func (v *View) EntriesFrom(list *Node, start int) []Entry {
+	entries := make([]Entry, 0, list.Value.Len()-start)
+	for i := start; i < start+cap(entries) && v.err == nil; i++ {
 		if item := v.Item(list, i); !item.is(ignored) {
 			entries = append(entries, Entry{item, i})
 		}
@@ -175,6 +178,21 @@ func Pair(a, b []string) (inB, inA []int) {
 		}
 	}
 	return inB, inA
+}
+
+// Repeated returns the identities that occur twice in one of the lists.
+func Repeated(lists ...[]string) map[string]bool {
+	repeated := map[string]bool{}
+	for _, list := range lists {
+		seen := make(map[string]bool, len(list))
+		for _, identity := range list {
+			if seen[identity] {
+				repeated[identity] = true
+			}
+			seen[identity] = true
+		}
+	}
+	return repeated
 }
 
 // Place returns the path of an entry: by its keys if they can be shown, or else by its index.

@@ -1,6 +1,10 @@
 package view
 
-import "github.com/steady/steady/internal/value"
+import (
+	"github.com/steady/steady/internal/rule"
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+)
 
 // Repeats reports whether b has all that a has, to the letter and in the same order. B may have more.
 // False means only that a closer look is needed.
@@ -67,4 +71,23 @@ func (v *View) repeatsMembers(a, b value.Value, mayHaveMore bool, depth int) boo
 	}
 	v.members = v.members[:start]
 	return repeated
+}
+
+// SpellsDefault reports whether a member of o is its schema's one default to the letter, as periodSeconds: 10 is.
+// Most of what live has beyond desired is. False means only that a closer look is needed.
+func (v *View) SpellsDefault(o *Object, s *Slot) bool {
+	kind := s.Value.PlainKind()
+	if kind == value.Null || o.Type == nil || !v.readsPlainly(o) {
+		return false
+	}
+	f := v.field(o, s.Name, s.Field)
+	if f == nil || f.DefaultIf != nil || f.Has(schema.PresenceMatters) || f.Default.PlainKind() != kind {
+		return false
+	}
+	return v.repeats(s.Value, f.Default, false, 0)
+}
+
+// readsPlainly reports whether no rule gives a member of o another default, or makes its Go type count.
+func (v *View) readsPlainly(o *Object) bool {
+	return v.options.Reading == value.JSON && !o.rules.Ahead(rule.Default)
 }
