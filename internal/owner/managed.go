@@ -106,7 +106,8 @@ func (p *Cursor) resolveItem() {
 	}
 	id := p.identity(p.live.Written)
 	if i, ok := list.items.previous[id]; ok {
-		p.previous = p.view.Item(&list.previous, i)
+		previous := p.view.Item(list.previous, i)
+		p.previous = &previous
 	}
 
 	// Most lists are asked about one item, which another manager has added. Reading all keys for it would be wasted.
@@ -141,15 +142,22 @@ func (p *Cursor) telltale() string {
 // indexItems returns the claims on the items beside p, by identity. It passes over keys that lack a telltale.
 func (p *Cursor) indexItems(telltale string) map[string][]fieldSet {
 	index := map[string][]fieldSet{}
+	identities := map[string]string{} // several managers name an item alike
 	for _, c := range p.parent.claims {
 		for name := range c.set.Names() {
 			if !strings.Contains(name, telltale) && !strings.Contains(name, `\`) {
 				continue
 			}
-			if item, _, ok := p.element(c.entry, name); ok {
-				id := p.identity(item)
-				index[id] = append(index[id], fieldSet{c.entry, c.set.Get(name)})
+			id, known := identities[name]
+			if !known {
+				item, _, ok := p.element(c.entry, name)
+				if !ok {
+					continue
+				}
+				id = p.identity(item)
+				identities[name] = id
 			}
+			index[id] = append(index[id], fieldSet{c.entry, c.set.Get(name)})
 		}
 	}
 	return index

@@ -42,7 +42,7 @@ type Cursor struct {
 
 	resolved bool
 	claims   []fieldSet
-	previous view.Node    // what Previous has here, or means by having nothing
+	previous *view.Node   // what Previous has here, or means by having nothing
 	implied  bool         // that is a default, or part of one
 	nulled   bool         // Previous writes a null here, which under apply claims a scalar
 	members  *view.Object // of previous, once a member has been asked about
@@ -161,7 +161,7 @@ func (p *Cursor) isAdoptedItem() bool {
 		return slices.Contains(p.keys, m.Name) || m.Value.IsZero()
 	})
 	return len(stated) == 0 || slices.ContainsFunc(stated, func(m value.Member) bool {
-		return p.view.Equal(p.view.Member(p.previous, m.Name), p.view.Member(p.live, m.Name))
+		return p.view.Equal(p.view.Member(*p.previous, m.Name), p.view.Member(p.live, m.Name))
 	})
 }
 
@@ -225,7 +225,7 @@ func (p *Cursor) appliedNull() bool {
 // mayBeMine is the guess where nothing records an owner.
 func (p *Cursor) mayBeMine() bool { return !p.metadata && !p.live.Field.SetByServer(p.live.Value) }
 
-func (p *Cursor) holdsPrevious() bool { return p.view.Equal(p.previous, p.live) }
+func (p *Cursor) holdsPrevious() bool { return p.view.Equal(*p.previous, p.live) }
 
 // OtherManagers returns the managers of an object that has some, but not the caller.
 func (p *Cursor) OtherManagers() []string {
@@ -240,31 +240,36 @@ func (p *Cursor) OtherManagers() []string {
 	return slices.Compact(managers)
 }
 
+// nothing is what Previous has where it has nothing. It is never modified.
+var nothing view.Node
+
 // resolve steps the claims and Previous from the root down to p.
 func (p *Cursor) resolve() {
 	if p.resolved {
 		return
 	}
-	p.resolved = true
+	p.resolved, p.previous = true, &nothing
 	if p.parent == nil {
-		p.previous = p.live.Holding(p.Previous)
+		previous := p.live.Holding(p.Previous)
+		p.previous, p.claims = &previous, make([]fieldSet, 0, len(p.entries))
 		for i := range p.entries {
 			p.addClaim(&p.entries[i], p.entries[i].fields)
 		}
 		return
 	}
 	p.parent.resolve()
-	p.implied = p.parent.implied
+	p.implied, p.claims = p.parent.implied, make([]fieldSet, 0, len(p.parent.claims))
 	if p.isItem {
 		p.resolveItem()
 		return
 	}
+	name := "f:" + p.name
 	for _, c := range p.parent.claims {
-		p.addClaim(c.entry, c.set.Get("f:"+p.name))
+		p.addClaim(c.entry, c.set.Get(name))
 	}
 	if in := p.parent; in.previous.Kind() == value.Object {
 		if in.members == nil {
-			in.members = &view.Object{Node: in.previous, Members: in.previous.Value.Members(nil)}
+			in.members = &view.Object{Node: *in.previous, Members: in.previous.Value.Members(nil)}
 		}
 		siblings := in.members
 		if !siblings.Slot(p.name).Present {
@@ -272,7 +277,8 @@ func (p *Cursor) resolve() {
 			p.implied = p.implied || siblings.Slot(p.name).Present
 		}
 		slot := siblings.Slot(p.name)
-		p.previous, p.nulled = p.view.Child(siblings, slot), slot.Present && slot.Value.Kind() == value.Null
+		previous := p.view.Child(siblings, slot)
+		p.previous, p.nulled = &previous, slot.Present && slot.Value.Kind() == value.Null
 		p.implied = p.implied || p.previous.Defaulted()
 	}
 }

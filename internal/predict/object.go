@@ -139,7 +139,7 @@ func dependsOnSiblings(object *schema.Type, f *schema.Field) bool {
 // pruneWaiting prunes the waiting members. The new object usually
 // means the same without them, and then managedFields need not be read.
 func (p *predictor) pruneWaiting(d *draft) {
-	if len(d.waiting) == 0 || p.view.Equal(d.holding(d.members), d.holding(overlay(d.members, nil, d.waiting))) {
+	if len(d.waiting) == 0 || p.meansTheSameWithout(d, d.waiting) {
 		return
 	}
 	for _, name := range d.waiting {
@@ -156,6 +156,14 @@ func (p *predictor) pruneWaiting(d *draft) {
 			d.members = d.members.Set(name, rest)
 		}
 	}
+}
+
+func (p *predictor) meansTheSameWithout(d *draft, names []string) bool {
+	if len(names) == 1 && d.live.Type.Rewrite == nil { // as for a container's imagePullPolicy
+		next := view.Object{Node: d.live.Node, Members: d.members}
+		return p.view.IsDefault(&next, next.Slot(names[0]))
+	}
+	return p.view.Equal(d.holding(d.members), d.holding(overlay(d.members, nil, names)))
 }
 
 func (d *draft) site(name string, live view.Node) site {

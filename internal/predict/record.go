@@ -55,6 +55,9 @@ func (p *predictor) mayHoldUnowned(owners owner.Owners, live *view.Node, at site
 	defer p.view.Release(&o)
 	return slices.ContainsFunc(o.Members, func(m value.Member) bool {
 		slot := view.Slot{Member: m, Present: true}
+		if p.view.SpellsDefault(&o, &slot) {
+			return false
+		}
 		part := p.view.Child(&o, slot)
 		below := site{owner: at.owner.Member(m.Name, part)}
 		if !p.mayHoldUnowned(below.owner.Owners(), &part, below) {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,7 +32,10 @@ func BenchmarkBusy(b *testing.B) {
 	measure(b, "DriftApply", drifts(0, desired, live, apply))
 	measure(b, "DriftUpdate", drifts(0, desired, live, update))
 	measure(b, "DriftWithRules", drifts(0, configuration, live, apply, rules))
-	measure(b, "DriftUnstructured", drifts(0, desired, load[unstructured.Unstructured](b, "busy"), apply))
+
+	decoded, decodedTwin := load[unstructured.Unstructured](b, "busy"), load[unstructured.Unstructured](b, "busy")
+	measure(b, "DeepEqualUnstructured", func() bool { return reflect.DeepEqual(decoded, decodedTwin) })
+	measure(b, "DriftUnstructured", drifts(0, desired, decoded, apply))
 }
 
 // A custom resource with the busy Deployment's spec, which its CRD describes in full.
@@ -58,6 +62,11 @@ func BenchmarkCustom(b *testing.B) {
 	measure(b, "DriftApply", drifts(0, desired, live, apply, crd))
 }
 
+// defaulted names the fields that the server has filled in.
+var defaulted = strings.Fields(`apiVersion defaultMode dnsPolicy failureThreshold imagePullPolicy periodSeconds progressDeadlineSeconds
+	protocol restartPolicy revisionHistoryLimit schedulerName scheme serviceAccount strategy successThreshold
+	terminationGracePeriodSeconds terminationMessagePath terminationMessagePolicy timeoutSeconds`)
+
 // describe adds to a schema what a sample value shows.
 func describe(name string, sample any, schema map[string]any) map[string]any {
 	if schema == nil {
@@ -79,13 +88,12 @@ func describe(name string, sample any, schema map[string]any) map[string]any {
 		for _, item := range sample {
 			schema["items"] = describe("", item, below(schema, "items"))
 		}
-		if key := map[string]string{"containers": "name", "env": "name", "volumes": "name", "volumeMounts": "mountPath"}[name]; key != "" {
+		if key := map[string]string{"containers": "name", "env": "name", "volumes": "name", "volumeMounts": "mountPath", "ports": "containerPort"}[name]; key != "" {
 			schema["x-kubernetes-list-type"], schema["x-kubernetes-list-map-keys"] = "map", []any{key}
 		}
-	case string:
-		if name == "protocol" {
-			schema["default"] = sample
-		}
+	}
+	if slices.Contains(defaulted, name) {
+		schema["default"] = sample
 	}
 	return schema
 }
