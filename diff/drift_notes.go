@@ -44,7 +44,7 @@ func (j *judgement) noteWrite() {
 	if j.Apply && !j.Empty() && !j.Immutable() {
 		j.noteDeviations()
 	}
-	j.notePruned(j.view, j.write.Desired)
+	j.notePruned()
 	j.noteUnparsed(j.view, j.write.Desired, j.write.Live)
 	j.noteManagers()
 }
@@ -156,13 +156,15 @@ func (j *judgement) reordering(d predict.Deviation) schema.Edit {
 	return schema.Edit{Old: live, New: desired, From: list(live), To: list(desired)}
 }
 
-func (r *Report) notePruned(v *view.View, desired view.Node) {
+// notePruned passes over what live has, since the server did not prune that.
+func (j *judgement) notePruned() {
+	desired := j.write.Desired
 	if desired.Type == nil || !desired.Type.Closed {
 		return
 	}
-	v.Walk(desired, "", func(n view.Node, place path.Place) bool {
+	j.view.WalkBeyond(desired, j.write.Live.Value, "", func(n view.Node, place path.Place) bool {
 		if n.Pruned() && !n.Written.IsZero() {
-			r.note(place, "the CRD does not declare this field, so the server drops or refuses it")
+			j.note(place, "the CRD does not declare this field, so the server drops or refuses it")
 		}
 		return n.Type != nil
 	})

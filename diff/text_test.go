@@ -3,6 +3,7 @@ package diff_test
 import (
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -244,4 +245,22 @@ func TestTextFormatThatPanics(t *testing.T) {
 	rule := normalize.Text(".", func(string) (any, error) { panic("broken") })
 	report := requireTextVerdict(t, false, "a", "b", rule)
 	assert.Contains(t, report.String(), "the format panicked: broken")
+}
+
+func TestATextWithTheSameBytesIsNotParsed(t *testing.T) {
+	var parsed []string
+	rule := normalize.Text("data.*", func(text string) (any, error) {
+		parsed = append(parsed, text)
+		return nil, errors.New("no")
+	})
+	configMap := func(other string) object {
+		return object{"apiVersion": "v1", "kind": "ConfigMap", "data": object{"same": "twin", "other": other}}
+	}
+	assert.Empty(t, must(diff.Drift(configMap("a"), configMap("a"), diff.Writer{}, rule))(t, "at rest").Notes)
+	assert.Empty(t, must(diff.Diff(configMap("a"), configMap("a"), rule))(t, "equal").Notes)
+	assert.Empty(t, parsed)
+
+	notes := must(diff.Diff(configMap("a"), configMap("b"), rule))(t, "changed").Notes
+	require.Len(t, notes, 1)
+	assert.Equal(t, "data.other", notes[0].Path)
 }

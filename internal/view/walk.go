@@ -9,7 +9,15 @@ import (
 // Walk visits n and, wherever visit returns true, what is written below it:
 // members, items and the trees of texts. If it meets an error it returns the place.
 func (v *View) Walk(n Node, place path.Place, visit func(Node, path.Place) bool) (failed path.Place) {
-	if v.err != nil || !visit(n, place) {
+	return v.WalkBeyond(n, value.Value{}, place, visit)
+}
+
+// WalkBeyond is like [View.Walk], but passes over the parts of n that another value [View.Repeats].
+func (v *View) WalkBeyond(n Node, other value.Value, place path.Place, visit func(Node, path.Place) bool) (failed path.Place) {
+	isRepeated := func(part, twin value.Value) bool {
+		return twin.Kind() != value.Null && n.depth < shortcutDepth && v.Repeats(part, twin)
+	}
+	if other = other.Resolve(); v.err != nil || !visit(n, place) {
 		return place
 	}
 	switch n.Kind() {
@@ -17,11 +25,15 @@ func (v *View) Walk(n Node, place path.Place, visit func(Node, path.Place) bool)
 		o := v.Open(n)
 		defer v.Release(&o)
 		for i := 0; i < len(o.Members) && v.err == nil; i++ {
-			failed = v.Walk(v.Child(&o, Slot{o.Members[i], true}), n.below(place, o.Members[i].Name), visit)
+			if m, twin := o.Members[i], other.Get(o.Members[i].Name); !isRepeated(m.Value, twin) {
+				failed = v.WalkBeyond(v.Child(&o, Slot{m, true}), twin, n.below(place, m.Name), visit)
+			}
 		}
 	case value.List:
 		for i := 0; i < n.Value.Len() && v.err == nil; i++ {
-			failed = v.Walk(v.Item(&n, i), place.Index(i), visit)
+			if !isRepeated(n.Value.Index(i), other.Index(i)) {
+				failed = v.WalkBeyond(v.Item(&n, i), other.Index(i), place.Index(i), visit)
+			}
 		}
 	default:
 		if t := v.Text(&n); t != nil && t.IsTree {
