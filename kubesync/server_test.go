@@ -1,0 +1,118 @@
+package kubesync_test
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	crlog "sigs.k8s.io/controller-runtime/pkg/log"
+)
+
+// patience bounds each wait. Only a failing test uses it up.
+const patience = 3 * time.Minute
+
+// server is shared by all tests, each in a namespace of its own. Of the controllers it has only the garbage
+// collector and that of StatefulSets, and it has no kubelet, so the tests write the status of other workloads.
+var server struct {
+	once        sync.Once
+	err         error
+	env         *envtest.Environment // nil unless it is running
+	controllers *exec.Cmd
+	dir         string
+	config      *rest.Config
+	http        *http.Client
+	admin       client.Client
+}
+
+func TestMain(m *testing.M) {
+	crlog.SetLogger(logr.Discard())
+	m.Run()
+	if err := stopServer(); err != nil {
+		log.Fatalf("stopping the API server: %v", err)
+	}
+}
+
+func needServer(tb testing.TB) {
+	tb.Helper()
+	if os.Getenv("KUBEBUILDER_ASSETS") == "" {
+		const message = "needs an API server: in the repository's root, run export KUBEBUILDER_ASSETS=$(.ci/kube-assets)"
+		if os.Getenv("CI") != "" {
+			tb.Fatal(message)
+		}
+		tb.Skip(message)
+	}
+	server.once.Do(func() { server.err = startServer() })
+	require.NoError(tb, server.err)
+}
+
+func startServer() (err error) {
+	env := &envtest.Environment{UseExistingCluster: new(false), ControlPlaneStartTimeout: patience, ControlPlaneStopTimeout: patience}
+	env.ControlPlane.GetAPIServer().Address = "127.0.0.1"
+	env.ControlPlane.GetAPIServer().Configure().
+		Append("enable-admission-plugins", "OwnerReferencesPermissionEnforcement").
+		Set("service-cluster-ip-range", "10.0.0.0/16")
+	if server.config, err = env.Start(); err != nil {
+		return fmt.Errorf("starting the API server: %w", err)
+	}
+	server.env, server.config.QPS, server.config.WarningHandler = env, -1, rest.NoWarnings{}
+	if server.http, err = rest.HTTPClientFor(server.config); err != nil {
+		return err
+	}
+	if server.admin, err = client.New(server.config, client.Options{HTTPClient: server.http}); err != nil {
+		return err
+	}
+	if server.dir, err = os.MkdirTemp("", "kubesync"); err != nil {
+		return err
+	}
+	if err := os.WriteFile(kubeconfig(), env.KubeConfig, 0o600); err != nil {
+		return err
+	}
+	controllers := exec.Command(program("kube-controller-manager"), "--kubeconfig", kubeconfig(), "--secure-port=0",
+		"--leader-elect=false", "--kube-api-qps=500", "--controllers=garbagecollector,statefulset")
+	if err := controllers.Start(); err != nil {
+		return err
+	}
+	server.controllers = controllers
+	return nil
+}
+
+func stopServer() (err error) {
+	if server.controllers != nil {
+		err = server.controllers.Process.Kill()
+		_ = server.controllers.Wait() // it reports the signal
+	}
+	if server.env != nil {
+		err = errors.Join(err, server.env.Stop(), os.RemoveAll(server.dir))
+	}
+	return err
+}
+
+func program(name string) string { return filepath.Join(os.Getenv("KUBEBUILDER_ASSETS"), name) }
+
+func kubeconfig() string { return filepath.Join(server.dir, "kubeconfig") }
+
+// eventually waits until check passes.
+func eventually(tb testing.TB, check func() error) {
+	tb.Helper()
+	deadline := time.Now().Add(patience)
+	for pause := 5 * time.Millisecond; ; pause = min(2*pause, 200*time.Millisecond) {
+		err := check()
+		if err == nil {
+			return
+		}
+		require.True(tb, time.Now().Before(deadline), "still: %v", err)
+		time.Sleep(pause)
+	}
+}
