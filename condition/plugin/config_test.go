@@ -110,6 +110,7 @@ func TestLoadRefuses(t *testing.T) {
 		{`"custom"`, `“custom”`, `JSON needs straight double quotes`},
 		{` "custom"`, "\u00a0\"custom\"", `line 2, column 12: expected a value, found a no-break space (U+00A0)`},
 		{`ö`, "\xf6", `line 14, column 65: byte 0xf6 is not UTF-8`},
+		{full, inUTF16(full, binary.LittleEndian) + "\x00\xd8", `line 29, column 1: the UTF-16 text holds half a character`},
 		{full, full + full, `line 29, column 1: expected the end of the text`},
 		{full, full[:40], `line 3, column 17: the text ends before its value does`},
 		{full, "[" + full + "]", `want a JSON object, got an array`},
@@ -145,6 +146,11 @@ func TestWarnings(t *testing.T) {
 		"rules": [{"type": "temporary", "condition": "T", "reason": "R", "path": "p", "pattern": ""}]
 	}`).Warnings())
 	assert.Equal(t, []string{"rules: there are none, so nothing is checked"}, load(t, `{"plugin": "custom"}`).Warnings())
+}
+
+func TestUnknownKeyMayNestAsDeepAsEncodingJSON(t *testing.T) {
+	deep := strings.Repeat("[", 9_999) + strings.Repeat("]", 9_999)
+	assert.Contains(t, load(t, `{"plugin": "custom", "x": `+deep+`}`).Warnings(), "x: unknown key")
 }
 
 func FuzzLoad(f *testing.F) {

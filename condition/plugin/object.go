@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -50,8 +51,10 @@ func (r *reader) document(data []byte) (*object, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, errors.New("the configuration is empty")
 	}
-	if _, err := value.Decode(data); err != nil {
-		return nil, err
+	// encoding/json is the judge, as in node-problem-detector, but Decode names the line and the cause.
+	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
+		_, located := value.Decode(data)
+		return nil, cmp.Or(located, err)
 	}
 	raw := bytes.TrimSpace(data)
 	if raw[0] != '{' {

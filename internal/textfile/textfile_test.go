@@ -29,3 +29,21 @@ func TestDecodeDoesNotGuess(t *testing.T) {
 		assert.Equal(t, data, string(got))
 	}
 }
+
+func TestDecodeLosesNothing(t *testing.T) {
+	for name, data := range map[string]string{
+		"an odd byte":         "\xff\xfea\x00\n\x00b",
+		"a first half":        "\xff\xfea\x00\n\x00\x3d\xd8b\x00",
+		"a last first half":   "\xfe\xff\xd8\x3d\xde\x00\x00\n\xd8\x3d",
+		"a second half":       "a\x00\n\x00\x00\xdeb\x00",
+		"after a true U+FFFD": "\xff\xfe\xfd\xff\n\x00\x00\xde\x00\xde",
+	} {
+		_, err := DecodeUnmarked([]byte(data))
+		assert.EqualError(t, err, "line 2, column 1: the UTF-16 text holds half a character", name)
+	}
+	for _, data := range []string{"\xff\xfe\x3d\xd8\x00\xde\xfd\xff", "\xfe\xff\xd8\x3d\xde\x00\xff\xfd"} {
+		got, err := Decode([]byte(data))
+		require.NoError(t, err)
+		assert.Equal(t, "😀\ufffd", string(got))
+	}
+}

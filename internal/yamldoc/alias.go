@@ -8,15 +8,12 @@ import (
 	"github.com/steady/steady/internal/textpos"
 )
 
-// What aliases may add to a text, in all. Each value counts as its length and valueCost more.
-const (
-	maxExpansion = 16 << 20
-	valueCost    = 16
-)
+// valueCost is what a value that an alias adds counts for, beside its length.
+const valueCost = 16
 
 // checkAliases measures what aliases stand for, without expanding them.
-func checkAliases(roots []*yaml.Node) error {
-	m := meter{anchors: map[*yaml.Node]int{}}
+func checkAliases(roots []*yaml.Node, limit int) error {
+	m := meter{anchors: map[*yaml.Node]int{}, limit: limit}
 	for _, root := range roots {
 		m.size(root)
 	}
@@ -24,9 +21,9 @@ func checkAliases(roots []*yaml.Node) error {
 }
 
 type meter struct {
-	anchors  map[*yaml.Node]int // the size of each that has been read to its end
-	expanded int
-	err      error
+	anchors         map[*yaml.Node]int // the size of each that has been read to its end
+	expanded, limit int
+	err             error
 }
 
 func (m *meter) size(n *yaml.Node) int {
@@ -36,8 +33,8 @@ func (m *meter) size(n *yaml.Node) int {
 		size, m.expanded = size+aliased, m.expanded+aliased
 		if !complete {
 			m.err = textpos.ErrorAt(n.Line, n.Column, "an alias stands inside its own anchor, so they form a cycle")
-		} else if m.expanded > maxExpansion {
-			m.err = textpos.ErrorAt(n.Line, n.Column, fmt.Sprintf("aliases expand past the limit of %d MiB", maxExpansion>>20))
+		} else if m.expanded > m.limit {
+			m.err = textpos.ErrorAt(n.Line, n.Column, fmt.Sprintf("aliases expand past the limit of %d MiB", m.limit>>20))
 		}
 	}
 	for _, child := range n.Content {

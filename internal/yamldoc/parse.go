@@ -19,24 +19,29 @@ import (
 const LineBreaks = "\n\r\u0085\u2028\u2029"
 
 // Parse returns the root of each document in a text that has no byte order mark.
-// Its aliases form no cycle and stay within a limit, so a walk can simply follow them.
-func Parse(text string) ([]*yaml.Node, error) {
+// Its aliases form no cycle and add at most aliasLimit bytes, so a walk can simply follow them.
+func Parse(text string, aliasLimit int) ([]*yaml.Node, error) {
 	if err := checkCharacters(text); err != nil {
 		return nil, err
 	}
 	if err := checkTagDirectives(text); err != nil {
 		return nil, err
 	}
-	return ParseFirst(text, math.MaxInt)
+	roots, err := ParseFirst(text, math.MaxInt)
+	if err != nil {
+		return nil, err
+	}
+	return roots, checkAliases(roots, aliasLimit)
 }
 
-// ParseFirst is like [Parse], but stops after n documents, and leaves the check of characters to the YAML library.
+// ParseFirst returns the roots of up to n documents, with no check but the YAML library's.
+// A walk that follows their aliases needs a limit of its own.
 func ParseFirst(text string, n int) ([]*yaml.Node, error) {
 	roots, err := parse(strings.NewReader(text), n)
 	if err != nil {
 		return nil, locate(text, err)
 	}
-	return roots, checkAliases(roots)
+	return roots, nil
 }
 
 func parse(r io.Reader, n int) (roots []*yaml.Node, err error) {

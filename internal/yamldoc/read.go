@@ -12,8 +12,10 @@ import (
 	"github.com/steady/steady/internal/textfile"
 )
 
-// maxJSONDepth is the YAML library's limit too.
-const maxJSONDepth = 10_000
+const (
+	maxJSONDepth = 10_000   // the YAML library's limit too
+	maxAliased   = 64 << 20 // bytes that aliases may add to a file
+)
 
 // Read returns the root of each document in a file of YAML, or of JSON values as jq prints them.
 // The file is UTF-8, or UTF-16 with a byte order mark.
@@ -42,9 +44,9 @@ func Read(data []byte) ([]*yaml.Node, error) {
 
 // readYAML is [Parse], but like kubectl it lets no alias reach into an earlier document.
 func readYAML(text string) ([]*yaml.Node, error) {
-	roots, err := Parse(text)
+	roots, err := Parse(text, maxAliased)
 	for i := 1; i < len(roots) && err == nil; i++ {
-		if checkAliases(roots[i:i+1]) != nil {
+		if checkAliases(roots[i:i+1], maxAliased) != nil {
 			err = fmt.Errorf("line %d: this document has an alias whose anchor is in another", roots[i].Line)
 		}
 	}

@@ -68,7 +68,7 @@ func TestErrorsNameTheLineOfTheFault(t *testing.T) {
 		"  a:\u00a0b\n":             "line 103: could not find expected ':' (line 103 holds a no-break space)",
 		"  a: [1,\n   2,\n   3 }\n": "line 105: did not find expected ',' or ']'",
 	} {
-		_, err := yamldoc.Parse("---\ntop:\n" + filler.String() + fault + filler.String())
+		_, err := yamldoc.Parse("---\ntop:\n"+filler.String()+fault+filler.String(), 0)
 		assert.EqualError(t, err, want, "%q", fault)
 	}
 }

@@ -2,6 +2,7 @@ package config_test
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -27,6 +28,14 @@ func TestObjectsShareNothing(t *testing.T) {
 func TestObjectsLimit(t *testing.T) {
 	_, err := config.Objects(make([]byte, 64<<20+1))
 	assert.EqualError(t, err, "config: manifest: the file is longer than the limit of 64 MiB")
+
+	copies := func(n int) []byte {
+		return []byte("--- {apiVersion: v1, kind: A, a: &a " + strings.Repeat("x", 1<<20) + ", b: [" + strings.Repeat("*a,", n) + "]}")
+	}
+	_, err = config.Objects(copies(63))
+	require.NoError(t, err)
+	_, err = config.Objects(copies(64))
+	assert.ErrorContains(t, err, "aliases expand past the limit of 64 MiB")
 }
 
 // What Objects returns is JSON, which it reads back the same.

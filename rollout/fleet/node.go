@@ -14,22 +14,40 @@ import (
 	"github.com/steady/steady/internal/yamldoc"
 )
 
+const (
+	maxExpansion  = 16 << 20 // bytes read, also through aliases. The rest of the file, such as Helm values, is not read
+	nodeSize      = 64       // what a value counts for beside its text
+	maxMergeDepth = 100
+)
+
+// A reading is one walk over a YAML document. After its first error, every collection reads as empty.
+type reading struct {
+	size int
+	err  error
+}
+
 // A node is a YAML value, aliases resolved, with the keys that lead to it.
 type node struct {
 	*yaml.Node
+	*reading
 	path string
-	err  *error // the first in the document; after it, every collection reads as empty
 }
 
 type field struct{ key, value node }
 
 func (f field) isNamed(name string) bool { return strings.EqualFold(f.key.Value, name) }
 
-func (n node) child(path string, y *yaml.Node) node { return node{yamldoc.Resolve(y), path, n.err} }
+func (n node) child(path string, y *yaml.Node) node {
+	child := node{yamldoc.Resolve(y), n.reading, path}
+	if n.size += nodeSize + len(child.Value); n.size > maxExpansion {
+		child.fail("the strategy expands to over 16 MiB")
+	}
+	return child
+}
 
 func (n node) fail(cause string) {
-	if *n.err == nil {
-		*n.err = fmt.Errorf("line %d: %s: %s", n.Line, cmp.Or(strings.TrimPrefix(n.path, "."), "the file"), cause)
+	if n.err == nil {
+		n.err = fmt.Errorf("line %d: %s: %s", n.Line, cmp.Or(strings.TrimPrefix(n.path, "."), "the file"), cause)
 	}
 }
 
@@ -45,7 +63,7 @@ func (n node) holds(kind yaml.Kind, what string) bool {
 	if n.Kind != kind && !n.null() {
 		n.expected(what)
 	}
-	return *n.err == nil && !n.null()
+	return n.err == nil && !n.null()
 }
 
 func (n node) items() []node {
@@ -60,20 +78,27 @@ func (n node) items() []node {
 }
 
 // fields returns the entries of a mapping, merged ones first, so that a later entry overrides an earlier one.
-func (n node) fields() []field { return n.appendFields(nil) }
+func (n node) fields() []field { return n.appendFields(nil, 0) }
 
-func (n node) appendFields(fields []field) []field {
+func (n node) appendFields(fields []field, depth int) []field {
+	if depth > maxMergeDepth {
+		n.fail("merge keys are nested too deeply, or form a cycle")
+	}
 	if !n.holds(yaml.MappingNode, "a mapping") {
 		return fields
 	}
 	var own []field
 	for entry := range slices.Chunk(n.Content, 2) {
 		sources, isMerge := yamldoc.Merged(entry[0], entry[1])
-		for _, source := range sources {
-			fields = n.child(n.path, source).appendFields(fields)
-		}
+		n.size += nodeSize * len(sources) // at once, since the first may lead back here
 		if key := n.child(n.path, entry[0]); !isMerge {
 			own = append(own, field{key, n.child(n.path+"."+printable.Name(key.Value), entry[1])})
+		}
+		for _, source := range sources {
+			fields = node{source, n.reading, n.path}.appendFields(fields, depth+1)
+		}
+		if n.err != nil {
+			return nil
 		}
 	}
 	return append(fields, own...)

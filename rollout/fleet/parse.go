@@ -15,7 +15,7 @@ const maxFileSize = 4 << 20
 //
 // Like Fleet, it reads only the first document, ignores the case of keys and those that it does not know, takes the
 // last of a repeated key, and leaves judging limits and selectors to [Decide]. An error names the line and the key.
-// A file over 4 MiB is refused, as is one to which aliases add over 16 MiB.
+// A file over 4 MiB is refused, as is a strategy that aliases expand to over 16 MiB.
 func Parse(fleetYAML []byte) (Strategy, error) {
 	spec, err := parse(fleetYAML)
 	if err != nil {
@@ -35,10 +35,10 @@ func parse(data []byte) (spec strategySpec, err error) {
 	if err != nil || len(roots) == 0 {
 		return spec, err
 	}
-	root := node{Node: roots[0], err: new(error)}
+	root := node{Node: roots[0], reading: new(reading)}
 	var file struct{ RolloutStrategy strategySpec }
 	root.read(reflect.ValueOf(&file).Elem())
-	return file.RolloutStrategy, *root.err
+	return file.RolloutStrategy, root.err
 }
 
 // read sets v to what n holds. The keys of a struct are the names of its fields, which are those of its JSON.

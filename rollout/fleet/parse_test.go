@@ -71,6 +71,11 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestAliasesOutsideTheStrategyAreFree(t *testing.T) {
+	helm := "helm: {a: &a " + strings.Repeat("x", 1<<20) + ", b: [" + strings.Repeat("*a,", 100) + "]}\n"
+	assert.Equal(t, `{"maxNew":1}`, parseToJSON(t, helm+"rolloutStrategy: {maxNew: 1}"))
+}
+
 func TestParseErrors(t *testing.T) {
 	const partition = "rolloutStrategy:\n  partitions:\n  - "
 	bomb := "v: &v [" + strings.Repeat("a,", 100) + "]\ne: &e {values: *v}\ns: &s {matchExpressions: [" +
@@ -92,8 +97,10 @@ func TestParseErrors(t *testing.T) {
 		partition + "clusterName: 1.10":            `clusterName: 1.10 is not a string`,
 		partition + "clusterName: True":            `clusterName: True is not a string`,
 		"rolloutStrategy: &a {<<: *a}":             `form a cycle`,
-		bomb:                                       `aliases expand past the limit of 16 MiB`,
-		strings.Repeat("#", 4<<20+1):               `over the limit`,
+		bomb:                                       `the strategy expands to over 16 MiB`,
+		"\xff\xfea\x00\x3d\xd8":                    `line 1, column 2: the UTF-16 text holds half a character`,
+		"rolloutStrategy: &a {<<: [" + strings.Repeat("*a,", 5000) + "]}": `the strategy expands to over 16 MiB`,
+		strings.Repeat("#", 4<<20+1):                                      `over the limit`,
 	} {
 		_, err := fleet.Parse([]byte(text))
 		assert.ErrorContains(t, err, want)

@@ -14,13 +14,16 @@ import (
 	"github.com/steady/steady/normalize/config/internal/source"
 )
 
+// maxAliased limits the bytes that aliases add to a text.
+const maxAliased = 16 << 20
+
 // YAML returns the tree of a stream of documents. The members of the first keep their ordinary paths.
 func YAML(text string) (any, error) {
 	text = strings.TrimPrefix(text, source.BOM)
 	if err := checkEntries(text); err != nil {
 		return nil, err
 	}
-	nodes, err := yamldoc.Parse(text)
+	nodes, err := yamldoc.Parse(text, maxAliased)
 	if err != nil { // the library's own limit on depth is not ours
 		return nil, errors.New(strings.Replace(err.Error(), "exceeded max depth of 10000", source.TooDeep, 1))
 	}
