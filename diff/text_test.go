@@ -23,6 +23,7 @@ var textFormats = map[string]normalize.Format{
 	"nginx": config.Nginx, "keepalived": config.Keepalived, "haproxy": config.HAProxy,
 	"json": config.JSON, "yaml": config.YAML, "ini": config.INI, "properties": config.Properties,
 	"env": config.Env, "pem": config.PEM, "lines": config.Lines,
+	"toml": config.TOML, "certificates": config.Certificates, "set": config.Set(","),
 }
 
 func kindHolding(kind, field, text string) object {
@@ -86,7 +87,7 @@ func TestTextRecordedPairs(t *testing.T) {
 	data, err := os.ReadFile(filepath.Join("..", "normalize", "config", "testdata", "pairs.jsonl"))
 	require.NoError(t, err)
 	lines := slices.Collect(strings.Lines(string(data)))
-	require.Len(t, lines, 182)
+	require.Len(t, lines, 198)
 	for _, line := range lines {
 		var pair struct {
 			Name, Format, A, B string

@@ -16,7 +16,7 @@ import (
 type Rule rule.Rule
 
 // Format parses configuration text for [Text]. It returns the canonical text as
-// a string, or else a tree that paths reach into. Package config has ten.
+// a string, or else a tree that paths reach into. Package config has the common ones.
 // A Format must be deterministic and safe for concurrent use.
 //
 // A tree stands for its canonical JSON, so the string "1" equals the number 1.
