@@ -39,6 +39,7 @@ func INI(text string) (string, error) {
 		return text, nil
 	}
 	sections, foreign := []*iniSection{{pinned: true}}, false
+	var opened, closed bool // a bracket, in different entries. Either alone is no sign: password={x9 is INI
 	for i := 0; i < len(lines); i++ {
 		switch line := strings.TrimLeft(lines[i], blanks); {
 		case isBlankOrComment(line):
@@ -56,11 +57,12 @@ func INI(text string) (string, error) {
 				return text, nil
 			}
 			sections[len(sections)-1].add(line, lines[i+1:i+n], finished)
-			foreign = foreign || isForeignEntry(lines[i:i+n], len(sections) > 1)
+			foreign = foreign || isForeignEntry(line, len(sections) > 1)
+			opened, closed = opened || leavesBracketOpen(lines[i:i+n]), closed || openBrackets(lines[i:i+n]) < 0
 			i += n - 1
 		}
 	}
-	return text[:len(text)-len(body)] + renderSections(sections, foreign), nil
+	return text[:len(text)-len(body)] + renderSections(sections, foreign || opened && closed), nil
 }
 
 func renderSections(sections []*iniSection, keepOrder bool) string {
@@ -79,7 +81,7 @@ func renderSections(sections []*iniSection, keepOrder bool) string {
 			continue
 		}
 		// [DHCP] sets the same things as [DHCPv4] and [DHCPv6], which are independent without it.
-		if old := unversioned.Replace(s.keys[0]); names[old] {
+		if old := unversioned.Replace(s.keys[0]); old != "" && names[old] {
 			s.keys = append(s.keys, old)
 		}
 		if row, ok := renamed[s.name]; ok {

@@ -9,8 +9,8 @@ import (
 // namingKeywords lists the words that the name of a proxy follows.
 var namingKeywords = []string{"default_backend", "track", "use_backend"}
 
-// numberedArgument matches a fetch such as nbsrv(#2) or srv_conn(#2/one).
-var numberedArgument = regexp.MustCompile(`[(,]#\d+[/,)]`)
+// numberedArgument matches a fetch such as nbsrv(#2), nbsrv("#2") or srv_conn(#2/one).
+var numberedArgument = regexp.MustCompile(`[(,][\\"']*#\d+[\\"']*[/,)]`)
 
 // usesNumbers reports whether a line depends on the numbers that proxies and servers get from their positions:
 // by reading one, or by giving one in place of a proxy's name, as in default_backend '#2'.
