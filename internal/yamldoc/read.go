@@ -3,6 +3,7 @@ package yamldoc
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -42,8 +43,26 @@ func Read(data []byte) ([]*yaml.Node, error) {
 	return roots, err
 }
 
-// readYAML is [Parse], but like kubectl it lets no alias reach into an earlier document.
+// A ConfigMap may hold a Windows file with its byte order mark, which the YAML library cannot be given safely.
+// So a noncharacter stands in for it, unless the text has that one too.
+const standIn = "\ufdd0"
+
+var spellsStandIn = regexp.MustCompile(standIn + `|(?i)\\u0*fdd0`)
+
+func restoreMarks(nodes []*yaml.Node) {
+	for _, n := range nodes {
+		n.Value = strings.ReplaceAll(n.Value, standIn, "\ufeff")
+		restoreMarks(n.Content)
+	}
+}
+
+// readYAML is [Parse], but like kubectl it allows a byte order mark in a value, and no alias into an earlier document.
 func readYAML(text string) ([]*yaml.Node, error) {
+	if strings.Contains(text, "\ufeff") && !spellsStandIn.MatchString(text) {
+		roots, err := readYAML(strings.ReplaceAll(text, "\ufeff", standIn))
+		restoreMarks(roots)
+		return roots, err
+	}
 	roots, err := Parse(text, maxAliased)
 	for i := 1; i < len(roots) && err == nil; i++ {
 		if checkAliases(roots[i:i+1], maxAliased) != nil {

@@ -72,3 +72,16 @@ func TestErrorsNameTheLineOfTheFault(t *testing.T) {
 		assert.EqualError(t, err, want, "%q", fault)
 	}
 }
+
+// The library drops the first character of later lines if a mark falls on the edge of its buffer.
+func TestValueMayHoldByteOrderMark(t *testing.T) {
+	for n := range 1100 {
+		documents, err := yamldoc.Read([]byte("#" + strings.Repeat("x", n) + "\nfile: |\n  \ufeffa\nnext: b\n"))
+		require.NoError(t, err)
+		got, err := yamldoc.Value(documents[0])
+		require.NoError(t, err)
+		require.Equal(t, map[string]any{"file": "\ufeffa\n", "next": "b"}, got, n)
+	}
+	_, err := yamldoc.Read([]byte("a: \"\\uFDD0\ufeff\""))
+	assert.EqualError(t, err, "line 1, column 11: a byte order mark is allowed only at the start")
+}
