@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -103,7 +104,7 @@ func isHandle(t reflect.Type) bool {
 		return false
 	}
 	name := t.Elem().PkgPath() + "." + t.Elem().Name()
-	return name == "os.File" || name == "time.Timer" || name == "time.Ticker"
+	return slices.Contains([]string{"os.File", "time.Timer", "time.Ticker", "internal/abi.Type", "runtime.Func"}, name)
 }
 
 // isTime reports whether t is time.Time, a type defined as that, or a struct that embeds nothing else, as metav1.Time does.
