@@ -59,6 +59,11 @@ type stamped struct {
 	Note string
 }
 
+type coded struct {
+	error
+	Code int
+}
+
 type counter struct {
 	mu   sync.Mutex
 	once sync.Once
@@ -155,6 +160,7 @@ func TestGoFields(t *testing.T) {
 		"equal errors":     {boxed(errors.New("EOF")), boxed(io.EOF), none, ""},
 		"another message":  {boxed(errors.New("a")), boxed(errors.New("b")), none, `v: "a" → "b"`},
 		"another error":    {io.EOF, fmt.Errorf("%w", io.EOF), none, `.: {"*errors.errorString": "EOF"} → {"*fmt.wrapError": "EOF"}`},
+		"beside an error":  {boxed[error](coded{io.EOF, 1}), boxed[error](coded{io.EOF, 2}), none, "v.Code: 1 → 2"},
 		"one instant":      {boxed(now), boxed(now.In(berlin)), none, ""},
 		"one address":      {boxed(net.IP{1, 2, 3, 4}), boxed(net.IPv4(1, 2, 3, 4)), none, ""},
 		"another address":  {boxed(netip.IPv6Loopback()), boxed(netip.IPv4Unspecified()), none, `v: "::1" → "0.0.0.0"`},
@@ -347,4 +353,34 @@ func TestAReferenceIsNotTheObject(t *testing.T) {
 	}
 	assert.Equal(t, hash(opaque), hash(blank), "a v1- hash never moves")
 	assert.NotEqual(t, hash(opaque, normalize.Literal()), hash(blank, normalize.Literal()))
+}
+
+func TestACycleIsNotReadAgainAndAgain(t *testing.T) {
+	type node struct {
+		errs   []error
+		kids   []*node
+		parent *node
+	}
+	var reads int
+	build := func() *node {
+		root := &node{errs: []error{countingError{&reads}}}
+		for range 500 {
+			root.kids = append(root.kids, &node{parent: root})
+		}
+		return root
+	}
+	for ignored, want := range map[string]bool{"**.parent": true, "**.other": false, "other": false} {
+		reads = 0
+		equal, err := diff.Equal(build(), build(), normalize.GoFields(), normalize.Ignore(ignored))
+		assert.Equal(t, want, equal, ignored)
+		assert.Equal(t, want, err == nil, ignored)
+		assert.Less(t, reads, 200, ignored)
+	}
+}
+
+type countingError struct{ reads *int }
+
+func (e countingError) Error() string {
+	*e.reads++
+	return ""
 }

@@ -14,7 +14,8 @@ func (r *Report) noteKindless(v *view.View, a, b view.Node, place path.Place) (n
 	if !known.Described() {
 		known, other = other, known
 	}
-	switch {
+	switch t := a.Written.Type(); {
+	case t == b.Written.Type() && !t.MayHoldInterface():
 	case a.Kind() != b.Kind() || a.Depth() > deepest || a.Secret() || b.Secret():
 	case known.Described():
 		if other.Type == nil && other.Kind() == value.Object && other.Value.Get("kind").IsZero() && !v.Equal(a, b) {
@@ -23,7 +24,8 @@ func (r *Report) noteKindless(v *view.View, a, b view.Node, place path.Place) (n
 		}
 	case a.Kind() == value.List:
 		for i := 0; i < min(a.Value.Len(), b.Value.Len()) && !noted; i++ {
-			noted = !value.Same(a.Value.Index(i), b.Value.Index(i)) && r.noteKindless(v, v.Item(&a, i), v.Item(&b, i), place.Index(i))
+			x, y := v.Item(&a, i), v.Item(&b, i)
+			noted = !v.Equal(x, y) && r.noteKindless(v, x, y, place.Index(i))
 		}
 	case a.Kind() == value.Object && a.Type == nil && b.Type == nil:
 		x, y := v.Open(a), v.Open(b)

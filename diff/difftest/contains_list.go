@@ -15,6 +15,7 @@ import (
 func (s search) list(want, got view.Node, place path.Place) bool {
 	v := s.view
 	m := matching{search: s.quiet(), want: v.Entries(&want), got: v.Entries(&got), fits: map[[2]int]bool{}}
+	m.key = slices.Concat(got.Keys(), []string{"name"})[0]
 	ordered := !v.Unordered(&want) && !v.Unordered(&got)
 	if ordered && m.inOrder() {
 		return true
@@ -35,7 +36,7 @@ func (s search) list(want, got view.Node, place path.Place) bool {
 	keys := got.Keys()
 	for _, i := range lacking {
 		item, partner := m.want[i], got.BlankItem()
-		if j := m.nearest(i, keys); j >= 0 {
+		if j := m.nearest(i); j >= 0 {
 			partner, m.owner[j] = m.got[j].Node, i
 		}
 		item.Node = item.GovernedLike(partner)
@@ -59,7 +60,8 @@ func (s search) adviseOnOrder(list *view.Node, items []view.Entry, place path.Pl
 type matching struct {
 	search
 	want, got []view.Entry
-	owner     []int // for each of got, its item of want, or -1
+	key       string // the field that is most likely to identify an item
+	owner     []int  // for each of got, its item of want, or -1
 	fits      map[[2]int]bool
 }
 
@@ -82,12 +84,21 @@ func (m *matching) inOrder() bool {
 	return i == len(m.want)
 }
 
-// match matches as many items as it can, in any order, and returns the rest. Equal items are paired first, which takes no search.
+// match matches as many items as it can, in any order, and returns the rest.
+// Items that are equal, or fit the one with their key, take no search.
 func (m *matching) match() (lacking []int) {
-	var partners []int
-	partners, m.owner = view.Pair(m.view.Identities(m.want, nil), m.view.Identities(m.got, nil))
-	for i, j := range partners {
-		if j < 0 && !m.place(i, make([]bool, len(m.got))) {
+	pair := func(keys []string) (inGot, inWant []int) {
+		return view.Pair(m.view.Identities(m.want, keys), m.view.Identities(m.got, keys))
+	}
+	var equal []int
+	equal, m.owner = pair(nil)
+	byKey, _ := pair([]string{m.key})
+	for i, j := range byKey {
+		switch {
+		case equal[i] >= 0:
+		case j >= 0 && m.owner[j] < 0 && m.fit(i, j):
+			m.owner[j] = i
+		case !m.place(i, make([]bool, len(m.got))):
 			lacking = append(lacking, i)
 		}
 	}
@@ -110,16 +121,15 @@ func (m *matching) place(i int, tried []bool) bool {
 	return false
 }
 
-// nearest returns the free item of got that want's i was probably meant for, or -1: one with its first key or its name, or the only object left.
-func (m *matching) nearest(i int, keys []string) int {
+// nearest returns the free item of got that want's i was probably meant for, or -1: the one with its key, or the only one left.
+func (m *matching) nearest(i int) int {
 	if m.want[i].Kind() != value.Object {
 		return -1
 	}
-	key := slices.Concat(keys, []string{"name"})[0]
-	wanted := m.view.Member(m.want[i].Node, key)
+	wanted := m.view.Member(m.want[i].Node, m.key)
 	var free []int
 	for j, owner := range m.owner {
-		if owner < 0 && (wanted.Absent() || m.view.Equal(wanted, m.view.Member(m.got[j].Node, key))) {
+		if owner < 0 && (wanted.Absent() || m.view.Equal(wanted, m.view.Member(m.got[j].Node, m.key))) {
 			free = append(free, j)
 		}
 	}

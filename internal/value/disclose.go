@@ -70,7 +70,8 @@ func (v Value) disclosed() Value {
 
 // eachText calls yield with the strings and numbers in v that could be a secret, until it returns false.
 func eachText(v Value, yield func(string) bool) bool {
-	if v.t.IsDuration() || v.IsZero() {
+	isTime := v.t != nil && v.t.leaf == &timeLeaf // marshalers spell times and durations in many ways
+	if isTime || v.t.IsDuration() || v.IsZero() {
 		return true
 	}
 	parts := v.Items()

@@ -97,7 +97,7 @@ func hasUnexported(t reflect.Type) bool {
 func (t *Type) planGo() (done bool) {
 	goType := t.goType
 	t.label = newLabel(goType)
-	if goType.Kind() != reflect.Interface && goType.Implements(reflect.TypeFor[error]()) {
+	if goType.Kind() != reflect.Interface && goType.Implements(errorInterface) && !addsToAnError(indirect(goType)) {
 		t.asError = t.as(&errorLeaf)
 	}
 	if t.class == marshalerClass {
@@ -123,6 +123,19 @@ func (t *Type) planGo() (done bool) {
 		t.marshals = t.marshals && t.leaf == &bytesLeaf
 	}
 	return t.leaf != nil
+}
+
+var errorInterface = reflect.TypeFor[error]()
+
+// addsToAnError reports whether t is like struct{ error; Code int }, whose message would not show its exported fields.
+func addsToAnError(t reflect.Type) bool {
+	var embeds, adds bool
+	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
+		f := t.Field(i)
+		isError := f.Anonymous && f.Type.Implements(errorInterface)
+		embeds, adds = embeds || isError, adds || !isError && f.IsExported()
+	}
+	return embeds && adds
 }
 
 // as returns a plan that reads t's values as leaves.

@@ -33,6 +33,26 @@ func same(a, b Value, in visit) bool {
 // Is reports whether v and w are one cursor: not just equal, but at the same place in memory.
 func (v Value) Is(w Value) bool { return v == w }
 
+// Address identifies the memory of a value. It is comparable.
+type Address struct {
+	t      *Type
+	start  uintptr
+	length int
+}
+
+// Address returns where v is, if something else could refer to it.
+func (v Value) Address() (Address, bool) {
+	switch kind := v.rv.Kind(); {
+	case kind == reflect.Slice:
+		return Address{v.t, v.rv.Pointer(), v.rv.Len()}, true
+	case kind == reflect.Map, kind == reflect.Pointer:
+		return Address{t: v.t, start: v.rv.Pointer()}, true
+	case v.rv.CanAddr():
+		return Address{t: v.t, start: v.rv.Addr().Pointer()}, true
+	}
+	return Address{}, false
+}
+
 // Sound reports whether all of v is known to be readable. False means only that it may not be.
 func (v Value) Sound() bool { return v.t == nil || v.t.sound || same(v, v, visit{self: true}) }
 

@@ -25,7 +25,7 @@ func (v Value) Secrecy() Secrecy {
 	}
 	found := t.secrecy
 	if found&anInterface != 0 {
-		found |= secrecyIn(v.rv, t, map[visited]bool{})
+		found |= secrecyIn(v.rv, t, map[Address]bool{})
 	}
 	if found&SecretObject != 0 && !v.wrapsSecret() {
 		found |= SecretField // there is no telling where the data ends up
@@ -78,20 +78,13 @@ func (t *Type) secrecyOfParts() (found Secrecy) {
 	return found
 }
 
-// visited is a pointer, map or slice that a walk has entered.
-type visited struct {
-	t       *Type
-	address uintptr
-	length  int
-}
-
 // secrecyIn asks the types that the interfaces in rv hold. It reads only what a
 // marshaler is likely to read too, and nothing that a lock may guard.
-func secrecyIn(rv reflect.Value, t *Type, seen map[visited]bool) (found Secrecy) {
+func secrecyIn(rv reflect.Value, t *Type, seen map[Address]bool) (found Secrecy) {
 	if t.locks || t.secrecy&anInterface == 0 {
 		return t.secrecy
 	}
-	if key, ok := (Value{rv, t}).reference(); ok {
+	if key, ok := (Value{rv, t}).Address(); ok {
 		if seen[key] {
 			return 0
 		}

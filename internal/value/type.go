@@ -160,6 +160,9 @@ func (t *Type) IsMap() bool { return t != nil && (t.class == mapClass || t.class
 // HasStringKeys reports whether t is a map in which a member can be looked up by its name.
 func (t *Type) HasStringKeys() bool { return t.IsMap() && t.goType.Key().Kind() == reflect.String }
 
+// IsSound reports whether every value of t is readable, and so has no cycle.
+func (t *Type) IsSound() bool { return t == nil || t.sound }
+
 // IsArray reports whether t is a list of fixed length.
 func (t *Type) IsArray() bool { return t != nil && t.class == arrayClass }
 

@@ -14,7 +14,7 @@ const shortcutDepth = 32
 
 // Equal reports whether a and b have the same canonical form.
 func (v *View) Equal(a, b Node) bool {
-	if a.depth == 0 && Alike(&a, &b) && value.Same(a.Written, b.Written) {
+	if a.depth == 0 && Alike(&a, &b) && v.same(a.Written, b.Written) {
 		return v.err == nil
 	}
 	return v.equal(&a, &b)
@@ -81,7 +81,7 @@ func (d *differences) has(a, b *Node) bool {
 // identical reports whether two values hold the same data, if that is worth asking at a depth.
 func (v *View) identical(a, b value.Value, depth int32) bool {
 	if v.purpose != Predicting {
-		return depth < shortcutDepth && value.Same(a, b)
+		return depth < shortcutDepth && v.same(a, b)
 	}
 	// A prediction shares most of live, which need not be read to be equal to itself.
 	return a.Is(b) || depth < shortcutDepth && v.repeats(a, b, false, int(depth))
@@ -189,7 +189,7 @@ func (v *View) equalRuledLists(a, b *Node) bool {
 
 // unmatched pairs the items of two lists of one length by their first key, starting at from, and returns the
 // positions of those without an identical partner. Of a shuffled env with one edit, only that entry is left to encode.
-func unmatched(a, b *Node, from int) (inA, inB []int) {
+func (v *View) unmatched(a, b *Node, from int) (inA, inB []int) {
 	const few = 16 // below which finding partners costs more than it saves
 	keys, n := a.Keys(), a.Value.Len()
 	var positions map[string]int
@@ -203,7 +203,7 @@ func unmatched(a, b *Node, from int) (inA, inB []int) {
 	for i := from; i < n; i++ {
 		if positions != nil {
 			item := a.Value.Index(i)
-			if j, ok := positions[item.Get(keys[0]).Text()]; ok && !taken[j] && value.Same(item, b.Value.Index(j)) {
+			if j, ok := positions[item.Get(keys[0]).Text()]; ok && !taken[j] && v.same(item, b.Value.Index(j)) {
 				taken[j] = true
 				continue
 			}
@@ -221,7 +221,7 @@ func unmatched(a, b *Node, from int) (inA, inB []int) {
 
 // equalMultisets compares the items of two lists of one length, from a position on, in any order.
 func (v *View) equalMultisets(a, b *Node, from int) bool {
-	inA, inB := unmatched(a, b, from)
+	inA, inB := v.unmatched(a, b, from)
 	start, n := len(v.buf), len(inA)
 	bounds := append(make([]int, 0, 2*n+1), 0)
 	encode := func(list *Node, positions []int) {

@@ -1,13 +1,8 @@
 package view
 
 import (
-	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/value"
 )
-
-// cycleDepth is where a value that is read by its fields is searched for a cycle.
-// Following one to [value.MaxDepth] would read all that lies beside it hundreds of times.
-const cycleDepth = 16
 
 // Reading returns what v sees of Go values.
 func (v *View) Reading() value.Reading { return v.options.Reading }
@@ -64,10 +59,7 @@ func (v *View) interpretFields(n *Node, present bool) {
 		n.traits |= nullCounts | emptyCounts
 		n.Value = n.Value.EmptyIfNil()
 	}
-	mayBeCut := n.rules.Ahead(rule.Ignore) || v.options.IgnoreUnexported
-	if n.depth == cycleDepth && !mayBeCut && v.err == nil && n.Value.Cyclic() {
-		v.failAt(n, value.ErrCycle)
-	}
+	v.checkForCycle(n)
 }
 
 // ruledDefault returns the value of the Default rule at o's child n.

@@ -43,6 +43,7 @@ type View struct {
 	blind   bool                   // encode without regard to any order
 
 	showsNothing bool // see [View.ShowNothing]
+	cyclic       bool // a root is read by its fields, and may contain itself
 	disclosures  map[value.Value]*value.Disclosure
 
 	differences differences

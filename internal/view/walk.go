@@ -62,7 +62,7 @@ func (v *View) HoldsLocked(n Node) (found bool) {
 
 // Validate reads all of n, so that an error in it does not depend on where a comparison stopped.
 func (v *View) Validate(n Node) {
-	if !n.Written.Sound() {
+	if !v.sound(n.Written) {
 		v.Encode(n)
 	}
 }
