@@ -63,7 +63,7 @@ func (m maker) goType(depth int) reflect.Type {
 	}
 	var fields []reflect.StructField
 	if m.IntN(4) == 0 {
-		t := pickOne(m, typesOf(Embedded{}, &Embedded{})...)
+		t := pickOne(m, typesOf(Embedded{b: ""}, &Embedded{})...)
 		fields = append(fields, reflect.StructField{Name: "Embedded", Type: t, Anonymous: true})
 	}
 	for _, i := range m.Perm(4)[:1+m.IntN(3)] {

@@ -167,7 +167,7 @@ func TestGoFields(t *testing.T) {
 		"big numbers":      {[]any{big.NewInt(0), big.NewRat(2, 4), big.NewFloat(1)}, []any{new(big.Int), big.NewRat(1, 2), big.NewFloat(1).SetPrec(9)}, none, ""},
 		"raw JSON":         {boxed(json.RawMessage(`{"a":1,"b":2}`)), boxed(json.RawMessage(`{"b":2, "a":1.0}`)), none, ""},
 		"NaN":              {[]float64{math.NaN(), 1}, []float64{math.NaN(), math.Inf(1)}, none, `[1]: 1 → "+Inf"`},
-		"one identity":     {[]any{one, channel, reflect.TypeOf(1), berlin}, []any{one, channel, reflect.TypeOf(2), berlin}, none, ""},
+		"one identity":     {[]any{one, channel, reflect.TypeFor[int](), berlin}, []any{one, channel, reflect.TypeFor[int](), berlin}, none, ""},
 		"locks":            {busy, &counter{}, none, ""},
 		"atomics":          {boxed(stored(1)), boxed(stored(2)), none, "v: 1 → 2"},
 		"a sync.Map":       {[]*sync.Map{shared(1), shared(2)}, []*sync.Map{shared(1), shared(3)}, none, "[1].k: 2 → 3"},
@@ -215,7 +215,7 @@ func TestGoFields(t *testing.T) {
 		})
 	}
 
-	for _, pair := range [][2]any{{one, closure(1)}, {channel, make(chan int)}, {one, nil}, {reflect.TypeOf(1), reflect.TypeOf("")}} {
+	for _, pair := range [][2]any{{one, closure(1)}, {channel, make(chan int)}, {one, nil}, {reflect.TypeFor[int](), reflect.TypeFor[string]()}} {
 		equal, err := diff.Equal(boxed(pair[0]), boxed(pair[1]), normalize.GoFields())
 		require.NoError(t, err)
 		assert.False(t, equal, "%T", pair[0])

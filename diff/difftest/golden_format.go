@@ -106,7 +106,10 @@ func yamlString(text string) *yaml.Node {
 	data, err := yaml.Marshal([]*yaml.Node{n})
 	if err == nil {
 		back, _ := decodeYAML(data)
-		if value.Same(value.Of(back), value.Of([]any{text})) && text != "<<" && strings.TrimLeftFunc(text, unicode.IsSpace) == text {
+		readsBack := value.Same(value.Of(back), value.Of([]any{text})) && text != "<<"
+		// Editors add and remove blank lines at the end of a file.
+		spaceCounts := strings.TrimLeftFunc(text, unicode.IsSpace) != text || strings.HasSuffix(text, "\n\n")
+		if readsBack && !spaceCounts {
 			return n
 		}
 	}

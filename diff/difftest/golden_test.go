@@ -54,7 +54,7 @@ func TestGolden(t *testing.T) {
 		"private fields":  {"a.yaml", "timeout: 60s\nbackends: [{host: a, port: 1}]", balancer{backends: []backend{{"a", 1}}, timeout: time.Minute}, verdict{}},
 		"a change":        {"a.yaml", "name: blog\nhosts: [a, b]", shop, says(`name: "blog" → "shop"`, "a.yaml (file → got)", "STEADY_UPDATE=1")},
 		"an unknown key":  {"a.yaml", "name: shop\nhosts: [a, b]\nhots: []\nkye: hunter2", shop, verdict{[]string{"lacks: hots, kye"}, []string{"hunter2"}}},
-		"deep in a list":  {"a.yaml", "- name: a\n- nmae:", []site{{Name: "a"}}, says("[1].nmae")},
+		"deep in a list":  {"a.yaml", "- name: a\n- nick:", []site{{Name: "a"}}, says("[1].nick")},
 		"a secret":        {"a.yaml", "name: a\nkey: hunter2", site{Name: "a"}, verdict{[]string{"key: removed ***"}, []string{"hunter2"}}},
 		"a nil list":      {"a.yaml", "- key: hunter2", []site(nil), verdict{[]string{"removed"}, []string{"hunter2"}}},
 		"a nil pointer":   {"a.yaml", "key: hunter2", (*site)(nil), verdict{[]string{"got is nil"}, []string{"hunter2"}}},
@@ -86,7 +86,7 @@ func TestGoldenReadsAFileHoweverItWasSaved(t *testing.T) {
 	}
 	for name, text := range map[string]string{"a.yaml": "text: |\n  é\n  b\n", "a.json": "{\n\"text\": \"é\\nb\\n\"\n}\n"} {
 		crlf := strings.ReplaceAll(text, "\n", "\r\n")
-		for _, saved := range []string{crlf, "\ufeff" + text, wide(crlf, 0), wide(crlf, 1), text + "\n\n"} {
+		for _, saved := range []string{crlf, "\ufeff" + text, wide(crlf, 0), wide(crlf, 1), text + "\n\n", strings.TrimSuffix(text, "\n")} {
 			difftest.Golden(t, file(t, name, saved), object{"text": "é\nb\n"})
 		}
 	}

@@ -28,7 +28,8 @@ func Read(data []byte) ([]*yaml.Node, error) {
 	data = bytes.ReplaceAll(data, []byte("\n\ufeff"), []byte("\n")) // files that were joined keep their marks
 	r := jsonReader{Scanner: jsonscan.New(data), data: data, line: 1}
 	if c := r.Peek(); c != '{' && c != '[' || !utf8.Valid(data) {
-		return readYAML(string(data))
+		// kubectl ends the last line, so a block there has its line end whether or not the editor saved one.
+		return readYAML(strings.TrimSuffix(string(data), "\n") + "\n")
 	}
 	var roots []*yaml.Node
 	for r.Peek() != 0 {
