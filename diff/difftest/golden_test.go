@@ -111,7 +111,7 @@ func TestGoldenReadsBackWhatItWrites(t *testing.T) {
 	}
 	for name, got := range map[string]any{
 		"nil": nil, "a string": "a", "an empty list": list{}, "texts": texts, "keys": keys,
-		"numbers":  list{1.5, 1e21, math.MaxInt64, uint64(math.MaxUint64), json.Number("1.0"), float32(0.1)},
+		"numbers":  list{1.5, 1e21, int64(math.MaxInt64), uint64(math.MaxUint64), json.Number("1.0"), float32(0.1)},
 		"a struct": site{"a", []string{"b"}, "hunter2", time.Unix(1, 5)},
 		"bytes":    object{"b": []byte{0, 255}},
 		"Go values": state{
