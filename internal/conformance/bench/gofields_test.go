@@ -41,7 +41,7 @@ type pool struct {
 
 // newPool returns state of a kind that only GoFields reads: 100 backends, of which every tenth has failed.
 func newPool() *pool {
-	p := &pool{name: "web", byPort: map[int]string{}}
+	p := &pool{mu: sync.Mutex{}, name: "web", byPort: map[int]string{}}
 	for i := range 100 {
 		b := &backend{
 			host: fmt.Sprint("node-", i), port: 8000 + i, timeout: time.Minute, zones: []string{"a", "b"},
