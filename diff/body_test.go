@@ -97,6 +97,16 @@ func TestApplyBody(t *testing.T) {
 		desired: of("PodTemplate")(`template: {spec: {hostname: a, tolerations: [{key: a, tolerationSeconds: 9}]}}`),
 		want:    of("PodTemplate")(`template: {spec: {hostname: a, tolerations: [{key: a, tolerationSeconds: 5}]}}`), change: "template.spec.hostname", desiredWouldDoMore: true,
 	}, {
+		name:    "an edited item keeps the format of its quantity",
+		live:    of("LimitRange")(`spec: {limits: [{type: Pod, max: {cpu: 1k}}, {type: Pod, min: {cpu: 1}, max: {cpu: 2k}}]}`),
+		desired: of("LimitRange")(`spec: {limits: [{type: Pod, max: {cpu: 1k}}, {type: Pod, min: {cpu: 2}, max: {cpu: "2e3"}}]}`),
+		want:    of("LimitRange")(`spec: {limits: [{type: Pod, max: {cpu: 1k}}, {type: Pod, min: {cpu: 2}, max: {cpu: 2k}}]}`),
+		change:  "spec.limits[1].min.cpu", desiredWouldDoMore: true,
+	}, {
+		name: "defaults are sent if the object around them would go otherwise",
+		live: deployment(`replicas: 1, strategy: {type: RollingUpdate}`, ``), desired: deployment(`replicas: 2, strategy: {}`, ``),
+		want: deployment(`replicas: 2, strategy: {type: RollingUpdate}`, ``), change: "spec.replicas",
+	}, {
 		name: "a null that clears another's list is sent",
 		live: deployment(``, `args: [a]`), ours: deployment(``, ``), theirs: deployment(``, `args: [a]`), desired: deployment(``, `args: null, command: null`),
 		want: deployment(``, `args: null`), change: "spec.template.spec.containers[name=app].args",

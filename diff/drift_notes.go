@@ -69,6 +69,8 @@ func (j *judgement) noteRefusals() {
 			j.note(n.Place, "the server refuses the apply while this stays, and apply cannot remove it: update with Merge's result once")
 		case n.Kind == schema.Emptied && !j.Empty():
 			j.note(n.Place, "apply turns this into null by removing all its parts, which the server may refuse: update with Merge's result once")
+		case n.Kind == schema.Collapsed:
+			j.note(n.Place, "apply would remove this with the writer's last part of it, although desired has it: update with Merge's result once")
 		}
 	}
 	if j.Apply && !j.Empty() && j.has(schema.Completed) {

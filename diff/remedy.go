@@ -81,11 +81,18 @@ func (j *judgement) restsOnGuess() bool {
 	case j.Guess:
 		j.note("metadata.managedFields", guessing)
 		return false
-	case !j.Immutable() && !j.write.DependsOnOwners(j.view, j.Apply):
+	case !j.Immutable() && !j.write.DependsOnOwners(j.view, j.Apply) && !j.mayDropPinned():
 		return false
 	}
 	j.note("metadata.managedFields", noManagedFields)
 	return true
+}
+
+// mayDropPinned reports whether an apply is due, and live has an ignored or initial value that desired lacks.
+// If that is the writer's, it stays only if the body has it.
+func (j *judgement) mayDropPinned() bool {
+	isPinnedOnly := func(d predict.Deviation) bool { return d.Kind == predict.PinnedOnly }
+	return j.Apply && !j.Empty() && slices.ContainsFunc(j.write.Deviations(j.view, true), isPinnedOnly)
 }
 
 // isPostponed reports whether all that the server refuses now, it will accept later.
@@ -113,7 +120,7 @@ func (j *judgement) needsUpdate() bool {
 }
 
 func (j *judgement) applyIsRefused() bool {
-	return j.has(schema.Evicted) || !j.Empty() && (j.has(schema.Emptied) || j.has(schema.Completed))
+	return j.has(schema.Evicted) || !j.Empty() && (j.has(schema.Emptied) || j.has(schema.Collapsed) || j.has(schema.Completed))
 }
 
 // replacement says whether an object with an immutable change may be replaced.

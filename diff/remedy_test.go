@@ -119,6 +119,18 @@ func TestRemedy(t *testing.T) {
 			name: "a stale default is no reason to update", live: deployment(``, `imagePullPolicy: Always`), ours: plain,
 			desired: deployment(`replicas: 2`, ``), want: diff.RemedyWrite, note: "stays",
 		},
+		{
+			name: "apply would remove an object that desired has empty", live: core("Pod", `spec: {schedulingGates: [{name: a}], affinity: {nodeAffinity: {}}}`),
+			desired: core("Pod", `spec: {schedulingGates: [{name: a}], affinity: {}}`), want: diff.RemedyUpdate, note: "last part",
+		},
+		{
+			name: "or a finalizer that nobody owns", live: with(plain, `metadata: {name: web, finalizers: [a, b]}`), ours: with(plain, `metadata: {finalizers: [a]}`),
+			desired: with(plain, `metadata: {name: web, finalizers: []}`), want: diff.RemedyUpdate, note: "last part",
+		},
+		{
+			name: "all that they claim of what we drop is that it exists", live: job(`env: [{name: A, value: a}]`), theirs: job(`env: [{name: A}]`),
+			desired: job(``), want: diff.RemedyManual, note: "would lack this",
+		},
 		{name: "aggregated rules", live: role(`rules: [{verbs: [get]}]`), desired: role(`rules: []`), want: diff.RemedyWrite, note: "leave rules out"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
@@ -185,6 +197,23 @@ func TestWithoutManagedFields(t *testing.T) {
 		assert.Equal(t, tt.want, report.Remedy(), "%s: %v", name, report)
 		assert.Equal(t, tt.noted, strings.Contains(report.String(), "note: metadata.managedFields: live has none"), "%s: %v", name, report)
 	}
+}
+
+func TestTheBodyMayNeedOwnersWhereTheReportDoesNot(t *testing.T) {
+	deployment := func(spec, container string) object { return workload(t, "Deployment", spec, container) }
+	report := must(diff.Drift(deployment(``, `image: "app:2"`), stored(t, deployment(`replicas: 5`, ``)), applier, normalize.Ignore("spec.replicas")))(t, "Drift")
+	assert.Equal(t, diff.RemedyReread, report.Remedy(), "an ignored value that is ours must be sent")
+
+	live := stored(t, deployment(``, `env: [{name: A, value: a}]`))
+	report = must(diff.Drift(deployment(``, `env: [{name: A, valueFrom: {fieldRef: {fieldPath: a}}}]`), live, applier))(t, "Drift")
+	assert.Equal(t, diff.RemedyReread, report.Remedy(), "apply cannot remove a value that is another's")
+}
+
+func TestASelectorThatWasTheDefaultIsComparedAsStored(t *testing.T) {
+	controller := func(selector string) object {
+		return yml(t, `{apiVersion: v1, kind: ReplicationController, spec: {selector: {%s}, template: {metadata: {labels: {a: x, b: x}}}}}`, selector)
+	}
+	assert.Equal(t, []string{"spec.selector.b"}, paths(must(diff.Diff(controller(`a: x, b: x`), controller(`a: x`)))(t, "Diff")))
 }
 
 func TestRemedyOfADiff(t *testing.T) {

@@ -56,6 +56,9 @@ func fieldSet(o object) object {
 				below = fieldSet(x)
 			}
 		case []any:
+			for i := 0; name == "finalizers" && i < len(x); i++ {
+				below[fmt.Sprintf("v:%q", x[i])] = object{}
+			}
 			for i := 0; keys[name] != nil && i < len(x); i++ {
 				item, key := x[i].(object), object{}
 				for _, field := range keys[name] {

@@ -19,7 +19,7 @@ func otherCoreKinds(t *Table) {
 		immutableWhen(onceSet("spec", "providerID"), "spec.providerID")
 	t.at("core/v1.NodeSpec").flag(schema.ServerSet, "podCIDR", "podCIDRs", "taints")
 	t.at("core/v1.ReplicationController").within("metadata").flag(schema.Inherited, "labels")
-	t.at("core/v1.ReplicationControllerSpec").validWhen("selector", selectsTemplate)
+	t.at("core/v1.ReplicationControllerSpec").validWhen("selector", selectsTemplate).flag(schema.Inherited, "selector")
 	t.at("core/v1.ResourceQuota").immutableWhen(func(e schema.Edit) bool {
 		return !maps.Equal(textSet(e.Old.Get("spec", "scopes")), textSet(e.New.Get("spec", "scopes")))
 	}, "spec.scopes")

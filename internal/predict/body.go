@@ -24,7 +24,7 @@ func (r *Result) Body(v *view.View) (value.Value, error) {
 		return value.Value{}, errors.New("neither desired nor live has an apiVersion and a kind, which an apply needs: set them, or pass normalize.CRD")
 	}
 
-	b := bodyBuilder{predictor{view: v, apply: true, custom: isCustom(r.Live.Type), unsent: r.unsent}}
+	b := bodyBuilder{predictor: predictor{view: v, apply: true, custom: isCustom(r.Live.Type), unsent: r.unsent}}
 	body := b.members(r.Desired.Written, r.After, r.Live.Value, site{owner: r.owners}, nil)
 	body = body.With(value.Of(apiVersion), "apiVersion").With(value.Of(kind), "kind")
 	for _, name := range []string{"name", "namespace", "uid", "resourceVersion"} {
@@ -39,7 +39,12 @@ func (r *Result) Body(v *view.View) (value.Value, error) {
 }
 
 // bodyBuilder walks desired, the prediction and live in step. Its methods return null for what is left out.
-type bodyBuilder struct{ predictor }
+type bodyBuilder struct {
+	predictor
+	keepsDefaults bool // the writer's values are sent even if the server would fill them in again
+}
+
+func (b *bodyBuilder) keepingDefaults() *bodyBuilder { return &bodyBuilder{b.predictor, true} }
 
 // stated returns what to send for a value that desired has.
 func (b *bodyBuilder) stated(desired value.Value, after view.Node, live value.Value, at site, keys []string) value.Value {
@@ -47,7 +52,11 @@ func (b *bodyBuilder) stated(desired value.Value, after view.Node, live value.Va
 	switch kind := after.Kind(); {
 	case at.owner == nil || kind != live.Kind() || after.Depth() > maxDepth:
 	case kind == value.Object && !isAtomic(desired, &after, at):
-		return b.members(desired, after, live, at, keys)
+		body := b.members(desired, after, live, at, keys)
+		if isEmpty(body) && !b.keepsDefaults { // apply removes an object that loses all its parts
+			return b.keepingDefaults().members(desired, after, live, at, keys)
+		}
+		return body
 	case kind == value.List && listShape(&after, at).Granular:
 		return b.items(desired, after, live, at)
 	}
@@ -59,6 +68,9 @@ func (b *bodyBuilder) retained(after view.Node, at site, keys []string, isDefaul
 	owners := at.owner.Owners()
 	if !owners.Mine || at.owner.Guessed() {
 		return value.Value{}
+	}
+	if after.Pinned() {
+		b = b.keepingDefaults()
 	}
 	after = after.Holding(after.Written)
 	switch kind := after.Kind(); {
@@ -115,7 +127,7 @@ func (b *bodyBuilder) member(d *draft, want, got view.Slot, live value.Value) (x
 	}
 	absent := b.view.Child(&d.live, view.Slot{Member: value.Member{Name: want.Name}})
 	comesBack := absent.Defaulted() && !absent.DefaultedByRule() && !after.MayHoldPinned() && b.view.Equal(absent, after)
-	x = b.retained(after, d.site(want.Name, after), nil, comesBack && !after.Pinned())
+	x = b.retained(after, d.site(want.Name, after), nil, comesBack && !after.Pinned() && !b.keepsDefaults)
 	return x, x.Kind() != value.Null
 }
 

@@ -146,7 +146,15 @@ func (f *finder) isRespelled(desired value.Value, after *view.Node) bool {
 	case desired.IsZero() || after.Written.Kind() == value.Null:
 		return false
 	case !f.custom && after.Type != nil && (after.Type.Kind == schema.Quantity || after.Type.Kind == schema.Millis):
-		return strings.HasSuffix(x, "i") != strings.HasSuffix(y, "i") // it respells a quantity, but keeps its base
+		return inOtherFormat(x, y)
 	}
 	return x != y
+}
+
+// inOtherFormat reports whether a quantity would be stored unlike an equal one that is stored.
+// The server respells 1000 as 1k, but keeps the formats of 1Gi and 1e3.
+func inOtherFormat(written, stored string) bool {
+	hasExponent := func(s string) bool { return strings.ContainsAny(strings.TrimRight(s, "Ei"), "eE") }
+	isBare := strings.Trim(stored, "-0123456789") == ""
+	return strings.HasSuffix(written, "i") != strings.HasSuffix(stored, "i") || !isBare && hasExponent(written) != hasExponent(stored)
 }

@@ -85,13 +85,19 @@ func (p *predictor) mergeDiffering(desired value.Value, live view.Node, at site)
 	if live = live.Holding(live.Written); !mergesByParts(desired, &live) {
 		return p.copyOf(desired), true
 	}
-	if live.Kind() == value.List {
-		return p.list(desired.ResolveMasked(), live, at)
+	start := len(p.notes)
+	switch {
+	case live.Kind() == value.List:
+		result, changed = p.list(desired.ResolveMasked(), live, at)
+	case isAtomic(desired, &live, at):
+		result, changed = p.object(desired, live, at.whole())
+	default:
+		result, changed = p.object(desired, live, at)
 	}
-	if isAtomic(desired, &live, at) {
-		at = at.whole()
+	if isOnlyPruned := changed && len(p.notes) == start; isOnlyPruned && p.apply && isEmpty(desired) {
+		p.recordCollapsed(&live, result, at)
 	}
-	return p.object(desired, live, at)
+	return result, changed
 }
 
 // copyOf frees a part of desired from its Go type, which live's need not know.

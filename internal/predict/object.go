@@ -124,6 +124,9 @@ func (p *predictor) pruneMember(d *draft, name string, live view.Node, how absen
 	if how == noMember && p.custom && isMapEntry && !d.at.owner.InMetadata() {
 		how = noItem // to the server, an entry of a map is like an item of a list
 	}
+	if p.apply && live.MayHoldPinned() && p.pinnedParts(&d.live, d.live.Slot(name)).Kind() != value.Null {
+		how = nullMember // the body has its pinned parts, and so a claim on it
+	}
 	f := p.prune(live, d.site(name, live), how, nil)
 	if !f.removed() {
 		d.kept = append(d.kept, kept{name, f.owners, f.changed})

@@ -39,6 +39,10 @@ var arms = []arm{{
 	desired: `{hostname: a}`, live: `{hostname: b}`, theirs: `{f:hostname: {}}`,
 	want: `{hostname: a}`,
 }, {
+	name:    "apply would remove an object with its last part",
+	desired: `{dnsConfig: {}}`, live: `{dnsConfig: {searches: [a]}}`, ours: `{f:dnsConfig: {f:searches: {}}}`,
+	want: `{dnsConfig: {}}`, notes: note(schema.Collapsed, "dnsConfig", ""),
+}, {
 	name:    "a zero is a claim",
 	desired: `{hostPID: false}`, live: `{hostPID: true}`, theirs: `{f:hostPID: {}}`,
 	want: `{hostPID: false}`,

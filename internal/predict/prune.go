@@ -57,6 +57,8 @@ func (p *predictor) prune(live view.Node, at site, how absence, keys []string) p
 	case changed && isIncomplete(live.Type, rest):
 		p.recordEvicted(at.place, start)
 		return goes
+	case rest.Len() == 0 && len(rest.Members(nil)) <= len(keys) && (keys != nil || !live.Field.Has(schema.OmitZero)):
+		p.record(owners, &live, at) // no part is left to say that it is theirs
 	}
 	return pruneResult{value: rest, changed: changed}
 }

@@ -101,3 +101,17 @@ func (p *predictor) recordEmptied(live *view.Node, at site) {
 		p.note(schema.Emptied, at.place, "")
 	}
 }
+
+// recordCollapsed records a value that desired has empty, and that apply removes with the writer's last part of it.
+// That matters for an object such as overhead: {}, and for a list with an item that nobody owns, such as a claim's finalizer.
+func (p *predictor) recordCollapsed(live *view.Node, result value.Value, at site) {
+	f := live.Field
+	if f == nil || p.custom && !at.owner.InMetadata() || !at.owner.Shape().Granular {
+		return
+	}
+	losesItem := result.Len() > 0 && !at.owner.Owners().Theirs
+	losesObject := result.Kind() == value.Object && isEmpty(result) && !f.Has(schema.OmitZero) && f.Default.Kind() == value.Null
+	if losesItem || losesObject {
+		p.note(schema.Collapsed, at.place, "")
+	}
+}

@@ -111,12 +111,14 @@ func (r *Result) DependsOnOwners(v *view.View, apply bool) bool {
 	if !r.asked {
 		return false
 	}
-	with := func(owners *owner.Cursor) view.Node {
+	with := func(owners *owner.Cursor) (after view.Node, isRefused bool) {
 		p := predictor{view: v, apply: apply, custom: isCustom(r.Live.Type)}
-		after, _ := p.root(r.Desired.Written, r.Live, owners, true)
-		return r.Live.Holding(after)
+		result, _ := p.root(r.Desired.Written, r.Live, owners, true)
+		return r.Live.Holding(result), apply && slices.ContainsFunc(p.notes, func(n schema.Note) bool { return n.Kind == schema.Evicted })
 	}
-	return !v.Equal(with(nil), with(r.owners.AssumeOwnsNothing()))
+	ours, _ := with(nil)
+	theirs, isRefused := with(r.owners.AssumeOwnsNothing())
+	return isRefused || !v.Equal(ours, theirs)
 }
 
 // Object returns After as live's Go type must hold it.

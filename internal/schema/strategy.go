@@ -48,6 +48,7 @@ type NoteKind uint8
 const (
 	Evicted        NoteKind = iota // not the writer's, but invalid beside desired: httpGet beside exec in a probe
 	Emptied                        // apply would leave null here in a custom resource, which may be refused
+	Collapsed                      // apply would remove this with the writer's last part of it, although desired has it
 	Completed                      // apply would undo what the server added on creation, which is refused
 	Refused                        // however it is sent; Detail says why
 	Postponed                      // refused now, and accepted later; Detail says when
