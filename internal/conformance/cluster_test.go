@@ -17,10 +17,7 @@ import (
 	"github.com/steady/steady/normalize"
 )
 
-var (
-	gates = flag.String("gates", "", "feature gates for the server, such as HPAConfigurableTolerance=true")
-	gated = flag.Bool("gated", false, "generate the fields that default gates drop; -gates must enable all those of the kinds that run")
-)
+var gates = flag.String("gates", "", "feature gates for the server, such as HPAConfigurableTolerance=true")
 
 type object = apiserver.Object
 
@@ -50,11 +47,18 @@ type served struct {
 func serve(t *testing.T, server *apiserver.Server, kind generate.Kind) *served {
 	t.Helper()
 	k := &served{Kind: kind, namespace: "work"}
+	if kind.Kind != "Widget" {
+		serves, err := server.Serves(kind.GroupVersionKind)
+		require.NoError(t, err)
+		if !serves {
+			t.Skipf("this release has no %v", kind.GroupVersionKind)
+		}
+	}
 	eventually(t, func() (err error) { // a CRD takes a moment to be published
 		k.Resource, err = server.Resource(kind.GroupVersionKind)
 		return err
 	})
-	k.model = generate.NewModel(kind, k.Resource, *gated)
+	k.model = generate.NewModel(kind, k.Resource, server.ClosedGates)
 	switch kind.Kind {
 	case "LimitRange", "ResourceQuota":
 		k.namespace = "limited"

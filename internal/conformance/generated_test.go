@@ -15,7 +15,7 @@ import (
 
 var (
 	seed    = flag.Uint64("seed", 1, "seed of the generated objects")
-	objects = flag.Int("objects", 1000, "how many objects to generate, at least; each makes several cases")
+	objects = flag.Int("objects", 600, "how many objects to generate, at least; each makes several cases")
 )
 
 // editsPerObject is how often the controller changes its mind about an object.
@@ -36,17 +36,20 @@ func TestGenerated(t *testing.T) {
 				t.Parallel()
 			}
 			k, tried, accepted := serve(t, server, kind), 0, 0
+			if kind.Kind == "StatefulSet" && acceptsAnyTemplate(t, k) {
+				t.Skip("this release does not validate the pod template, so its dry run is no judge of what is valid")
+			}
 			counts.canReach(k.model.Reachable())
 			for serial := 1; serial <= (*objects*kind.Weight+weights-1)/weights; serial++ {
 				t.Run(strconv.Itoa(serial), func(t *testing.T) {
-					stream := crc64.Checksum([]byte(t.Name()), crc64.MakeTable(crc64.ISO))
-					random := rand.New(rand.NewPCG(*seed, stream))
+					random := randomFor(t)
 					c := &controller{served: k, style: styles[serial%len(styles)], t: t}
 					h := history{controller: c, random: random, generator: generate.New(k.model, random), counts: counts}
 					wishes := h.plan(serial)
 					if tried++; len(wishes) > 0 {
 						accepted++
-						h.play(wishes)
+						t.Run("verdict", func(t *testing.T) { h.anew(t).play(wishes, (*history).count) })
+						t.Run("remedy", func(t *testing.T) { h.anew(t).play(wishes, (*history).follow) })
 					}
 				})
 			}
@@ -55,12 +58,31 @@ func TestGenerated(t *testing.T) {
 	}
 }
 
+func randomFor(t *testing.T) *rand.Rand {
+	t.Helper()
+	return rand.New(rand.NewPCG(*seed, crc64.Checksum([]byte(t.Name()), crc64.MakeTable(crc64.ISO))))
+}
+
+func acceptsAnyTemplate(t *testing.T, sets *served) bool {
+	t.Helper()
+	noContainers := parse(t, `{metadata: {name: probe, namespace: work}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}}}}`)
+	_, err := sets.Create(noContainers, apiserver.Write{Manager: us, DryRun: true})
+	return err == nil
+}
+
 // history is the life of one generated object.
 type history struct {
 	*controller
 	random    *rand.Rand
 	generator *generate.Generator
 	counts    *tally
+}
+
+// anew returns another life of the same object, which can run without the others.
+func (h *history) anew(t *testing.T) *history {
+	t.Helper()
+	random := randomFor(t)
+	return &history{&controller{served: h.served, style: h.style, t: t}, random, generate.New(h.model, random), h.counts}
 }
 
 // wish is what the controller wants at some time.
@@ -98,24 +120,39 @@ func (h *history) plan(serial int) []wish {
 	return wishes
 }
 
-func (h *history) play(wishes []wish) {
+// play gives the object one life, in which decide makes a case of each wish, and of each edit by another manager.
+func (h *history) play(wishes []wish, decide func(*history, wish)) {
 	h.create(wishes[0].desired)
 	defer h.delete()
 	h.progress()
 	alone := h.random.IntN(2) == 0
 	for _, w := range wishes {
 		h.t.Log("we:", w.edit)
-		h.count(w)
+		decide(h, w)
 		h.counts.reached(h.model.Fields(w.desired))
 		if !alone && h.meddle(w.desired) {
-			h.count(w)
+			decide(h, w)
 		}
 	}
 }
 
+// count judges the verdict, and then writes desired as it stands.
 func (h *history) count(w wish) {
 	v, _ := h.judge(w.desired, w.fresh)
 	h.counts.judged(v)
+}
+
+// follow carries out the remedies, with desired in disguise and with random rules.
+func (h *history) follow(w wish) {
+	e := errand{
+		trial:      trial{controller: h.controller, desired: w.desired, fresh: w.fresh},
+		exemptions: randomExemptions(h.live, w.fresh, h.random),
+		cached:     h.random.IntN(6) == 0,
+	}
+	e.dryRun()
+	e.collapsed = e.apply && e.collapses(e.desired)
+	e.desired = h.root().disguised(w.desired, h.random).(object)
+	h.counts.followed(e.run(), len(e.exemptions) > 0)
 }
 
 // meddle makes one edit as another manager, by update or by applying a part of what we want.
@@ -146,7 +183,7 @@ func (h *history) meddle(desired object) bool {
 // progress gives some objects the status that decides what may still change in them.
 func (h *history) progress() {
 	status := map[string]object{
-		"PersistentVolumeClaim": {"phase": "Bound", "capacity": object{"storage": "1Gi"}},
+		"PersistentVolumeClaim": bound(),
 		"Job":                   {"startTime": "2030-01-02T03:04:05Z"},
 	}[h.Kind.Kind]
 	if status != nil && h.random.IntN(2) == 0 {

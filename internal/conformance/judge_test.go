@@ -314,7 +314,7 @@ func (tr *trial) leaveAlike(a, b object) bool {
 
 // lessChosenPorts removes the node ports that desired leaves to the server, and that Merge keeps where the
 // server may choose anew: those of a port that gets another name. Of any other new one it keeps only that it
-// is new, since the number that a dry run makes up depends on the order of the ports.
+// is new, since a dry run makes the number up, and so it does of a new address.
 func (tr *trial) lessChosenPorts(o object) object {
 	o = runtime.DeepCopyJSON(o)
 	ports := func(o object) []any { list, _ := field(o, "spec", "ports").([]any); return list }
@@ -334,6 +334,12 @@ func (tr *trial) lessChosenPorts(o object) object {
 			delete(port, "nodePort")
 		case port["nodePort"] != nil && port["nodePort"] != was["nodePort"]:
 			port["nodePort"] = int64(-1)
+		}
+	}
+	addresses, _ := field(o, "spec", "clusterIPs").([]any)
+	for i, address := range addresses {
+		if !strings.Contains(fmt.Sprint(tr.live["spec"], tr.desired["spec"]), address.(string)) {
+			addresses[i], o["spec"].(object)["clusterIP"] = "new", "see clusterIPs"
 		}
 	}
 	const health = "healthCheckNodePort"

@@ -119,8 +119,14 @@ func (p place) meaning(v any) any {
 		for i := range v {
 			items[i] = p.item().meaning(v[i])
 		}
-		if p.anyOrder || p.isOrderFree(v) {
-			slices.SortFunc(items, func(a, b any) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+		if p.is("env") && !p.anyOrder {
+			items = withBindings(items)
+		}
+		byText := func(a, b any) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) }
+		if p.anyOrder || p.is("env") || p.isOrderFree(v) {
+			slices.SortFunc(items, byText)
+		} else if p.usesOnlyFirst() {
+			slices.SortFunc(items[1:], byText)
 		}
 		return items
 	}
@@ -136,7 +142,7 @@ func (p place) read(v any) any {
 	switch p.goType {
 	case reflect.TypeFor[resource.Quantity]():
 		if q, err := resource.ParseQuantity(text); err == nil {
-			return fmt.Sprint(q.ScaledValue(resource.Micro), "u")
+			return fmt.Sprint(q.ScaledValue(resource.Micro), "e-6")
 		}
 	case reflect.TypeFor[metav1.Duration]():
 		if d, err := time.ParseDuration(text); err == nil {
@@ -179,6 +185,8 @@ func (p place) isOrderFree(list []any) bool {
 	switch {
 	case strings.HasPrefix(p.path, ".Widget.spec.selector"):
 		return false // its CRD does not say that it is one
+	case p.usesOnlyFirst():
+		return false
 	case p.is("env"):
 		return noPair(share("name")) && noPair(refersTo)
 	case p.is("tolerations") && !strings.Contains(p.path, ".devices."):
@@ -193,6 +201,27 @@ func (p place) isOrderFree(list []any) bool {
 		return noPair(share("type"))
 	}
 	return slices.ContainsFunc(orderFree, p.is)
+}
+
+// usesOnlyFirst holds for the sets of which kube-proxy, or a CSI driver, gets just the first item.
+func (p place) usesOnlyFirst() bool {
+	return p.is("endpoints.addresses") || p.is("PersistentVolume.spec.accessModes") || p.is("inlineVolumeSpec.accessModes")
+}
+
+// withBindings gives each variable all that its place decides: the earlier ones that it refers to or overrides.
+func withBindings(env []any) []any {
+	bound := make([]any, len(env))
+	for i, variable := range env {
+		var earlier []string
+		for _, other := range env[:i] {
+			if a, b := variable.(object), other.(object); refersTo(a, b) || a["name"] == b["name"] {
+				earlier = append(earlier, fmt.Sprint(other))
+			}
+		}
+		slices.Sort(earlier)
+		bound[i] = []any{variable, earlier}
+	}
+	return bound
 }
 
 func refersTo(a, b object) bool {

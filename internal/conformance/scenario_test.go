@@ -50,12 +50,15 @@ type record struct {
 func TestScenarios(t *testing.T) {
 	server := startCluster(t)
 	var records []record
+	kinds := map[string]*served{}
 	for _, s := range readYAML[[]scenario](t, "testdata/scenarios.yaml") {
-		k := serveKind(t, server, s.Kind)
 		for _, how := range []style{{true, "unstructured"}, {false, "unstructured"}} {
 			if s.Only == "" || s.Only == how.verb() {
 				t.Run(s.Name+"/"+how.verb(), func(t *testing.T) {
-					records = append(records, s.play(&controller{served: k, style: how, t: t}))
+					if kinds[s.Kind] == nil {
+						kinds[s.Kind] = serveKind(t, server, s.Kind)
+					}
+					records = append(records, s.play(&controller{served: kinds[s.Kind], style: how, t: t}))
 				})
 			}
 		}
@@ -80,6 +83,11 @@ func (s scenario) play(c *controller) record {
 	}
 	previous := patched(s.Create, identity)
 	desired := patched(previous, s.Want)
+	for _, o := range []object{previous, desired, s.Updated, s.Applied} {
+		if missing := c.model.Missing(o); len(missing) > 0 {
+			c.t.Skip("this server does not keep", missing)
+		}
+	}
 	fresh, err := c.rehearse(desired)
 	require.NoError(c.t, err)
 

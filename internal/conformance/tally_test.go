@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/steady/steady/diff"
 )
 
 // tally counts what a run has covered. It is safe for concurrent use.
@@ -13,10 +15,14 @@ type tally struct {
 	mu                           sync.Mutex
 	objects, accepted, untouched int
 	verdicts                     map[verdict]int
+	errands, exempt              int
+	remedies                     map[diff.Remedy]int
 	fields                       map[string]bool // whether an accepted object has set it
 }
 
-func newTally() *tally { return &tally{verdicts: map[verdict]int{}, fields: map[string]bool{}} }
+func newTally() *tally {
+	return &tally{verdicts: map[verdict]int{}, remedies: map[diff.Remedy]int{}, fields: map[string]bool{}}
+}
 
 func (t *tally) generated(accepted, atOnce bool) {
 	t.mu.Lock()
@@ -33,6 +39,17 @@ func (t *tally) judged(v verdict) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.verdicts[v]++
+}
+
+func (t *tally) followed(remedies []diff.Remedy, exempt bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.errands++; exempt {
+		t.exempt++
+	}
+	for _, remedy := range remedies {
+		t.remedies[remedy]++
+	}
 }
 
 func (t *tally) canReach(fields []string) { t.mark(fields, false) }
@@ -58,6 +75,8 @@ func (t *tally) String() string {
 		cases += t.verdicts[v]
 	}
 	missed := slices.DeleteFunc(slices.Sorted(maps.Keys(t.fields)), func(name string) bool { return t.fields[name] })
-	fmt.Fprintf(&b, "%7d cases\n%d of %d fields set; not %s", cases, len(t.fields)-len(missed), len(t.fields), strings.Join(missed, " "))
+	fmt.Fprintf(&b, "%7d cases of a verdict\n", cases)
+	fmt.Fprintf(&b, "%7d cases of following the remedies, %d with Ignore or Initial: %v\n", t.errands, t.exempt, t.remedies)
+	fmt.Fprintf(&b, "%d of %d fields set; not %s", len(t.fields)-len(missed), len(t.fields), strings.Join(missed, " "))
 	return b.String()
 }

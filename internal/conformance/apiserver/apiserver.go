@@ -16,7 +16,8 @@ import (
 
 // Server is a running API server. It is safe for concurrent use.
 type Server struct {
-	Kubeconfig []byte // an administrator's, for other clients and programs
+	ClosedGates []string // the feature gates that are off
+	Kubeconfig  []byte   // an administrator's, for other clients and programs
 
 	host   string
 	client *http.Client
@@ -55,5 +56,8 @@ func Start(t *testing.T, featureGates string) *Server {
 	config.DisableCompression, config.Timeout = true, time.Minute
 	client, err := rest.HTTPClientFor(config)
 	require.NoError(t, err)
-	return &Server{Kubeconfig: env.KubeConfig, host: strings.TrimSuffix(config.Host, "/"), client: client}
+	s := &Server{Kubeconfig: env.KubeConfig, host: strings.TrimSuffix(config.Host, "/"), client: client}
+	s.ClosedGates, err = s.closedGates()
+	require.NoError(t, err)
+	return s
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -28,15 +29,30 @@ type Resource struct {
 	Types      managedfields.TypeConverter // how the server merges the kind
 
 	server         *Server
+	version        schema.GroupVersion
 	prefix, plural string
+}
+
+// Serves reports whether the server's release has a kind.
+func (s *Server) Serves(kind schema.GroupVersionKind) (bool, error) {
+	var served metav1.APIResourceList
+	err := s.do(http.MethodGet, prefixOf(kind), "", nil, &served)
+	if apierrors.IsNotFound(err) {
+		return false, nil
+	}
+	return slices.ContainsFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Kind == kind.Kind }), err
+}
+
+func prefixOf(kind schema.GroupVersionKind) string {
+	if kind.Group == "" {
+		return "/api/" + kind.Version
+	}
+	return "/apis/" + kind.GroupVersion().String()
 }
 
 // Resource discovers a kind.
 func (s *Server) Resource(kind schema.GroupVersionKind) (*Resource, error) {
-	r := &Resource{server: s, prefix: "/apis/" + kind.GroupVersion().String()}
-	if kind.Group == "" {
-		r.prefix = "/api/" + kind.Version
-	}
+	r := &Resource{server: s, version: kind.GroupVersion(), prefix: prefixOf(kind)}
 	var served metav1.APIResourceList
 	if err := s.do(http.MethodGet, r.prefix, "", nil, &served); err != nil {
 		return nil, err
@@ -132,6 +148,10 @@ func (r *Resource) Delete(o Object) error {
 		release := Object{"metadata": Object{"finalizers": nil}}
 		err = r.server.do(http.MethodPatch, r.path(o), "application/merge-patch+json", release, &left.Object)
 	}
+	if err == nil && left.GetKind() == "Namespace" { // it has finalizers in its spec too
+		delete(left.Object, "spec")
+		err = r.server.do(http.MethodPut, r.path(o)+"/finalize", "application/json", left.Object, &left.Object)
+	}
 	if apierrors.IsNotFound(err) {
 		return nil
 	}
@@ -176,7 +196,7 @@ func (s *Server) do(method, path, contentType string, in, out any) error {
 	}
 	var refusal apierrors.StatusError
 	if json.Unmarshal(body, &refusal.ErrStatus) != nil {
-		return fmt.Errorf("%s %s: %s: %s", method, path, response.Status, body)
+		return apierrors.NewGenericServerResponse(response.StatusCode, method, schema.GroupResource{}, path, string(body), 0, true)
 	}
 	return &refusal
 }

@@ -14,7 +14,7 @@ var valuesYAML []byte
 // hints is values.yaml, which explains its parts.
 var hints = mustDecode[struct {
 	Never  []string            `json:"never"`
-	Gated  []string            `json:"gated"`
+	Gated  map[string][]string `json:"gated"`
 	Always []string            `json:"always"`
 	Often  []string            `json:"often"`
 	Rare   []string            `json:"rare"`

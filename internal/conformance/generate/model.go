@@ -29,16 +29,21 @@ type node struct {
 	nullable bool
 	values   []any // to choose from; if there are none, the parts are filled
 
-	fields map[string]*node
-	union  []string // exactly one of these fields is set
-	elem   *node
-	keys   []string // a map's keys to choose from, or the fields that identify a list's items
+	fields  map[string]*node
+	missing []string // fields of the Go type that this server does not keep
+	union   []string // exactly one of these fields is set
+	elem    *node
+	keys    []string // a map's keys to choose from, or the fields that identify a list's items
 }
 
-// NewModel describes a kind as a server serves it. Unless gated is set, it
-// leaves out the fields that a server with default feature gates drops.
-func NewModel(kind Kind, resource *apiserver.Resource, gated bool) *Model {
+// NewModel describes a kind as a server serves it. It leaves out
+// the fields that the server's release lacks, or that its closed feature gates drop.
+func NewModel(kind Kind, resource *apiserver.Resource, closedGates []string) *Model {
 	m := &Model{kind: kind, namespaced: resource.Namespaced, reachable: map[string]bool{}}
+	var gated []string
+	for _, gate := range closedGates {
+		gated = append(gated, hints.Gated[gate]...)
+	}
 	m.root = describer{m, resource.Schemas, gated}.describe(kind.goType, resource.Schema, nil)
 	return m
 }
@@ -46,7 +51,7 @@ func NewModel(kind Kind, resource *apiserver.Resource, gated bool) *Model {
 type describer struct {
 	*Model
 	schemas map[string]*spec.Schema
-	gated   bool
+	gated   []string
 }
 
 // describe takes the values that values.yaml has for the field. Those that do not fit it are for its items.
@@ -97,7 +102,11 @@ func (d describer) addFields(n *node, owner string, t reflect.Type, s *spec.Sche
 		}
 		property, served := s.Properties[name]
 		field := fieldName{owner, name}
-		if !served || field.in(hints.Never) || !d.gated && field.in(hints.Gated) || t == d.kind.goType && name == "status" {
+		if field.in(hints.Never) || t == d.kind.goType && name == "status" {
+			continue
+		}
+		if !served || field.in(d.gated) {
+			n.missing = append(n.missing, name)
 			continue
 		}
 		if f.Type.Name() == "ObjectMeta" {
@@ -108,6 +117,9 @@ func (d describer) addFields(n *node, owner string, t reflect.Type, s *spec.Sche
 		child.required = slices.Contains(s.Required, name) || field.in(hints.Always)
 		if child.shape == reflect.Map {
 			child.keys = firstOf(lookUp(hints.Keys, field), hints.Keys[f.Type.Name()], child.keys)
+		}
+		if child.elem != nil { // a gate may drop a field from the items of one list only
+			maps.DeleteFunc(child.elem.fields, func(member string, _ *node) bool { return slices.Contains(d.gated, name+"."+member) })
 		}
 		n.fields[name], d.reachable[child.name] = child, true
 	}
@@ -161,6 +173,19 @@ func (m *Model) Fields(o apiserver.Object) (names []string) {
 		}
 	}
 	return names
+}
+
+// Missing returns the paths of the fields that o sets, and that the server does not keep.
+func (m *Model) Missing(o apiserver.Object) (paths []string) {
+	for _, s := range m.slots(o) {
+		members, _ := s.value.(object)
+		for _, name := range s.node.missing {
+			if members[name] != nil {
+				paths = append(paths, s.path+"."+name)
+			}
+		}
+	}
+	return paths
 }
 
 // WithoutNulls returns a copy of o that lacks the fields whose null is no value.

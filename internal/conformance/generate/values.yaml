@@ -9,22 +9,46 @@ never: [ObjectMeta.name, ObjectMeta.namespace, ObjectMeta.generateName, ObjectMe
   PodSpec.ephemeralContainers, # a subresource
   Endpoint.deprecatedTopology, NodeSpec.configSource] # retired, and dropped from every new object
 
-# Fields that a server with default feature gates drops.
-gated: [Container.restartPolicyRules, PodSpec.hostnameOverride, Lifecycle.stopSignal, Volume.image, EnvVarSource.fileKeyRef,
-  VolumeProjection.clusterTrustBundle, VolumeProjection.podCertificate, RollingUpdateStatefulSetStrategy.maxUnavailable,
-  HPAScalingRules.tolerance, LeaseSpec.preferredHolder, LeaseSpec.strategy, CSIDriverSpec.nodeAllocatableUpdatePeriodSeconds,
-  DeviceClassSpec.extendedResourceName, ResourceSliceSpec.sharedCounters, ResourceSliceSpec.perDeviceNodeSelection,
-  Device.allNodes, Device.nodeName, Device.nodeSelector, Device.consumesCounters, Device.taints, Device.bindsToNode,
-  Device.bindingConditions, Device.bindingFailureConditions, Device.allowMultipleAllocations, DeviceCapacity.requestPolicy,
-  ExactDeviceRequest.capacity, ExactDeviceRequest.tolerations, DeviceSubRequest.capacity, DeviceSubRequest.tolerations,
-  DeviceConstraint.distinctAttribute, TypedObjectReference.namespace, Container.restartPolicy]
+# The fields that a server drops while a feature gate is off.
+gated:
+  AppArmorFields: [appArmorProfile]
+  ClusterTrustBundleProjection: [VolumeProjection.clusterTrustBundle]
+  ContainerRestartRules: [Container.restartPolicyRules, containers.restartPolicy] # init containers need no gate
+  ContainerStopSignals: [Lifecycle.stopSignal]
+  CoordinatedLeaderElection: [LeaseSpec.preferredHolder, LeaseSpec.strategy]
+  CrossNamespaceVolumeDataSource: [TypedObjectReference.namespace]
+  CustomResourceFieldSelectors: [selectableFields]
+  DRAConsumableCapacity: [Device.allowMultipleAllocations, DeviceCapacity.requestPolicy, ExactDeviceRequest.capacity,
+    DeviceSubRequest.capacity, DeviceConstraint.distinctAttribute]
+  DRADeviceBindingConditions: [Device.bindsToNode, Device.bindingConditions, Device.bindingFailureConditions]
+  DRADeviceTaints: [Device.taints, ExactDeviceRequest.tolerations, DeviceSubRequest.tolerations]
+  DRAExtendedResource: [DeviceClassSpec.extendedResourceName]
+  DRAPartitionableDevices: [ResourceSliceSpec.sharedCounters, ResourceSliceSpec.perDeviceNodeSelection, Device.allNodes, Device.nodeName,
+    Device.nodeSelector, Device.consumesCounters]
+  DynamicResourceAllocation: [PodSpec.resourceClaims, ResourceRequirements.claims]
+  EnvFiles: [EnvVarSource.fileKeyRef]
+  HPAConfigurableTolerance: [HPAScalingRules.tolerance]
+  HostnameOverride: [PodSpec.hostnameOverride]
+  ImageVolume: [Volume.image]
+  InPlacePodVerticalScaling: [Container.resizePolicy]
+  JobManagedBy: [JobSpec.managedBy]
+  MatchLabelKeysInPodAffinity: [PodAffinityTerm.matchLabelKeys, PodAffinityTerm.mismatchLabelKeys]
+  MaxUnavailableStatefulSet: [RollingUpdateStatefulSetStrategy.maxUnavailable]
+  MutableCSINodeAllocatableCount: [CSIDriverSpec.nodeAllocatableUpdatePeriodSeconds]
+  PodCertificateRequest: [VolumeProjection.podCertificate]
+  PodLifecycleSleepAction: [LifecycleHandler.sleep]
+  ProcMountType: [procMount]
+  RecursiveReadOnlyMounts: [recursiveReadOnly]
+  SupplementalGroupsPolicy: [supplementalGroupsPolicy]
+  UserNamespacesSupport: [hostUsers]
+  VolumeAttributesClass: [volumeAttributesClassName]
 
 # Fields that few valid objects have.
 rare: [PodSpec.priority, PodSpec.overhead, PodSpec.preemptionPolicy, PodSpec.shareProcessNamespace, JobSpec.selector,
   JobSpec.manualSelector, PersistentVolumeSpec.volumeAttributesClassName]
 
 # Fields without which the server refuses an object, although OpenAPI calls them optional.
-always: [spec, Container.image, PodTemplate.template, ReplicationControllerSpec.template, ReplicaSetSpec.template,
+always: [spec, usages, Container.image, PodTemplate.template, ReplicationControllerSpec.template, ReplicaSetSpec.template,
   PersistentVolumeClaimSpec.accessModes, PersistentVolumeClaimSpec.resources, VolumeResourceRequirements.requests,
   PersistentVolumeSpec.accessModes, PersistentVolumeSpec.capacity, ControllerRevision.data, ServicePort.name,
   ObjectReference.name, ConfigMapVolumeSource.name, SecretVolumeSource.secretName, ConfigMapKeySelector.name, SecretKeySelector.name,
@@ -238,6 +262,7 @@ values:
   RoleRef.apiGroup: [rbac.authorization.k8s.io]
   Subject.kind: [User, Group, ServiceAccount]
   Subject.apiGroup: [rbac.authorization.k8s.io]
+  usages: [client auth, server auth, digital signature]
   verbs: [get, list, watch]
   nonResourceURLs: [/a, /b]
   CertificateSigningRequestSpec.request: [LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlIRk1HNENBUUF3RERFS01BZ0dBMVVFQXd3QllUQlpNQk1HQnlxR1NNNDlBZ0VHQ0NxR1NNNDlBd0VIQTBJQQpCR29oOFNCalh4aUxMZi9KVVRrY1ZWYVh3RlVBazlLY29mUGRSVDE3VklUZnpId21DSmlPeE44eEZYYkhqbDBkCmZINXFPR0VDaC91NFJkWGlpWkw2Y1h1Z0FEQUtCZ2dxaGtqT1BRUURBZ05IQURCRUFpQjYyejFnTEtEN0NGTEUKcCtaRFdqckRFY1NnZFBEUGJ3N2hxNzBuUDVxRGxnSWdDdDB6THBBZjdnSW9tWkp6MGpRT0loa2lUM2VyS3BWdgpEMFRqbGx1NktCND0KLS0tLS1FTkQgQ0VSVElGSUNBVEUgUkVRVUVTVC0tLS0tCg==]

@@ -1,6 +1,9 @@
 # What the cluster holds before the first case. Generated objects refer to these by name.
 - {apiVersion: v1, kind: Namespace, metadata: {name: work}}
 - {apiVersion: v1, kind: Namespace, metadata: {name: limited}} # for LimitRanges and quotas, away from pods
+- {apiVersion: v1, kind: Namespace, metadata: {name: rewritten}} # by a webhook
+- {apiVersion: v1, kind: Namespace, metadata: {name: ranged}} # for a pod under a LimitRange
+- {apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: ranged}}
 - {apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: work}}
 - {apiVersion: v1, kind: ServiceAccount, metadata: {name: a, namespace: work}}
 - {apiVersion: v1, kind: ServiceAccount, metadata: {name: b, namespace: work}, imagePullSecrets: [{name: registry}]}

@@ -1,0 +1,102 @@
+package conformance
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/dynamic"
+
+	"github.com/steady/steady/diff"
+	"github.com/steady/steady/normalize"
+)
+
+// This file is the loop that the manual shows. ensure_test.go runs it against the server.
+
+var (
+	errLater  = errors.New("not done yet: requeue")
+	errManual = errors.New("a person must decide")
+)
+
+// child is one object that a controller keeps.
+type child struct {
+	api     dynamic.ResourceInterface // uncached
+	manager string
+	rules   []normalize.Rule
+	receipt diff.Receipt // of the last write, so that a webhook's rewrite causes no second one
+}
+
+// ensure brings an object in line with desired. Live may come from a cache, and is nil if there is none.
+func (c *child) ensure(ctx context.Context, desired, live *unstructured.Unstructured) error {
+	name, w := desired.GetName(), diff.Writer{Manager: c.manager, Apply: true}
+	remember := func(stored *unstructured.Unstructured, err error) error {
+		if err == nil {
+			c.receipt, err = diff.NewReceipt(desired, stored, c.rules...)
+		}
+		return err
+	}
+	apply := func(body map[string]any) error {
+		force := metav1.ApplyOptions{FieldManager: c.manager, Force: true}
+		return remember(c.api.Apply(ctx, name, &unstructured.Unstructured{Object: body}, force))
+	}
+	if live == nil {
+		body := desired.DeepCopy()
+		body.SetResourceVersion("1") // a conflict, if the cache is behind and the object exists
+		return apply(body.Object)
+	}
+	if covered, err := c.receipt.Covers(desired, live, c.rules...); covered || err != nil {
+		return err
+	}
+	for {
+		body, report, err := diff.ApplyBody(desired, live, w, c.rules...)
+		if err != nil {
+			return err
+		}
+		switch report.Remedy() {
+		case diff.RemedyNone:
+			return nil
+		case diff.RemedyWrite:
+			return apply(body)
+		case diff.RemedyUpdate:
+			w.Apply = false
+			merged, _, err := diff.Merge(desired, live, w, c.rules...)
+			if err != nil {
+				return err
+			}
+			return remember(c.api.Update(ctx, merged, metav1.UpdateOptions{FieldManager: c.manager}))
+		case diff.RemedyReread:
+			if live, err = c.api.Get(ctx, name, metav1.GetOptions{}); err != nil {
+				return err
+			}
+			w.Guess = len(live.GetManagedFields()) == 0
+		case diff.RemedyWait:
+			return errLater
+		case diff.RemedyReplace, diff.RemedyOrphan:
+			// Delete only what the server does refuse to write: the difference may be a webhook's doing.
+			if err := apply(body); !apierrors.IsInvalid(err) {
+				return err
+			}
+			return c.replace(ctx, desired, live, report.Remedy())
+		default:
+			return fmt.Errorf("%w: %v", errManual, report)
+		}
+	}
+}
+
+// replace deletes exactly the object that was judged, if the server would take desired. The next pass creates that.
+func (c *child) replace(ctx context.Context, desired, live *unstructured.Unstructured, remedy diff.Remedy) error {
+	_, err := c.api.Create(ctx, desired, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+	if !apierrors.IsAlreadyExists(err) {
+		return errors.Join(errLater, err)
+	}
+	how := metav1.DeletePropagationBackground
+	if remedy == diff.RemedyOrphan {
+		how = metav1.DeletePropagationOrphan
+	}
+	uid, version := live.GetUID(), live.GetResourceVersion()
+	only := &metav1.Preconditions{UID: &uid, ResourceVersion: &version}
+	return errors.Join(errLater, c.api.Delete(ctx, live.GetName(), metav1.DeleteOptions{Preconditions: only, PropagationPolicy: &how}))
+}
