@@ -47,18 +47,31 @@ func (p *Policy) write(c *child, j judgement) (step Step, err error) {
 	var body any
 	if step = c.step(Update, j.excused); j.writer.Apply {
 		step.Action = Apply
-		body, step.Report, err = diff.ApplyBody(c.compared(), c.live.given, j.writer, j.rules)
+		body, _, err = diff.ApplyBody(c.compared(), c.live.given, j.writer, j.rules)
 	} else {
-		body, step.Report, err = diff.Merge(c.compared(), c.live.given, j.writer, j.rules)
+		body, err = merge(c, j)
 	}
 	if err != nil {
 		return Step{}, err
 	}
-	if step.Why == "" {
+	if step.Report = j.report; step.Why == "" {
 		step.Why = p.whyWrite(c, j)
 	}
 	step.Body, err = p.encode(c, value.Of(body).Resolve())
 	return step, err
+}
+
+func merge(c *child, j judgement) (any, error) {
+	merged, _, err := diff.Merge(c.compared(), c.live.given, j.writer, j.rules)
+	if err == nil {
+		return merged, nil
+	}
+	// Drift has read both objects, so live's Go type cannot hold the result: it may be older than a manifest.
+	live, err := c.plain(value.Of(c.live.given).Resolve())
+	if err == nil {
+		merged, _, err = diff.Merge(c.compared(), live, j.writer, j.rules)
+	}
+	return merged, err
 }
 
 func (p *Policy) whyWrite(c *child, j judgement) string {
@@ -113,13 +126,21 @@ func (p *Policy) encode(c *child, body value.Value) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	body = body.With(value.Of(c.desired.apiVersion), "apiVersion").With(value.Of(c.desired.kind), "kind")
 	if c.desired.namespace == "" {
 		body = body.With(value.Value{}, "metadata", "namespace")
 	}
-	plain, err := withStamp(body, stamp).Plain()
+	plain, err := c.plain(withStamp(body, stamp))
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(plain)
+}
+
+// plain returns a form of c as decoded JSON, with the kind that a typed one may lack.
+func (c *child) plain(form value.Value) (any, error) {
+	plain, err := form.With(value.Of(c.desired.apiVersion), "apiVersion").With(value.Of(c.desired.kind), "kind").Plain()
 	if err != nil {
 		return nil, errors.New("it cannot be written as JSON") // a marshaler's words may quote a secret
 	}
-	return json.Marshal(plain)
+	return plain, nil
 }
