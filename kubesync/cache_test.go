@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 )
 
 // testCache is a real cache of one namespace, for which a test can wait, and which it can freeze.
@@ -109,7 +110,12 @@ func (c *testCache) list(tb testing.TB, from client.Reader, gvk schema.GroupVers
 	object, err := server.admin.Scheme().New(gvk)
 	require.NoError(tb, err)
 	list := object.(client.ObjectList)
-	require.NoError(tb, from.List(tb.Context(), list, client.InNamespace(c.namespace)))
+	var options client.ListOptions
+	gvk.Kind = strings.TrimSuffix(gvk.Kind, "List")
+	if namespaced, _ := apiutil.IsGVKNamespaced(gvk, server.admin.RESTMapper()); namespaced {
+		options.Namespace = c.namespace
+	}
+	require.NoError(tb, from.List(tb.Context(), list, &options))
 	return list
 }
 

@@ -81,6 +81,7 @@ var causes = []struct{ sign, words string }{
 	{`" cannot `, "RBAC does not allow it"},
 	{"because it is being terminated", "its namespace is being deleted"},
 	{`namespaces "`, "its namespace does not exist"},
+	{"could not find the requested resource", "it does not serve this kind in this version"},
 	{"port is already allocated", "the port is already allocated"},
 	{"must support resize", "its storage class does not allow expansion"},
 	{"field not declared in schema", "it has a field that the server does not know"},

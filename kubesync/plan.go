@@ -1,7 +1,9 @@
 package kubesync
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/steady/steady/diff"
@@ -35,7 +37,7 @@ func (p *pass) verify(ctx context.Context, c *child, step children.Step) (did bo
 	}
 	// A write needs managedFields even where its report does not, so as to claim nothing that is another's.
 	isWrite := step.Action == children.Apply || step.Action == children.Update
-	if step.Action == children.Reread || isWrite && c.live != nil && len(c.live.GetManagedFields()) == 0 {
+	if step.Action == children.Reread || (isWrite || did) && c.live != nil && len(c.live.GetManagedFields()) == 0 {
 		if err := p.completeOwnership(ctx, c); err != nil {
 			p.refuse(c, step, err)
 		}
@@ -73,7 +75,7 @@ func (p *pass) decideAll(guess bool) []children.Step {
 	open = slices.DeleteFunc(open, func(c *child) bool {
 		_, err := p.decide([]*child{c}, nil, guess)
 		if err != nil {
-			p.refuse(c, c.step(), err)
+			p.refuse(c, c.step(), withoutPlace(err))
 		}
 		return err != nil
 	})
@@ -108,7 +110,10 @@ func (p *pass) decide(some []*child, unwanted []any, guess bool) ([]children.Ste
 func (p *pass) decideOne(c *child) (children.Step, error) {
 	steps, err := p.decide([]*child{c}, nil, true)
 	if err != nil {
-		return c.step(), err
+		return c.step(), withoutPlace(err)
 	}
 	return steps[0], nil
 }
+
+// withoutPlace drops the "children: desired[0]:" of an error about a lone child, which is named anyway.
+func withoutPlace(err error) error { return cmp.Or(errors.Unwrap(errors.Unwrap(err)), err) }

@@ -2,6 +2,8 @@ package kubesync_test
 
 import (
 	"crypto/rand"
+	"io"
+	"net/http"
 	"os/exec"
 	"testing"
 
@@ -172,4 +174,21 @@ func TestTheWatchdogNamesAFight(t *testing.T) {
 	}
 	require.Len(t, o.events, 2)
 	assert.Regexp(t, "^Warning WriteLoop .*ConfigMap .*/settings.*data.a", o.events[1])
+}
+
+// A manifest may be newer than the Go type into which the cache reads its kind.
+func TestAFieldThatTheGoTypeLacksIsSent(t *testing.T) {
+	inEachMode(t, func(t *testing.T, w *world) {
+		w.settle(configMap("settings"))
+		var sent []byte
+		w.intercept = func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
+			if r.Method != http.MethodGet {
+				body, _ := r.GetBody()
+				sent, _ = io.ReadAll(body)
+			}
+			return next.RoundTrip(r)
+		}
+		o := w.pass(map[string]any{"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]any{"name": "settings"}, "newer": "yes"})
+		assert.Contains(t, string(sent), `"newer":"yes"`, "%v", o.Plan)
+	})
 }
