@@ -47,36 +47,35 @@ func (v *View) encodeObject(n *Node) {
 	var o Object
 	o.Node = *n
 	v.open(&o)
-	v.buf = append(v.buf, '{')
-	first := len(v.buf)
+	first, mayBePlain := len(v.buf), n.mayHavePlainMembers()
 	for i := range o.Members {
-		start := len(v.buf)
+		m, start := &o.Members[i], len(v.buf)
 		if cap(v.buf)-start < start/16 {
 			v.buf = slices.Grow(v.buf, start) // append grows a large buffer by a quarter, and so copies it five times over
 		}
-		if start > first {
-			v.buf = append(v.buf, ',')
+		if m.Field != nil {
+			v.buf = append(append(append(v.buf, ',', '"'), m.Name...), '"', ':') // no Go field's name needs an escape
+		} else {
+			v.buf = append(appendString(append(v.buf, ','), m.Name), ':')
 		}
-		if !v.encodeMember(&o, &o.Members[i]) {
+		if wasPlain := mayBePlain && v.encodePlain(n.Type, m); !wasPlain && !v.encodeMember(&o, m) {
 			v.buf = v.buf[:start]
 		}
 	}
+	if len(v.buf) == first {
+		v.buf = append(v.buf, ',')
+	}
+	v.buf[first] = '{'
 	v.buf = append(v.buf, '}')
 	v.Release(&o)
 }
 
 // encodeMember reports whether the member means more than its absence would.
 func (v *View) encodeMember(o *Object, m *value.Member) bool {
-	if v.isPlainMember(&o.Node, m) {
-		v.encodeName(m)
-		v.encodePlain(m.Value)
-		return true
-	}
 	var child Node
 	if v.written(&child, o, m, true); child.Absent() {
 		return false
 	}
-	v.encodeName(m)
 	start := len(v.buf)
 	v.encode(&child)
 	end := len(v.buf)
@@ -95,40 +94,46 @@ func (v *View) encodeMember(o *Object, m *value.Member) bool {
 	return differs
 }
 
-func (v *View) encodeName(m *value.Member) {
-	if m.Field == nil {
-		v.buf = append(appendString(v.buf, m.Name), ':')
-		return
-	}
-	// No name of a Go field needs an escape.
-	v.buf = append(append(append(v.buf, '"'), m.Name...), '"', ':')
+func (n *Node) mayHavePlainMembers() bool {
+	return n.rules == nil && n.Type != nil && !n.goType.HasTags()
 }
 
-// isPlainMember reports whether a member of n can be encoded without a node, as a container's image can:
-// a scalar other than zero, of the kind that its schema declares, with no default, rule or tag.
-func (v *View) isPlainMember(n *Node, m *value.Member) bool {
-	kind := m.Value.PlainKind()
-	if kind == value.Null || n.rules != nil || n.goType.HasTags() {
-		return false
+// encodePlain encodes a member without a node if it can, as it can a container's image: a scalar
+// other than zero, of the kind that its schema declares, with no default, rule or tag.
+func (v *View) encodePlain(in *schema.Type, m *value.Member) (did bool) {
+	var kind value.Kind
+	if m.Field != nil {
+		kind = v.lookups.of(in, m.Field).plain
+	} else {
+		kind = plainKind(in.Field(m.Name))
 	}
-	f := v.lookups.field(n.Type, m.Name, m.Field)
-	if f == nil || f.Type == nil || f.Type.Kind != plainKinds[kind] {
+	switch {
+	case kind == value.Null || kind != m.Value.PlainKind():
 		return false
-	}
-	hasDefault := f.DefaultIf != nil || f.Default.Kind() != value.Null
-	return !hasDefault && !f.Has(schema.Bookkeeping)
-}
-
-var plainKinds = [...]schema.Kind{value.Bool: schema.Bool, value.Number: schema.Number, value.String: schema.String}
-
-func (v *View) encodePlain(x value.Value) {
-	switch x.Kind() {
-	case value.String:
-		v.encodeString(x.Text())
-	case value.Number:
-		v.buf = x.AppendNumber(v.buf)
+	case kind == value.String:
+		v.encodeString(m.Value.Text())
+	case kind == value.Number:
+		v.buf = m.Value.AppendNumber(v.buf)
 	default:
 		v.buf = append(v.buf, "true"...)
+	}
+	return true
+}
+
+// plainKind returns the kind of scalar that stands for itself in a field, or Null.
+func plainKind(f *schema.Field) value.Kind {
+	if f == nil || f.Type == nil || f.Has(schema.Bookkeeping) || f.DefaultIf != nil || f.Default.Kind() != value.Null {
+		return value.Null
+	}
+	switch f.Type.Kind {
+	case schema.Bool:
+		return value.Bool
+	case schema.Number:
+		return value.Number
+	case schema.String:
+		return value.String
+	default:
+		return value.Null
 	}
 }
 
@@ -233,11 +238,10 @@ func (v *View) encodeKeys(item *Node, keys []string) {
 }
 
 func (v *View) encodeKey(item *Node, field string) {
-	if item.Type != nil && item.Type.Rewrite == nil {
+	if item.mayHavePlainMembers() && item.Type.Rewrite == nil {
 		m := value.Member{Name: field}
 		m.Value, m.Field = item.Value.Member(field)
-		if v.isPlainMember(item, &m) {
-			v.encodePlain(m.Value)
+		if v.encodePlain(item.Type, &m) {
 			v.buf = append(v.buf, 0)
 			return
 		}

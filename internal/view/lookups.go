@@ -12,6 +12,7 @@ type lookup struct {
 	in     *schema.Type
 	goSlot *value.Field
 	found  *schema.Field
+	plain  value.Kind // see [plainKind]
 }
 
 // field is like [schema.Type.Field]. goSlot is the Go field of that name, or nil.
@@ -19,9 +20,18 @@ func (l *lookups) field(t *schema.Type, name string, goSlot *value.Field) *schem
 	if goSlot == nil {
 		return t.Field(name)
 	}
+	return l.of(t, goSlot).found
+}
+
+func (l *lookups) of(t *schema.Type, goSlot *value.Field) *lookup {
 	known := &l[goSlot.Serial%uint32(len(l))]
 	if known.in != t || known.goSlot != goSlot {
-		*known = lookup{t, goSlot, t.Field(name)}
+		known.learn(t, goSlot)
 	}
-	return known.found
+	return known
+}
+
+func (l *lookup) learn(t *schema.Type, goSlot *value.Field) {
+	f := t.Field(goSlot.Name)
+	*l = lookup{t, goSlot, f, plainKind(f)}
 }
