@@ -166,9 +166,9 @@ func (j *judgement) notePruned() {
 	}
 	j.view.WalkBeyond(desired, j.write.Live.Value, "", func(n view.Node, place path.Place) bool {
 		if n.Pruned() && !n.Written.IsZero() {
-			j.note(place, "the CRD does not declare this field, so the server drops or refuses it")
+			j.note(place, "the CRD, or the version that it stores, does not declare this field, so the server drops or refuses it")
 		}
-		return n.Type != nil
+		return n.Type != nil || n.Field != nil
 	})
 }
 

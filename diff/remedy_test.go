@@ -240,3 +240,15 @@ func TestRecordedRemedies(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatTheServerPrunesIsNoted(t *testing.T) {
+	var noted []string
+	for _, c := range faultCases(t) {
+		if strings.HasPrefix(c.Name, "additional-true-prunes/") || strings.HasPrefix(c.Name, "storage-version/") {
+			for _, n := range must(diff.Drift(c.Desired, c.Live, c.writer(), c.rules()...))(t, c.Name).Notes {
+				noted = append(noted, n.Path)
+			}
+		}
+	}
+	assert.Equal(t, []string{"spec.settings.retry.times", "spec.settings.retry.times", "spec.tier", "spec.tier"}, noted)
+}

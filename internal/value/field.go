@@ -28,8 +28,9 @@ type Field struct {
 	named               bool // by its tag, which wins a tie
 
 	// simple marks the fields that appendFields reads inline, such as `Name string` or `Ports []Port` with omitempty.
-	simple   reflect.Kind // String, Bool, Int, Pointer, or Slice for slices and maps
-	position int
+	simple     reflect.Kind // String, Bool, Int, Pointer, or Slice for slices and maps
+	position   int          // in the struct that declares it
+	embeddedAt int          // the position of that struct, if a simple field is promoted from it; else -1
 }
 
 var serials atomic.Uint32
@@ -182,6 +183,9 @@ func (p planner) planStruct(t *Type) (sound bool) {
 	t.byName = make(map[string]*Field, len(t.fields))
 	for i := range t.fields {
 		f := &t.fields[i]
+		if f.embeddedAt = -1; len(f.Index) > 1 {
+			f.embeddedAt = f.Index[0]
+		}
 		t.byName[f.Name] = f
 		if f.omitZero && len(f.Index) == 1 && !f.Type.IsMarshaler() {
 			t.omitZero = append(t.omitZero, f)

@@ -124,38 +124,38 @@ func (v Value) unlockable() Value {
 }
 
 func (v Value) appendFields(buf Members) Members {
-	var embedded reflect.Value // the struct that the latest promoted field is in
-	embeddedAt := -1
-	for i := range v.t.fields {
-		f := &v.t.fields[i]
+	in, inAt := v.rv, -1 // the struct that has the field: v, or the one that v embeds at that position
+	fields := v.t.fields
+	for i := range fields {
+		f := &fields[i]
 		if f.simple == reflect.Invalid {
 			if rv, ok := f.in(v.rv); ok {
 				buf = buf.add(f.Name, f.read(rv), f)
 			}
 			continue
 		}
-		in := v.rv
-		if len(f.Index) > 1 {
-			if embeddedAt != f.Index[0] {
-				embedded, embeddedAt = v.rv.Field(f.Index[0]), f.Index[0]
+		if f.embeddedAt != inAt {
+			if in, inAt = v.rv, f.embeddedAt; inAt >= 0 {
+				in = in.Field(inAt)
 			}
-			in = embedded
 		}
-		switch rv := in.Field(f.position); {
-		case f.simple == reflect.String:
+		switch rv := in.Field(f.position); f.simple {
+		case reflect.Pointer:
+			if !rv.IsNil() {
+				buf = buf.add(f.Name, at(rv, f.Type, 0), f)
+			}
+		case reflect.String:
 			if rv.String() != "" || !f.omitEmpty {
 				buf = buf.add(f.Name, Value{rv, f.Type}, f)
 			}
-		case f.simple == reflect.Int:
-			if rv.Int() != 0 || !f.omitEmpty {
+		case reflect.Slice:
+			if !rv.IsNil() && rv.Len() > 0 {
+				buf = buf.add(f.Name, at(rv, f.Type, 0), f)
+			}
+		default:
+			if !f.omitEmpty || !rv.IsZero() {
 				buf = buf.add(f.Name, Value{rv, f.Type}, f)
 			}
-		case f.simple == reflect.Bool:
-			if rv.Bool() || !f.omitEmpty {
-				buf = buf.add(f.Name, Value{rv, f.Type}, f)
-			}
-		case !rv.IsNil() && (f.simple == reflect.Pointer || rv.Len() > 0):
-			buf = buf.add(f.Name, at(rv, f.Type, 0), f)
 		}
 	}
 	return buf

@@ -145,6 +145,14 @@ func (v Value) Kind() Kind {
 	return v.t.kind
 }
 
+// ResolvedKind is [Value.Kind] for what [Value.Resolve] has returned. It has no call in it, and so is inlined further.
+func (v *Value) ResolvedKind() Kind {
+	if v.t == nil {
+		return Null
+	}
+	return v.t.kind
+}
+
 func (v Value) marshaledKind() Kind { return v.marshal().Kind() }
 
 // Type returns v's Go type, or nil if it has none. A built value has the type of its origin.

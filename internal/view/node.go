@@ -57,7 +57,7 @@ const (
 func (n *Node) is(t traits) bool { return n.traits&t != 0 }
 
 // Kind returns the JSON type of what n means.
-func (n *Node) Kind() value.Kind { return n.Value.Kind() }
+func (n *Node) Kind() value.Kind { return n.Value.ResolvedKind() }
 
 // Absent reports whether n means nothing at all.
 func (n *Node) Absent() bool { return n.Kind() == value.Null && !n.is(explicit) }
@@ -147,7 +147,7 @@ func (v *View) interpret(n *Node, present bool) {
 		n.goType = n.Written.Type().Concrete()
 	}
 	n.Value = n.Written.Resolve()
-	kind := n.Value.Kind()
+	kind := n.Kind()
 	switch {
 	case n.depth > value.MaxDepth:
 		v.failAt(n, value.ErrTooDeep)

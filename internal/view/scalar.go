@@ -106,9 +106,24 @@ var unescaped = func() (marks [256]bool) {
 	return marks
 }()
 
+// plainPrefix returns how many bytes at the start of s need no escape, which is mostly all.
+func plainPrefix(s string) (n int) {
+	for n < len(s) && unescaped[s[n]] {
+		n++
+	}
+	return n
+}
+
 // appendString appends a JSON string with the fewest escapes. A byte that is not
 // UTF-8 becomes half a surrogate pair, \udc80 to \udcff, which no text contains.
 func appendString(dst []byte, s string) []byte {
+	if plainPrefix(s) == len(s) {
+		return append(append(append(dst, '"'), s...), '"')
+	}
+	return appendEscaped(dst, s)
+}
+
+func appendEscaped(dst []byte, s string) []byte {
 	const hex = "0123456789abcdef"
 	dst = append(dst, '"')
 	start := 0
