@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
@@ -74,4 +75,22 @@ func widget(name string, spec map[string]any) *unstructured.Unstructured {
 	return &unstructured.Unstructured{Object: map[string]any{
 		"apiVersion": "example.com/v1", "kind": "Widget", "metadata": map[string]any{"name": name}, "spec": spec,
 	}}
+}
+
+// The stamp is a stored format, and covers the controller reference that Sync adds.
+func TestTheStampIsPinned(t *testing.T) {
+	forms := []any{
+		configMap("c", "a", "1"), corev1ac.ConfigMap("c", "shop").WithData(pairs("a", "1")),
+		map[string]any{"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]any{"name": "c"}, "data": map[string]any{"a": "1"}},
+	}
+	for _, desired := range forms {
+		c := fake.NewClientBuilder().Build()
+		syncer, err := kubesync.New(c, kubesync.Options{Manager: "shop", Replace: []client.Object{&corev1.ConfigMap{}}})
+		require.NoError(t, err)
+		_, err = syncer.Sync(t.Context(), shop, desired)
+		require.NoError(t, err)
+		var got corev1.ConfigMap
+		require.NoError(t, c.Get(t.Context(), client.ObjectKey{Namespace: "shop", Name: "c"}, &got))
+		assert.Equal(t, pairs("steady/written-from", "v1-wg64iqicdlnnvf7nzt74onsnyd7dbbdd"), got.Annotations)
+	}
 }

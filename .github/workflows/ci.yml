@@ -14,6 +14,8 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # .ci/install needs the commit that kubesync requires
       - uses: actions/setup-go@v5
         with:
           go-version: "1.26"

@@ -27,22 +27,32 @@ func (p *Policy) step(c *child) (Step, error) {
 		return step, err
 	}
 
+	// The quicker question comes first. Without managedFields, Drift has to try out each guess.
+	isStripped := !c.live.hasManagedFields()
+	if isStripped && p.isCovered(c) {
+		return c.step(Keep, ""), nil
+	}
 	j, err := judge(c, p.writer(), c.rules)
-	if err != nil {
+	switch {
+	case err != nil:
 		return Step{}, err
-	}
-	if j.report.Remedy() == diff.RemedyNone {
+	case j.report.Remedy() == diff.RemedyNone:
 		return p.follow(c, j)
-	}
-	if receipt, ok := p.Receipts[c.live.uid()]; ok {
-		if covered, err := receipt.Covers(c.desired.given, c.live.given, c.rules); covered || err != nil {
-			return c.step(Keep, ""), err
-		}
+	case !isStripped && p.isCovered(c):
+		return c.step(Keep, ""), nil
 	}
 	if j, err = p.excuse(c, j); err != nil {
 		return Step{}, err
 	}
 	return p.follow(c, j)
+}
+
+func (p *Policy) isCovered(c *child) bool {
+	receipt, covered := p.Receipts[c.live.uid()]
+	if covered {
+		covered, _ = receipt.Covers(c.desired.given, c.live.given, c.rules) // Drift reports what cannot be read
+	}
+	return covered
 }
 
 func (p *Policy) writer() diff.Writer {
@@ -128,7 +138,7 @@ func (p *Policy) follow(c *child, j judgement) (Step, error) {
 
 // mayMissHandover holds if a write could give Manager an entry before it has taken over from the former ones.
 func (p *Policy) mayMissHandover(c *child) bool {
-	return len(p.Formerly) > 0 && !p.Guess && c.live.metadata.Get("managedFields").Len() == 0
+	return len(p.Formerly) > 0 && !p.Guess && !c.live.hasManagedFields()
 }
 
 func (p *Policy) replaces(c *child) bool {

@@ -180,3 +180,5 @@ func (o *object) isControlledBy(uid string) bool { return o.controller().Get("ui
 func (o *object) isBeingDeleted() bool { return !o.metadata.Get("deletionTimestamp").IsZero() }
 
 func (o *object) uid() string { return o.metadata.Get("uid").Text() }
+
+func (o *object) hasManagedFields() bool { return o.metadata.Get("managedFields").Len() > 0 }
