@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 	"github.com/steady/steady/normalize"
@@ -28,6 +29,7 @@ var receiptKey = []byte(rand.Text())
 // NewReceipt records that writing desired led to stored. Stored is the response
 // to that write, or a read that has no drift. It is never a later read, which could
 // hold a rival's edit. A nil object, or two of different kinds, are an error.
+// Like [Drift], a receipt disregards [normalize.GoFields].
 func NewReceipt(desired, stored any, rules ...normalize.Rule) (Receipt, error) {
 	return receiptFor(desired, stored, "stored", rules)
 }
@@ -44,7 +46,9 @@ func (r Receipt) Covers(desired, live any, rules ...normalize.Rule) (bool, error
 }
 
 func receiptFor(desired, live any, liveName string, rules []normalize.Rule) (r Receipt, err error) {
-	err = withView(rules, view.Comparing, func(v *view.View) error {
+	compiled, _ := normalize.Compile(rules...) // a malformed rule says so when it is used
+	asSent := normalize.Rule(rule.Rule(compiled).Reading(value.JSON))
+	err = withView([]normalize.Rule{asSent}, view.Comparing, func(v *view.View) error {
 		want, have := value.Of(desired).Resolve(), value.Of(live).Resolve()
 		root, err := v.SharedRoot(want, have)
 		if err != nil {

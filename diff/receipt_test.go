@@ -101,6 +101,17 @@ func TestReceiptOfAGeneratedPassword(t *testing.T) {
 	assert.False(t, must(receipt.Covers(regenerated, secret(""), initial))(t, ""))
 }
 
+func TestReceiptGoesByWhatIsSent(t *testing.T) {
+	type settings struct {
+		Size  int `json:"size"`
+		Cache int `json:"-"`
+	}
+	byFields := normalize.GoFields()
+	receipt := must(diff.NewReceipt(settings{1, 1}, settings{1, 1}, byFields))(t, "")
+	assert.True(t, must(receipt.Covers(settings{1, 2}, object{"size": 1}, byFields))(t, ""))
+	assert.False(t, must(receipt.Covers(settings{2, 1}, settings{1, 1}, byFields))(t, ""))
+}
+
 func TestZeroReceiptCoversNothing(t *testing.T) {
 	assert.False(t, must(diff.Receipt{}.Covers(object{}, object{}))(t, ""))
 }

@@ -37,6 +37,7 @@ func TestTheStampIsPinned(t *testing.T) {
 	assert.Equal(t, stamp, stampOf(decideOne(t, byUpdate, plain, nil)))
 	assert.Equal(t, stamp, stampOf(decideOne(t, replacing, plain, stored(configMap("c", "0")))))
 	assert.Equal(t, stamp, stampOf(decideOne(t, byUpdate, plain, stored(configMap("c", "0")))))
+	assert.Equal(t, stamp, stampOf(decideOne(t, replacing, plain, nil, normalize.GoFields())))
 	assert.Equal(t, stamp, stampOf(decideOne(t, replacing, more, nil, hiding...)))
 	assert.Equal(t, stamp, stampOf(decideOne(t, replacing, with(plain, "metadata.annotations.steady/written-from", `"copied"`), nil)))
 	assert.Equal(t, "v1-gbfhss7vrtxke7il3lvgm4krhk2345pl", stampOf(decideOne(t, replacing, job("app:1"), nil)))
