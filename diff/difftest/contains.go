@@ -19,6 +19,7 @@ import (
 // A struct's field that holds its zero value states nothing. To state a zero, use a pointer
 // or a map; there nil and an empty list state that got has nothing. Each item of a list must be
 // contained in an item of its own, and in the same order unless the list is unordered.
+// Under [normalize.Flags], a flag and its value are one item.
 func Contains(t assert.TestingT, want, got any, rules ...normalize.Rule) bool {
 	if h, ok := t.(helper); ok {
 		h.Helper()

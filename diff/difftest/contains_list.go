@@ -16,16 +16,23 @@ func (s search) list(want, got view.Node, place path.Place) bool {
 	v := s.view
 	m := matching{search: s.quiet(), want: v.Entries(&want), got: v.Entries(&got), fits: map[[2]int]bool{}}
 	m.key = slices.Concat(got.Keys(), []string{"name"})[0]
+	if got.IsCommandLine() {
+		lacking := m.lackingWords()
+		for _, word := range lacking {
+			s.miss(diff.Removed, word.Node, got.BlankItem(), place.Index(word.Index))
+		}
+		return len(lacking) == 0
+	}
 	ordered := !v.Unordered(&want) && !v.Unordered(&got)
 	if ordered && m.inOrder() {
 		return true
 	}
-	if ordered && s.report == nil {
+	if ordered && !got.PartlyOrdered() && s.report == nil {
 		return false
 	}
 	lacking := m.match()
 	switch {
-	case len(lacking) == 0 && !ordered:
+	case len(lacking) == 0 && (!ordered || got.PartlyOrdered() && v.KeepsOrder(&got, m.got, m.owner)):
 		return true
 	case len(lacking) == 0:
 		s.adviseOnOrder(&got, m.got, place)
@@ -82,6 +89,29 @@ func (m *matching) inOrder() bool {
 		}
 	}
 	return i == len(m.want)
+}
+
+// lackingWords returns the words of the arguments that a command line lacks. A flag needs
+// its value right behind it: `--min 9` is not in `--min 1 --max 9`.
+func (m *matching) lackingWords() (lacking []view.Entry) {
+	next := map[string]int{} // where to look for a flag of each name, and under "" for any word
+	furthest := 0
+	for _, arg := range cmdline.Parse(view.Words(m.want)) {
+		j, width := max(next[arg.Name], next[""]), arg.End-arg.Start
+		if arg.Name == "" {
+			j = furthest
+		}
+		// An argument has one word or two.
+		for j+width <= len(m.got) && (!m.fit(arg.Start, j) || !m.fit(arg.End-1, j+width-1)) {
+			j++
+		}
+		if j+width > len(m.got) {
+			lacking = append(lacking, m.want[arg.Start:arg.End]...)
+		} else {
+			next[arg.Name], furthest = j+width, max(furthest, j+width)
+		}
+	}
+	return lacking
 }
 
 // match matches as many items as it can, in any order, and returns the rest.

@@ -18,6 +18,14 @@ func TestContains(t *testing.T) {
 	pod := func(args ...any) object {
 		return object{"apiVersion": "v1", "kind": "Pod", "spec": object{"containers": list{object{"name": "a", "args": args}}}}
 	}
+	env := func(variables ...string) object {
+		var env list
+		for _, v := range variables {
+			env = append(env, object{"name": v[:1], "value": v[2:]})
+		}
+		return object{"apiVersion": "v1", "kind": "Pod", "spec": object{"containers": list{object{"name": "a", "env": env}}}}
+	}
+	flags := rules{normalize.Flags("**.args")}
 	lb := balancer{backends: []backend{{"a", 1}, {"b", 2}, {"c", 3}}, timeout: 5}
 	anyOrder, asJSON := rules{normalize.AnyOrder()}, rules{normalize.Text("f", config.JSON)}
 	type pointed struct{ N *int }
@@ -60,6 +68,13 @@ func TestContains(t *testing.T) {
 			list{object{"a": 1, "b": 2}, object{"b": 2, "a": 1, "c": nil}, object{"a": 1}},
 			list{object{"a": 1, "b": 2}, object{"a": 1, "b": 2, "c": 3}, object{"a": 1, "b": 9}}, anyOrder, verdict{},
 		},
+		"free variables":     {env("B=1", "A=2"), env("P=1", "U=$(P)", "A=2", "B=1"), nil, verdict{}},
+		"a reference moved":  {env("U=$(P)", "P=1"), env("P=1", "U=$(P)", "A=2"), nil, says("env: ")},
+		"flags":              {pod("--max", "9", "--min=1"), pod("--min=1", "--log", "--max", "9"), flags, verdict{}},
+		"another's value":    {pod("--min", "9"), pod("--min", "1", "--max", "9"), flags, says(`removed "--min"`, `removed "9"`)},
+		"a repeated flag":    {pod("--tag=b", "--tag=a"), pod("--tag=a", "--tag=b"), flags, says(`removed "--tag=a"`)},
+		"a word after flags": {pod("--a=1", "run"), pod("run", "--a=1"), flags, says(`removed "run"`)},
+
 		"inside a text":    {object{"f": `{"a":1}`}, object{"f": `{"b":2,"a":1}`}, asJSON, verdict{}},
 		"a change in text": {object{"f": `{"a":2}`}, object{"f": `{"b":2,"a":1}`}, asJSON, says("f.a: 2 → 1")},
 		"a cycle":          {object{}, cyclic(), nil, says("got at self", "a cycle")},
