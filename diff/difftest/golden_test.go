@@ -113,6 +113,7 @@ func TestGoldenReadsBackWhatItWrites(t *testing.T) {
 		"nil": nil, "a string": "a", "an empty list": list{}, "texts": texts, "keys": keys,
 		"numbers":  list{1.5, 1e21, int64(math.MaxInt64), uint64(math.MaxUint64), json.Number("1.0"), float32(0.1)},
 		"a struct": site{"a", []string{"b"}, "hunter2", time.Unix(1, 5)},
+		"raw JSON": struct{ raw json.RawMessage }{json.RawMessage(`{"a": null, "b": [], "c": {}}`)},
 		"bytes":    object{"b": []byte{0, 255}},
 		"Go values": state{
 			picker: &roundRobin{}, pickers: list{leastConn{}, (*backend)(nil), 1, time.Second, object{"$type": "a"}},
@@ -147,6 +148,28 @@ func TestGoldenUpdatesOnlyForAnotherMeaning(t *testing.T) {
 	says("not written", "at name").check(t, func(t assert.TestingT) bool { return difftest.Golden(t, path, site{Name: "\xff"}) })
 	says("rule Ignore").check(t, func(t assert.TestingT) bool { return difftest.Golden(t, path, 1, normalize.Ignore("[")) })
 	assert.Equal(t, written, content(t, path))
+}
+
+// Only got's Go types can say what is secret in the file, and got may lack the value that would tell.
+func TestGoldenMasksWhatGotCannotExplain(t *testing.T) {
+	type state struct {
+		login  any
+		logins map[string]password
+	}
+	for name, c := range map[string]struct{ before, after any }{
+		"a nil in an interface": {state{login: &tagged{"bob", "hunter2"}}, state{login: (*tagged)(nil)}},
+		"a redacted entry":      {state{logins: map[string]password{"bob": "hunter2"}}, state{logins: map[string]password{}}},
+		"a marshaler's item":    {[]renaming{{"bob", "hunter2"}}, []renaming{}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "a.yaml")
+			t.Setenv("STEADY_UPDATE", "1")
+			difftest.Golden(t, path, c.before)
+			t.Setenv("STEADY_UPDATE", "")
+			require.Contains(t, content(t, path), "hunter2")
+			verdict{[]string{"***"}, []string{"hunter2"}}.check(t, func(t assert.TestingT) bool { return difftest.Golden(t, path, c.after) })
+		})
+	}
 }
 
 func TestGoldenSeesAnotherDynamicType(t *testing.T) {

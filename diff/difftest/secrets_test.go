@@ -108,6 +108,8 @@ var markings = map[string]marking{
 
 	"a hidden field":     {plant: func(s string) any { return session{"bob", s} }, byFields: true},
 	"a URL":              {plant: func(s string) any { return &url.URL{Host: "db", User: url.UserPassword("bob", s)} }, byFields: true},
+	"a URL as a key":     {plant: func(s string) any { return map[url.Userinfo]int{*url.UserPassword("bob", s): 1} }, byFields: true},
+	"a URL in an error":  {plant: func(s string) any { return errors.New("parse db://bob:" + s + "@db:x") }, byFields: true},
 	"a redacted string":  {plant: func(s string) any { return password(s) }, byFields: true},
 	"a redacted field":   {plant: func(s string) any { return redacting{"bob", s} }, byFields: true},
 	"a redacted key":     {plant: func(s string) any { return map[redacting]int{{"bob", s}: 1} }, byFields: true},

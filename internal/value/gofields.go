@@ -58,9 +58,14 @@ func (p planner) newGoField(in embedded, sf reflect.StructField, tag Tag) Field 
 	// An IsZero method is no more trusted than a marshaler.
 	f.zeroMethod = f.zeroMethod && f.Type.IsMarshaler()
 	f.omitEmpty = f.omitEmpty || isProtobuf(in.goType) && !sf.IsExported()
-	isPassword := in.goType == reflect.TypeFor[url.Userinfo]() && sf.Name == "password"
-	f.Tag.Secret = tag.Secret || isPassword || sf.Tag.Get("json") == "-" && !isProtobuf(in.goType)
+	f.Tag.Secret = tag.Secret || isMasked(in.goType, sf)
 	return f
+}
+
+// isMasked reports whether a field is secret with no tag that says so: a URL's password, or one that JSON is told to leave out.
+func isMasked(owner reflect.Type, sf reflect.StructField) bool {
+	isPassword := owner.ConvertibleTo(reflect.TypeFor[url.Userinfo]()) && sf.Name == "password"
+	return isPassword || sf.Tag.Get("json") == "-" && !isProtobuf(owner)
 }
 
 // planField plans the type of a field. A time in a Kubernetes object counts to the second, as the server stores it.

@@ -75,7 +75,7 @@ func spellKey(key reflect.Value) string {
 		}
 	case key.Kind() == reflect.Struct:
 		for i, s := range GoFields.TypeOf(key.Type()).slots {
-			if s.secret || key.Type().Field(i).Tag.Get("json") == "-" {
+			if s.secret || isMasked(key.Type(), key.Type().Field(i)) {
 				parts = append(parts, "***"+digest(unlock(key.Field(i))))
 			} else {
 				parts = append(parts, spellKey(key.Field(i)))

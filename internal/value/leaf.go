@@ -149,6 +149,9 @@ func isNil(rv reflect.Value) bool {
 // IsIdentity reports whether t is compared by its address, as functions and channels are.
 func (t *Type) IsIdentity() bool { return t != nil && (t.leaf == &funcLeaf || t.leaf == &identityLeaf) }
 
+// IsError reports whether t is read as the message of an error.
+func (t *Type) IsError() bool { return t != nil && t.leaf == &errorLeaf }
+
 // IsDuration reports whether t is time.Duration, and is not read as JSON.
 func (t *Type) IsDuration() bool {
 	return t != nil && t.reading != JSON && t.goType == reflect.TypeFor[time.Duration]()

@@ -16,7 +16,7 @@ const (
 
 // Secrecy returns what v holds if it has a marshaler, and otherwise zero.
 func (v Value) Secrecy() Secrecy {
-	if v = v.origin(); !v.t.IsMarshaler() || v.t.leaf != nil && v.t.leaf != &errorLeaf {
+	if v = v.origin(); !v.t.IsMarshaler() || v.t.leaf != nil && !v.t.IsError() {
 		return 0
 	}
 	t := v.t
@@ -43,7 +43,7 @@ func (v Value) wrapsSecret() bool {
 
 // MayMask reports whether a value of t may be secret for a reason of its own: see [Value.Secrecy], [Type.Redacts] and [Type.IsSecret].
 func (t *Type) MayMask() bool {
-	return t != nil && (t.marshals || t.secret || t.class == marshalerClass && (t.secrecy != 0 || t.leaf != nil))
+	return t != nil && (t.marshals || t.secret || t.class == marshalerClass && (t.secrecy != 0 || t.IsError()))
 }
 
 // MayHoldInterface reports whether only a value can tell the Go types within t.

@@ -73,9 +73,12 @@ func (in *importer) value(tree value.Value, model Node, place path.Place) value.
 	}
 	// A map of the caller's own may have such a key too.
 	if label := tree.Get(typeKey).Text(); label != "" && in.view.Reading() != value.JSON && model.isHeld() {
-		if tree = tree.Get(valueKey); label != model.Label() {
-			return value.Of(Mask).WithLabel(label) // without that type, there is no telling what is secret
+		if tree = tree.Get(valueKey); label != model.Label() || model.Kind() == value.Null && tree.Kind() != value.Null {
+			return value.Of(Mask).WithLabel(label) // without a value of that type, there is no telling what is secret
 		}
+	}
+	if model.goType.MayMask() && model.Written.IsZero() {
+		model.traits |= secret // nor what its marshaler would hide
 	}
 	switch tree.Kind() {
 	case value.Object:
@@ -85,7 +88,7 @@ func (in *importer) value(tree value.Value, model Node, place path.Place) value.
 	case value.Null:
 		return tree.WithLabel(model.Label())
 	default:
-		if tree = model.importScalar(tree); model.Secret() {
+		if tree = model.importScalar(tree); model.Secret() || model.Written.Type().IsError() && quotesPassword(tree.Text()) {
 			tree = tree.AsSecret()
 		}
 		return tree.WithLabel(model.Label())

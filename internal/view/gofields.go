@@ -43,7 +43,8 @@ func (v *View) governMember(n *Node, o *Object, x value.Value) {
 	if v.options.IgnoreUnexported && n.goSlot != nil && n.goSlot.Unexported {
 		n.traits |= ignored
 	}
-	isMap := o.Value.Type().IsMap() && !o.goType.IsStruct()
+	t := o.Value.Type() // a marshaler's, for what a file has in the place of raw JSON
+	isMap := (t.IsMap() || t.IsMarshaler()) && !o.goType.IsStruct()
 	if isMap && o.Type == nil && v.Reading() == value.GoFields {
 		n.traits |= mapEntry
 	}

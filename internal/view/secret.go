@@ -27,7 +27,7 @@ func (v *View) mask(n *Node) {
 			n.traits |= secret | redacted
 			return
 		}
-	case t.IsSecret(), t.IsMarshaler() && n.Written.Secrecy()&value.SecretField != 0:
+	case t.IsSecret(), t.IsMarshaler() && n.Written.Secrecy()&value.SecretField != 0, t.IsError() && quotesPassword(n.Value.Text()):
 		n.traits |= secret
 		return
 	}

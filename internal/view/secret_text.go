@@ -30,6 +30,13 @@ func looksLikeSecret(text string) bool {
 	return mentions && secretManifest.MatchString(text)
 }
 
+var urlPassword = regexp.MustCompile(`://[^\s/:]*:(\S+)@`)
+
+// quotesPassword reports whether a message has a URL with a password, as an error of url.Parse may. Package http's have a mask there.
+func quotesPassword(message string) bool {
+	return slices.ContainsFunc(urlPassword.FindAllStringSubmatch(message, -1), func(match []string) bool { return match[1] != Mask })
+}
+
 var (
 	anchor = regexp.MustCompile(`&[^\s\[\]{},]+`)
 	alias  = regexp.MustCompile(`\*[^\s\[\]{},]+`)
