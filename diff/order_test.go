@@ -115,11 +115,20 @@ func TestEnvOrderCountsIfItChangesWhatIsExpanded(t *testing.T) {
 		equal, same := must(diff.Equal(x, y))(t, name), maps.Equal(expand(a), expand(b))
 		require.True(t, equal == same || repeats && same, name) // the order of overridden variables counts too
 		require.Equal(t, equal, must(diff.Diff(x, y))(t, name).Empty(), name)
-		require.Equal(t, equal, marshal(t, must(normalize.Normalize(x))(t, name)) == marshal(t, must(normalize.Normalize(y))(t, name)), name)
+		require.Equal(t, equal, slices.Equal(must(normalize.Canonical(x))(t, name), must(normalize.Canonical(y))(t, name)), name)
+		normal := must(normalize.Normalize(x))(t, name)
+		require.Equal(t, expand(a), expand(strings.Fields(envOf(normal))), name)
+		require.Equal(t, must(normalize.Hash(x))(t, name), must(normalize.Hash(normal))(t, name), name)
 		merged, _, err := diff.Merge(y, x, diff.Writer{Previous: x})
 		require.NoError(t, err)
 		require.Equal(t, expand(b), expand(strings.Fields(envOf(merged))), name)
 	}
+}
+
+// A controller may write what Normalize returns, so another order would restart its pods on an upgrade of Steady.
+func TestNormalizeKeepsTheFirstReleasesOrder(t *testing.T) {
+	assert.Equal(t, "A=2 B=1", envOf(must(normalize.Normalize(withEnv("B=1 A=2")))(t, "")))
+	assert.Equal(t, "P=1 U=$(P) B=1 A=2", envOf(must(normalize.Normalize(withEnv("P=1 U=$(P) B=1 A=2")))(t, "")))
 }
 
 // Hash cannot learn these differences. docs/compatibility.md gives the rules that make it see them.

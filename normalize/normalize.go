@@ -17,7 +17,8 @@ import (
 // durations and texts have their one spelling. What v's Go type cannot hold
 // stays as it is written. The result has v's real secrets, and is equal to v
 // unless a rule names an item by its index. Where leaving things out would
-// change its meaning, it is only sorted. Its locks are free.
+// change its meaning, it is only sorted. Its locks are free. Like [Hash] it keeps
+// to what the first release knew of Kubernetes, wherever that gives an equal value.
 //
 // It shares no memory with v, except inside a marshaler that has unexported
 // references and neither DeepCopyInto nor an unmarshaler that restores it.
@@ -34,21 +35,27 @@ func Normalize[T any](v T, rules ...Rule) (T, error) {
 		if w.Failed() {
 			return
 		}
-		build := func(x value.Value) (err error) {
-			if out, err = value.BuildAs(w.Reading(), v, x); err != nil {
-				return err
+		if compiled.Positional() { // sorting changes which item an index names, and so the meaning
+			if sorted, err := value.BuildAs(w.Reading(), v, w.Normalize(root)); err == nil {
+				canonical = bytes.Clone(w.Encode(w.RootOf(sorted)))
 			}
-			if !compiled.Positional() && !bytes.Equal(canonical, w.Encode(w.RootOf(out))) {
+		}
+		build := func(x value.Value) (err error) {
+			if out, err = value.BuildAs(w.Reading(), v, x); err == nil && !bytes.Equal(canonical, w.Encode(w.RootOf(out))) {
 				return errors.New("its Go type cannot hold it in order")
 			}
-			return nil
+			return err
+		}
+		// The result may be hashed, so it keeps to what Hash knows, unless that would change its meaning.
+		frozen := view.New(compiled, view.Hashing)
+		defer frozen.Close()
+		if w.Reading() == value.JSON && build(frozen.Normalize(frozen.RootOf(v))) == nil || build(w.Normalize(root)) == nil {
+			return
 		}
 		// Leaving something out may change the meaning of the rest, as with an ignored field that a rule selects by.
-		if build(w.Normalize(root)) != nil {
-			sorted, _ := w.Sorted(root)
-			if err := build(sorted); err != nil {
-				w.Fail(err)
-			}
+		sorted, _ := w.Sorted(root)
+		if err := build(sorted); err != nil {
+			w.Fail(err)
 		}
 	})
 	if err != nil {
