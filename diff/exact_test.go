@@ -3,6 +3,7 @@ package diff_test
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -71,6 +72,11 @@ func checkExact(t *testing.T, about string, a, b any, same bool, rules normalize
 		require.NoError(t, err, about)
 		require.Equal(t, same, report.Empty(), "apply %v, %s", apply, about)
 		require.JSONEq(t, marshal(t, a), marshal(t, merged), "apply %v, %s", apply, about)
+	}
+	if !same && strings.Contains(marshal(t, a), "apiVersion") { // which an apply needs
+		body, _, err := diff.ApplyBody(a, b, diff.Writer{Apply: true, Previous: b}, rules)
+		require.NoError(t, err, about)
+		require.JSONEq(t, marshal(t, a), marshal(t, body), about)
 	}
 }
 

@@ -87,7 +87,7 @@ func TestLawsOfFlags(t *testing.T) {
 	assert.Greater(t, equal, 500)
 }
 
-func TestMergeKeepsTheOrderOfLivesFlags(t *testing.T) {
+func TestAWriteKeepsTheOrderOfLivesFlags(t *testing.T) {
 	pod := func(image, args string) object {
 		return object{"apiVersion": "v1", "kind": "Pod", "spec": object{"containers": []any{object{"name": "app", "image": image, "args": strings.Fields(args)}}}}
 	}
@@ -97,8 +97,12 @@ func TestMergeKeepsTheOrderOfLivesFlags(t *testing.T) {
 		"--new --a 1 --c":       "--c --a 1 --new",
 		"--a 1 -p 80 --b=2 --c": "--a 1 -p 80 --c --b=2",
 	} {
-		merged, _, err := diff.Merge(pod("web:2", desired), decode(t, marshal(t, pod("web:1", "--c --b=2 --a 1"))), diff.Writer{}, asFlags)
+		live := decode(t, marshal(t, pod("web:1", "--c --b=2 --a 1")))
+		merged, _, err := diff.Merge(pod("web:2", desired), live, diff.Writer{}, asFlags)
 		require.NoError(t, err)
 		assert.JSONEq(t, marshal(t, pod("web:2", want)), marshal(t, merged), desired)
+		body, _, err := diff.ApplyBody(pod("web:2", desired), live, diff.Writer{Apply: true}, asFlags)
+		require.NoError(t, err)
+		assert.JSONEq(t, marshal(t, pod("web:2", want)), marshal(t, body), desired)
 	}
 }
