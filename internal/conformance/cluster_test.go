@@ -79,13 +79,13 @@ func serveKind(t *testing.T, server *apiserver.Server, name string) *served {
 }
 
 // eventually waits for something that the server does in the background.
-func eventually(t testing.TB, try func() error) {
-	t.Helper()
+func eventually(tb testing.TB, try func() error) {
+	tb.Helper()
 	err := try()
 	for deadline := time.Now().Add(time.Minute); err != nil && time.Now().Before(deadline); err = try() {
 		time.Sleep(10 * time.Millisecond)
 	}
-	require.NoError(t, err)
+	require.NoError(tb, err)
 }
 
 func view(o object) *unstructured.Unstructured { return &unstructured.Unstructured{Object: o} }
@@ -111,9 +111,9 @@ func decode[T any](t *testing.T, text []byte) (decoded T) {
 }
 
 // convert fills to with what from serializes.
-func convert(t testing.TB, from, to any) {
-	t.Helper()
+func convert(tb testing.TB, from, to any) {
+	tb.Helper()
 	data, err := json.Marshal(from)
-	require.NoError(t, err)
-	require.NoError(t, json.Unmarshal(data, to))
+	require.NoError(tb, err)
+	require.NoError(tb, json.Unmarshal(data, to))
 }

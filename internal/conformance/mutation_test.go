@@ -7,7 +7,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/steady/steady/diff"
 	"github.com/steady/steady/internal/conformance/apiserver"
 	"github.com/steady/steady/normalize"
 )
@@ -63,4 +65,31 @@ type failureSpy struct {
 func (s *failureSpy) Fatalf(format string, args ...any) {
 	s.failure = fmt.Sprintf(format, args...)
 	runtime.Goexit()
+}
+
+// TestLawCanFail shows what the check of the law lets pass beside a report, and what it does not.
+func TestLawCanFail(t *testing.T) {
+	const live = `{replicas: 1, memory: 1Gi, env: [{name: A, value: a}, {name: B}, {name: C}], args: [x, z]}`
+	for _, tt := range []struct {
+		path, stored string
+		kind         diff.Kind
+		unreported   bool
+	}{
+		{"replicas", `{replicas: 2}`, diff.Modified, false},
+		{"replicas", `{replicas: 2, memory: "1073741824"}`, diff.Modified, true},
+		{"replicas", `{replicas: 2, memory: null}`, diff.Modified, true},
+		{"replicas", `{replicas: 2, args: [z, x]}`, diff.Modified, true},
+		{"args", `{args: [z, x]}`, diff.Reordered, false},
+		{"args", `{args: [z, w]}`, diff.Reordered, true},
+		{"env[name=A].value", `{env: [{name: A, value: b}, {name: B}, {name: C}]}`, diff.Modified, false},
+		{"env[name=A].value", `{env: [{name: B}, {name: A, value: b}, {name: C}]}`, diff.Modified, true},
+		{"env[name=A]", `{env: [{name: B}, {name: C}]}`, diff.Removed, false},
+		{"env[name=A]", `{env: [{name: C}, {name: B}]}`, diff.Removed, true},
+		{"env[name=A]", `{env: [{name: B}]}`, diff.Removed, true},
+	} {
+		named, err := mentionsOf(diff.Report{Changes: []diff.Change{{Path: tt.path, Kind: tt.kind}}})
+		require.NoError(t, err)
+		found := named.unmentioned("", parse(t, live), patched(parse(t, live), parse(t, tt.stored)))
+		assert.Equal(t, tt.unreported, len(found) > 0, "%s: %v", tt.stored, found)
+	}
 }
