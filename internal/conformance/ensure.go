@@ -14,7 +14,7 @@ import (
 	"github.com/steady/steady/normalize"
 )
 
-// This file is the loop that the manual shows. ensure_test.go runs it against the server.
+// This file is the loop that docs/writing.md shows. ensure_test.go runs it against the server.
 
 var (
 	errLater  = errors.New("not done yet: requeue")
@@ -31,59 +31,66 @@ type child struct {
 
 // ensure brings an object in line with desired. Live may come from a cache, and is nil if there is none.
 func (c *child) ensure(ctx context.Context, desired, live *unstructured.Unstructured) error {
-	name, w := desired.GetName(), diff.Writer{Manager: c.manager, Apply: true}
-	remember := func(stored *unstructured.Unstructured, err error) error {
-		if err == nil {
-			c.receipt, err = diff.NewReceipt(desired, stored, c.rules...)
-		}
-		return err
-	}
-	apply := func(body map[string]any) error {
-		force := metav1.ApplyOptions{FieldManager: c.manager, Force: true}
-		return remember(c.api.Apply(ctx, name, &unstructured.Unstructured{Object: body}, force))
-	}
 	if live == nil {
 		body := desired.DeepCopy()
 		body.SetResourceVersion("1") // a conflict, if the cache is behind and the object exists
-		return apply(body.Object)
+		return c.apply(ctx, desired, body.Object)
 	}
 	if covered, err := c.receipt.Covers(desired, live, c.rules...); covered || err != nil {
 		return err
 	}
+	w := diff.Writer{Manager: c.manager, Apply: true}
 	for {
 		body, report, err := diff.ApplyBody(desired, live, w, c.rules...)
 		if err != nil {
 			return err
 		}
-		switch report.Remedy() {
+		switch remedy := report.Remedy(); remedy {
 		case diff.RemedyNone:
 			return nil
 		case diff.RemedyWrite:
-			return apply(body)
+			return c.apply(ctx, desired, body)
 		case diff.RemedyUpdate:
-			w.Apply = false
-			merged, _, err := diff.Merge(desired, live, w, c.rules...)
-			if err != nil {
-				return err
-			}
-			return remember(c.api.Update(ctx, merged, metav1.UpdateOptions{FieldManager: c.manager}))
-		case diff.RemedyReread:
-			if live, err = c.api.Get(ctx, name, metav1.GetOptions{}); err != nil {
+			return c.update(ctx, desired, live, w)
+		case diff.RemedyReread: // at most once: live then has managedFields, or Guess is set
+			if live, err = c.api.Get(ctx, live.GetName(), metav1.GetOptions{}); err != nil {
 				return err
 			}
 			w.Guess = len(live.GetManagedFields()) == 0
 		case diff.RemedyWait:
 			return errLater
 		case diff.RemedyReplace, diff.RemedyOrphan:
-			// Delete only what the server does refuse to write: the difference may be a webhook's doing.
-			if err := apply(body); !apierrors.IsInvalid(err) {
+			// Delete only if the server does refuse the write: the difference may be a webhook's doing.
+			if err := c.apply(ctx, desired, body); !apierrors.IsInvalid(err) {
 				return err
 			}
-			return c.replace(ctx, desired, live, report.Remedy())
+			return c.replace(ctx, desired, live, remedy)
 		default:
 			return fmt.Errorf("%w: %v", errManual, report)
 		}
 	}
+}
+
+func (c *child) apply(ctx context.Context, desired *unstructured.Unstructured, body map[string]any) error {
+	force := metav1.ApplyOptions{FieldManager: c.manager, Force: true}
+	stored, err := c.api.Apply(ctx, desired.GetName(), &unstructured.Unstructured{Object: body}, force)
+	if err == nil {
+		c.receipt, err = diff.NewReceipt(desired, stored, c.rules...)
+	}
+	return err
+}
+
+func (c *child) update(ctx context.Context, desired, live *unstructured.Unstructured, w diff.Writer) error {
+	w.Apply = false
+	merged, _, err := diff.Merge(desired, live, w, c.rules...)
+	if err != nil {
+		return err
+	}
+	stored, err := c.api.Update(ctx, merged, metav1.UpdateOptions{FieldManager: c.manager})
+	if err == nil {
+		c.receipt, err = diff.NewReceipt(desired, stored, c.rules...)
+	}
+	return err
 }
 
 // replace deletes exactly the object that was judged, if the server would take desired. The next pass creates that.
