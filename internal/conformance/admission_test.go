@@ -16,7 +16,11 @@ import (
 
 // testAdmission covers what cannot be predicted. Each costs one write: Drift goes on seeing a change, and a receipt covers it.
 func testAdmission(t *testing.T, server *apiserver.Server) { //nolint:thelper // a part of TestLoop
-	server.Mutate(t, "rewritten", mirrorAndRaise)
+	server.Mutate(t, "rewritten", func(o object) {
+		if isNew := view(o).GetUID() == ""; isNew || view(o).GetName() != "once" {
+			mirrorAndRaise(o)
+		}
+	})
 
 	t.Run("a webhook rewrites an image and raises a request", func(t *testing.T) {
 		container := func(tag string) string {
@@ -26,7 +30,7 @@ func testAdmission(t *testing.T, server *apiserver.Server) { //nolint:thelper //
 		s.want(container("1"))
 		s.awaitAdmission().created()
 		require.Equal(t, "mirror.example.com/web:1", s.at(image))
-		require.Len(t, s.says(diff.RemedyWrite).Changes, 2)
+		require.Len(t, s.covered(diff.RemedyWrite).Changes, 2)
 
 		s.want(container("2"))
 		s.settles(applied)
@@ -39,7 +43,7 @@ func testAdmission(t *testing.T, server *apiserver.Server) { //nolint:thelper //
 	t.Run("a webhook rewrites what is immutable", func(t *testing.T) {
 		s := newStage(t, server, `{metadata: {namespace: rewritten}, `+job[1:])
 		s.awaitAdmission().created()
-		require.True(t, s.says(diff.RemedyReplace).Immutable())
+		require.True(t, s.covered(diff.RemedyReplace).Immutable())
 
 		s.want(`{metadata: {labels: {a: b}}}`) // the server takes this write, since the webhook rewrites it too
 		s.settles(applied)
@@ -48,6 +52,13 @@ func testAdmission(t *testing.T, server *apiserver.Server) { //nolint:thelper //
 		s.want(newImage)
 		s.settles(refused, deleted, applied)
 		assert.Equal(t, "mirror.example.com/web:2", s.at(image))
+	})
+	t.Run("a webhook rewrites what is immutable, on creation only", func(t *testing.T) {
+		s := newStage(t, server, `{metadata: {namespace: rewritten, name: once}, `+job[1:])
+		s.awaitAdmission().created().covered(diff.RemedyReplace)
+
+		s.receipt = diff.Receipt{} // the limit that the manual states: a restart costs one replacement
+		s.settles(refused, deleted, applied)
 	})
 	t.Run("a LimitRange fills in a pod", func(t *testing.T) {
 		newStage(t, server, `{apiVersion: v1, kind: LimitRange, metadata: {namespace: ranged},
@@ -59,6 +70,9 @@ func testAdmission(t *testing.T, server *apiserver.Server) { //nolint:thelper //
 		s.want(container("1"))
 		s.created()
 		require.Equal(t, "1", s.at("spec.containers.resources.limits.cpu"))
+		s.covered(diff.RemedyNone) // managedFields show that the limits are nobody's
+		s.strip = true
+		s.covered(diff.RemedyReread)
 
 		s.want(container("2"))
 		s.settles(applied)
@@ -74,7 +88,7 @@ func testAdmission(t *testing.T, server *apiserver.Server) { //nolint:thelper //
 		s := newStage(t, server, deployment)
 		s.want(`{spec: {template: {spec: {` + gatedVolume + `}}}}`)
 		require.Equal(t, []any{object{}}, s.created().at("spec.template.spec.volumes.projected.sources"))
-		s.says(diff.RemedyWrite)
+		s.covered(diff.RemedyWrite)
 
 		s.want(newImage)
 		s.settles(applied)
@@ -83,7 +97,7 @@ func testAdmission(t *testing.T, server *apiserver.Server) { //nolint:thelper //
 	t.Run("a gate drops a field of a pod", func(t *testing.T) {
 		s := newStage(t, server, `{apiVersion: v1, kind: Pod, spec: {`+gatedVolume+`, containers: [{name: web, image: "web:1"}]}}`)
 		uid := s.created().at("metadata.uid")
-		require.True(t, s.says(diff.RemedyReplace).Immutable())
+		require.True(t, s.covered(diff.RemedyReplace).Immutable())
 
 		s.want(`{spec: {containers: [{name: web, image: "web:2"}]}}`)
 		s.settles(applied)

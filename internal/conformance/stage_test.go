@@ -142,6 +142,15 @@ func (s *stage) rests() {
 	s.settles()
 }
 
+// covered checks that only the receipt spares the loop this remedy.
+func (s *stage) covered(remedy diff.Remedy) diff.Report {
+	s.t.Helper()
+	covers, err := s.receipt.Covers(s.desired, s.cached(), s.rules...)
+	require.NoError(s.t, err)
+	require.True(s.t, covers, "the receipt does not cover the object")
+	return s.says(remedy)
+}
+
 // refused checks that the server refuses an apply of desired.
 func (s *stage) refused() {
 	s.t.Helper()
