@@ -160,8 +160,11 @@ func (e *errand) mayBeInvalid(refusal error) bool {
 func (e *errand) checkLaw(stored object) {
 	named, err := mentionsOf(e.report)
 	require.NoError(e.t, err)
-	held := func(o object) object { return content(e.wire(e.holdLive(o))) } // a Go type respells a custom resource
-	found := slices.DeleteFunc(named.unmentioned("", held(e.live), held(stored)), func(d difference) bool {
+	before, after := e.live, stored
+	if e.crd != nil { // a Go type respells a custom resource
+		before, after = e.wire(e.holdLive(before)), e.wire(e.holdLive(after))
+	}
+	found := slices.DeleteFunc(named.unmentioned("", content(before), content(after)), func(d difference) bool {
 		// A change may call for a default or an allocated value, as a Service of type NodePort does.
 		isSent := slices.ContainsFunc(valuesAt(e.body, d.at), func(v any) bool { return reflect.DeepEqual(v, d.to) })
 		return d.from == nil && !isSent && !e.report.Empty() || isMirrored(d, e.report)
