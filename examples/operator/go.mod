@@ -2,13 +2,17 @@ module github.com/steady/steady/examples/operator
 
 go 1.26.0
 
-replace github.com/steady/steady => ../..
+replace (
+	github.com/steady/steady => ../..
+	github.com/steady/steady/kubesync => ../../kubesync
+)
 
 tool sigs.k8s.io/controller-tools/cmd/controller-gen
 
 require (
 	github.com/google/go-cmp v0.7.0
 	github.com/steady/steady v0.0.0
+	github.com/steady/steady/kubesync v0.0.0
 	github.com/stretchr/testify v1.11.1
 	k8s.io/api v0.37.2
 	k8s.io/apimachinery v0.37.2

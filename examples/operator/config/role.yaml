@@ -15,6 +15,7 @@ rules:
   - get
   - list
   - patch
+  - update
   - watch
 - apiGroups:
   - ""
@@ -42,6 +43,7 @@ rules:
   - get
   - list
   - patch
+  - update
   - watch
 - apiGroups:
   - coordination.k8s.io
@@ -62,6 +64,7 @@ rules:
 - apiGroups:
   - steady.example.com
   resources:
+  - proxies/finalizers
   - proxies/status
   verbs:
   - update

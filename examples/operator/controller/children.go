@@ -7,15 +7,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	appsv1ac "k8s.io/client-go/applyconfigurations/apps/v1"
-	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
-	metav1ac "k8s.io/client-go/applyconfigurations/meta/v1"
 
 	"github.com/steady/steady/rollout"
 	"github.com/steady/steady/selector"
 )
 
 const (
+	front     = "front" // the component of the Service and the ConfigMap; a Deployment's is its node
 	container = "nginx"
 	port      = 80
 
@@ -25,36 +23,32 @@ const (
 	assignedAtAnnotation = "steady.example.com/assigned-at" // and when
 )
 
-// Each child carries the resourceVersion that was read, so the server refuses what was decided from a stale cache.
+// identity describes a child. It does not mention the Proxy, so names and selectors outlive a change of owner.
+func (p *pool) identity(component string) selector.Identity {
+	return selector.Identity{App: "nginx", Instance: p.ref.String(), Component: component}
+}
 
 func (p *pool) labels() selector.Labels { return selector.Labels{poolLabel: p.ref.String()} }
 
-func (p *pool) desiredConfigMap(data map[string]string) *corev1ac.ConfigMapApplyConfiguration {
-	return corev1ac.ConfigMap(p.front().Name(), p.proxy.Namespace).
-		WithResourceVersion(p.configMap.ResourceVersion).
-		WithOwnerReferences(p.owners...).
-		WithLabels(p.front().Labels(p.labels())).
-		WithData(data)
+// meta leaves the namespace and the controller reference to kubesync.
+func (p *pool) meta(component string, annotations map[string]string) metav1.ObjectMeta {
+	id := p.identity(component)
+	return metav1.ObjectMeta{Name: id.Name(), Labels: id.Labels(p.labels()), Annotations: annotations, OwnerReferences: p.standbys}
 }
 
-func (p *pool) desiredService() *corev1ac.ServiceApplyConfiguration {
-	return corev1ac.Service(p.front().Name(), p.proxy.Namespace).
-		WithResourceVersion(p.service.ResourceVersion).
-		WithOwnerReferences(p.owners...).
-		WithLabels(p.front().Labels(p.labels())).
-		WithAnnotations(p.proxy.Spec.ServiceAnnotations).
-		WithSpec(corev1ac.ServiceSpec().
-			WithSelector(p.labels()).
-			WithPorts(corev1ac.ServicePort().WithName("http").WithPort(port)))
+func (p *pool) service() *corev1.Service {
+	return &corev1.Service{
+		ObjectMeta: p.meta(front, p.proxy.Spec.ServiceAnnotations),
+		Spec:       corev1.ServiceSpec{Selector: p.labels(), Ports: []corev1.ServicePort{{Name: "http", Port: port}}},
+	}
 }
 
-func (p *pool) desiredDeployment(t rollout.Target, checksum string, live *appsv1.Deployment) (*appsv1ac.DeploymentApplyConfiguration, error) {
+func (p *pool) deployment(t rollout.Target, checksum string, live *appsv1.Deployment) (*appsv1.Deployment, error) {
 	id := p.identity(t.Name)
 	podSelector, podLabels := &metav1.LabelSelector{MatchLabels: id.Selector()}, id.Labels(p.labels())
 	if live.Spec.Selector != nil {
 		// A selector is immutable: keep the one that is there, whoever wrote it, and fit the labels to it.
-		podSelector = live.Spec.Selector
-		current, err := selector.From(podSelector)
+		current, err := selector.From(live.Spec.Selector)
 		if err != nil {
 			return nil, err
 		}
@@ -62,40 +56,25 @@ func (p *pool) desiredDeployment(t rollout.Target, checksum string, live *appsv1
 		if err != nil {
 			return nil, err
 		}
-		podLabels = adoption.Labels
+		podSelector, podLabels = live.Spec.Selector, adoption.Labels
 	}
 
-	return appsv1ac.Deployment(id.Name(), p.proxy.Namespace).
-		WithResourceVersion(live.ResourceVersion).
-		WithOwnerReferences(p.owners...).
-		WithLabels(id.Labels(p.labels())).
-		WithAnnotations(map[string]string{
-			assignedAnnotation:   t.Assigned,
-			assignedAtAnnotation: t.AssignedAt.UTC().Format(time.RFC3339),
-		}).
-		WithSpec(appsv1ac.DeploymentSpec().
-			WithSelector(verbatim(podSelector)).
-			WithTemplate(corev1ac.PodTemplateSpec().
-				WithLabels(podLabels).
-				WithAnnotations(map[string]string{checksumAnnotation: checksum}).
-				WithSpec(p.podSpec(t)))), nil
-}
-
-func (p *pool) podSpec(t rollout.Target) *corev1ac.PodSpecApplyConfiguration {
-	return corev1ac.PodSpec().
-		WithNodeSelector(map[string]string{corev1.LabelHostname: t.Labels[corev1.LabelHostname]}).
-		WithVolumes(corev1ac.Volume().WithName("config").
-			WithConfigMap(corev1ac.ConfigMapVolumeSource().WithName(p.front().Name()))).
-		WithContainers(corev1ac.Container().WithName(container).WithImage(t.Assigned).
-			WithPorts(corev1ac.ContainerPort().WithContainerPort(port)).
-			WithReadinessProbe(corev1ac.Probe().WithTCPSocket(corev1ac.TCPSocketAction().WithPort(intstr.FromInt32(port)))).
-			WithVolumeMounts(corev1ac.VolumeMount().WithName("config").WithMountPath("/etc/nginx")))
-}
-
-func verbatim(s *metav1.LabelSelector) *metav1ac.LabelSelectorApplyConfiguration {
-	out := metav1ac.LabelSelector().WithMatchLabels(s.MatchLabels)
-	for _, e := range s.MatchExpressions {
-		out.WithMatchExpressions(metav1ac.LabelSelectorRequirement().WithKey(e.Key).WithOperator(e.Operator).WithValues(e.Values...))
-	}
-	return out
+	config := &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: p.identity(front).Name()}}
+	return &appsv1.Deployment{
+		ObjectMeta: p.meta(t.Name, map[string]string{assignedAnnotation: t.Assigned, assignedAtAnnotation: t.AssignedAt.UTC().Format(time.RFC3339)}),
+		Spec: appsv1.DeploymentSpec{Selector: podSelector, Template: corev1.PodTemplateSpec{
+			ObjectMeta: metav1.ObjectMeta{Labels: podLabels, Annotations: map[string]string{checksumAnnotation: checksum}},
+			Spec: corev1.PodSpec{
+				NodeSelector: map[string]string{corev1.LabelHostname: t.Labels[corev1.LabelHostname]},
+				Volumes:      []corev1.Volume{{Name: "config", VolumeSource: corev1.VolumeSource{ConfigMap: config}}},
+				Containers: []corev1.Container{{
+					Name:           container,
+					Image:          t.Assigned,
+					Ports:          []corev1.ContainerPort{{ContainerPort: port}},
+					ReadinessProbe: &corev1.Probe{ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(port)}}},
+					VolumeMounts:   []corev1.VolumeMount{{Name: "config", MountPath: "/etc/nginx"}},
+				}},
+			},
+		}},
+	}, nil
 }

@@ -26,9 +26,8 @@ http {
 // nginxRule compares the file by what it means to nginx, so the order of the backends is no change.
 var nginxRule = normalize.MustCompile(normalize.Text(`data["nginx.conf"]`, config.Nginx))
 
-// nginxConfig returns the data of the ConfigMap, and a checksum that changes only with its meaning.
-// The backends stay in the order in which the cache lists them, which differs from pass to pass.
-func (p *pool) nginxConfig() (data map[string]string, checksum string, err error) {
+// configMap lists the backends in the order in which the cache does, which differs from pass to pass.
+func (p *pool) configMap() *corev1.ConfigMap {
 	var servers strings.Builder
 	for _, pod := range p.backends {
 		fmt.Fprintf(&servers, "        server %s;\n", net.JoinHostPort(pod.Status.PodIP, strconv.Itoa(int(p.proxy.Spec.BackendPort))))
@@ -36,7 +35,13 @@ func (p *pool) nginxConfig() (data map[string]string, checksum string, err error
 	if len(p.backends) == 0 {
 		servers.WriteString("        server 127.0.0.1 down;\n") // nginx refuses an empty upstream.
 	}
-	data = map[string]string{"nginx.conf": fmt.Sprintf(nginxConf, servers.String(), port)}
-	checksum, err = normalize.Hash(corev1.ConfigMap{Data: data}, nginxRule)
-	return data, checksum, err
+	return &corev1.ConfigMap{
+		ObjectMeta: p.meta(front, nil),
+		Data:       map[string]string{"nginx.conf": fmt.Sprintf(nginxConf, servers.String(), port)},
+	}
+}
+
+// checksum changes only with the meaning of the file.
+func (p *pool) checksum() (string, error) {
+	return normalize.Hash(corev1.ConfigMap{Data: p.configMap().Data}, nginxRule)
 }

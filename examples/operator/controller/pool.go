@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	metav1ac "k8s.io/client-go/applyconfigurations/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/steady/steady/examples/operator/api/v1alpha1"
@@ -18,27 +18,24 @@ import (
 	"github.com/steady/steady/selector"
 )
 
-// A pool is what one pass knows about the children of a Proxy. A child that does not exist is an empty object.
+// A pool is what one pass knows about a Proxy and its surroundings.
 type pool struct {
 	proxy                         *v1alpha1.Proxy
 	ref                           selector.Ref
 	nodeSelector, backendSelector selector.Selector
 
 	// Set by read.
-	proxies     []v1alpha1.Proxy
-	nodes       []corev1.Node
-	backends    []corev1.Pod
-	configMap   corev1.ConfigMap
-	service     corev1.Service
-	deployments map[string]appsv1.Deployment // all in the namespace, by name
+	nodes    []corev1.Node
+	backends []corev1.Pod
+	winner   string                  // the Proxy that runs the pool
+	standbys []metav1.OwnerReference // the others that name it
 
-	// Set by claim.
-	owners []*metav1ac.OwnerReferenceApplyConfiguration
+	deployments map[string]appsv1.Deployment // set by rollOut: all in the namespace, by name
 }
 
 // newPool checks what the schema cannot.
 func newPool(proxy *v1alpha1.Proxy) (p *pool, err error) {
-	p = &pool{proxy: proxy, deployments: map[string]appsv1.Deployment{}}
+	p = &pool{proxy: proxy}
 	if p.ref, err = selector.ParseRef(proxy.Spec.Pool); err != nil {
 		return nil, fmt.Errorf("spec.pool: %w", err)
 	}
@@ -54,42 +51,25 @@ func newPool(proxy *v1alpha1.Proxy) (p *pool, err error) {
 	return p, nil
 }
 
-// identity describes a child. It does not mention the Proxy, so names and selectors outlive a change of owner.
-func (p *pool) identity(component string) selector.Identity {
-	return selector.Identity{App: "nginx", Instance: p.ref.String(), Component: component}
-}
-
-// front is the identity of the Service and the ConfigMap.
-func (p *pool) front() selector.Identity { return p.identity("front") }
-
 func (p *pool) read(ctx context.Context, c client.Reader) error {
 	var (
-		proxies     v1alpha1.ProxyList
-		nodes       corev1.NodeList
-		pods        corev1.PodList
-		deployments appsv1.DeploymentList
+		proxies   v1alpha1.ProxyList
+		nodes     corev1.NodeList
+		pods      corev1.PodList
+		configMap corev1.ConfigMap
 	)
-	here, key := client.InNamespace(p.proxy.Namespace), client.ObjectKey{Namespace: p.proxy.Namespace, Name: p.front().Name()}
+	here, key := client.InNamespace(p.proxy.Namespace), client.ObjectKey{Namespace: p.proxy.Namespace, Name: p.identity(front).Name()}
 	if err := errors.Join(
-		c.List(ctx, &proxies, here),
-		c.List(ctx, &nodes),
-		c.List(ctx, &pods, here),
-		c.List(ctx, &deployments, here),
-		client.IgnoreNotFound(c.Get(ctx, key, &p.configMap)),
-		client.IgnoreNotFound(c.Get(ctx, key, &p.service)),
+		c.List(ctx, &proxies, here), c.List(ctx, &nodes), c.List(ctx, &pods, here), client.IgnoreNotFound(c.Get(ctx, key, &configMap)),
 	); err != nil {
 		return fmt.Errorf("reading pool %s: %w", p.ref, err)
 	}
-
-	p.proxies = proxies.Items
 	p.nodes = slices.DeleteFunc(nodes.Items, func(n corev1.Node) bool { return !p.nodeSelector.Matches(n.Labels) })
 	p.backends = slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool {
 		_, isProxy := pod.Labels[poolLabel] // A restart gives it a new address, which would cause the next restart.
 		return isProxy || !p.backendSelector.Matches(pod.Labels) || !serving(&pod)
 	})
-	for _, d := range deployments.Items {
-		p.deployments[d.Name] = d
-	}
+	p.claim(proxies.Items, &configMap)
 	return nil
 }
 
@@ -100,27 +80,39 @@ func serving(pod *corev1.Pod) bool {
 		})
 }
 
-// claim returns the name of the Proxy that runs the pool. Those that stand by own the children too, so that deleting
-// the winner hands them over, where the garbage collector would otherwise delete them.
-func (p *pool) claim() (winner string) {
-	var holder string
-	if ref := metav1.GetControllerOf(&p.configMap); ref != nil {
-		holder = ref.Name
-	}
+// claim finds the Proxy that runs the pool. Those that stand by own the children too, so that when the winner is
+// deleted the garbage collector only takes its reference off them, and the next one adopts them.
+func (p *pool) claim(proxies []v1alpha1.Proxy, held client.Object) {
 	var claimants []selector.Owner
-	for _, other := range p.proxies {
+	for _, other := range proxies {
 		if ref, err := selector.ParseRef(other.Spec.Pool); err == nil && other.DeletionTimestamp.IsZero() {
 			claimants = append(claimants, selector.Owner{ID: other.Name, Ref: ref, Created: other.CreationTimestamp.Time})
 		}
 	}
-	claim := selector.Resolve(p.ref, holder, claimants)
-
-	for _, other := range p.proxies {
-		if other.Name == claim.Winner || slices.Contains(claim.Losers, other.Name) {
-			p.owners = append(p.owners, metav1ac.OwnerReference().
-				WithAPIVersion(v1alpha1.GroupVersion.String()).WithKind("Proxy").
-				WithName(other.Name).WithUID(other.UID).WithController(other.Name == claim.Winner))
+	holder := cmp.Or(metav1.GetControllerOf(held), &metav1.OwnerReference{})
+	claim := selector.Resolve(p.ref, holder.Name, claimants)
+	p.winner = claim.Winner
+	for _, other := range proxies {
+		if slices.Contains(claim.Losers, other.Name) {
+			p.standbys = append(p.standbys, metav1.OwnerReference{
+				APIVersion: v1alpha1.GroupVersion.String(), Kind: "Proxy", Name: other.Name, UID: other.UID, Controller: new(false),
+			})
 		}
 	}
-	return claim.Winner
+}
+
+// dropInherited deletes what an earlier winner ran on nodes that this one does not choose. It has never adopted
+// those Deployments, and kubesync prunes only what an owner controls.
+func (p *pool) dropInherited(ctx context.Context, c client.Writer) error {
+	for name, d := range p.deployments {
+		inherited := metav1.GetControllerOf(&d) == nil && d.DeletionTimestamp.IsZero() &&
+			slices.ContainsFunc(d.OwnerReferences, func(o metav1.OwnerReference) bool { return o.UID == p.proxy.UID })
+		if !inherited || slices.ContainsFunc(p.nodes, func(n corev1.Node) bool { return p.identity(n.Name).Name() == name }) {
+			continue
+		}
+		if err := c.Delete(ctx, &d, client.Preconditions{UID: &d.UID}); client.IgnoreNotFound(err) != nil {
+			return fmt.Errorf("deleting Deployment %s: %w", name, err)
+		}
+	}
+	return nil
 }

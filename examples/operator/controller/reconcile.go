@@ -7,14 +7,14 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/tools/events"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/steady/steady/condition"
-	"github.com/steady/steady/diff"
+	"github.com/steady/steady/diff/children"
 	"github.com/steady/steady/examples/operator/api/v1alpha1"
+	"github.com/steady/steady/kubesync"
 	"github.com/steady/steady/rollout"
 )
 
@@ -27,8 +27,10 @@ var conditions = condition.MustDefine(
 
 type reconciler struct {
 	client.Client
+	uncached client.Reader
 	events   events.EventRecorder
-	watchdog diff.Watchdog
+	// A Sync goes on past a child that fails. So the file has a Syncer of its own: no pod may restart before it is in place.
+	file, servers *kubesync.Syncer
 }
 
 // Reconcile makes one pass over a Proxy, and writes its status if that has changed.
@@ -37,64 +39,80 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if err := r.Get(ctx, request.NamespacedName, proxy); err != nil || !proxy.DeletionTimestamp.IsZero() {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-
-	var recheck time.Time
+	var after time.Duration
 	transitions, err := conditions.Reconcile(proxy, func(m *condition.Machine) (err error) {
-		// Reconcile returns the transitions, and the error for a misspelt check.
-		report := func(conditionType, check string, result error) { _, _ = m.Report(conditionType, check, result) }
-		recheck, err = r.work(ctx, proxy, report)
-		switch {
-		case apierrors.IsConflict(err): // That says only that the cache is behind.
-		case err != nil && alreadyFailing(proxy):
-			// Keep the stored error. The text may differ on each attempt, and every status write starts another at
-			// once, past the back-off.
-		default:
-			report("Reconciling", "SyncFailed", err)
-		}
+		after, err = r.work(ctx, proxy, m)
 		return err
 	}, func() error { return r.Status().Update(ctx, proxy) })
-
 	for _, t := range transitions {
 		r.announce(proxy, t.To)
 	}
-	if err != nil || recheck.IsZero() {
+	if err != nil {
 		return ctrl.Result{}, err
 	}
-	return ctrl.Result{RequeueAfter: max(time.Until(recheck), time.Millisecond)}, nil
+	return ctrl.Result{RequeueAfter: after}, nil
 }
 
 // work brings the pool in line with proxy, and returns when to look again. What trying again would not mend is
 // reported, and is no error.
-func (r *reconciler) work(ctx context.Context, proxy *v1alpha1.Proxy, report func(conditionType, check string, result error)) (time.Time, error) {
+func (r *reconciler) work(ctx context.Context, proxy *v1alpha1.Proxy, m *condition.Machine) (time.Duration, error) {
 	p, invalid := newPool(proxy)
-	report("Stalled", "InvalidSpec", invalid)
-	if invalid != nil {
-		return time.Time{}, nil
+	if report(m, "Stalled", "InvalidSpec", invalid); invalid != nil {
+		return 0, nil
 	}
 	if err := p.read(ctx, r); err != nil {
-		return time.Time{}, err
+		return 0, err
+	}
+	taken := when(p.winner != proxy.Name, fmt.Sprintf("Proxy %s runs pool %s", p.winner, p.ref))
+	if report(m, "Stalled", "PoolTaken", taken); taken != nil {
+		return 0, nil
 	}
 
-	winner := p.claim()
-	report("Stalled", "PoolTaken", when(winner != proxy.Name, fmt.Sprintf("Proxy %s runs pool %s", winner, p.ref)))
-	if winner != proxy.Name {
-		return time.Time{}, nil
+	plan, wait, err := r.sync(ctx, p)
+	if err == nil && wait > 0 {
+		m.Hold() // The spec is not applied yet, so the status claims no new generation.
+		return wait, nil
 	}
-
-	plan, err := r.sync(ctx, p, time.Now())
-	if err != nil {
-		return time.Time{}, err
+	if report(m, "Reconciling", "SyncFailed", err); err != nil {
+		return 0, err
 	}
 	proxy.Status.Partitions, proxy.Status.Passed = plan.Partitions, plan.Passed
-	report("Stalled", "RolloutStuck", when(plan.Phase == rollout.PhaseStuck, plan.Summary()))
-	report("Reconciling", "Progressing", when(plan.Phase == rollout.PhaseProgressing, plan.Summary()))
-	return plan.Recheck, nil
+	report(m, "Stalled", "RolloutStuck", when(plan.Phase == rollout.PhaseStuck, plan.Summary()))
+	report(m, "Reconciling", "Progressing", when(plan.Phase == rollout.PhaseProgressing, plan.Summary()))
+	if plan.Recheck.IsZero() {
+		return 0, nil
+	}
+	return max(time.Until(plan.Recheck), time.Millisecond), nil
 }
 
-// alreadyFailing reports whether the status holds an error for this generation.
-func alreadyFailing(proxy *v1alpha1.Proxy) bool {
-	stored, err := condition.Get(proxy, "Reconciling")
-	return err == nil && stored.Reason == "SyncFailed"
+// sync writes the children that need it. It has carried out the plan unless it asks to wait, as after a conflict.
+func (r *reconciler) sync(ctx context.Context, p *pool) (plan rollout.Plan, wait time.Duration, err error) {
+	file, err := r.file.Sync(ctx, p.proxy, children.With(p.configMap(), nginxRule))
+	if err != nil || file.RequeueAfter > 0 {
+		return plan, file.RequeueAfter, err
+	}
+	if err := file.Health.Err(); err != nil {
+		return plan, 0, err // It is being deleted.
+	}
+
+	plan, deployments, err := p.rollOut(ctx, r, time.Now())
+	if err == nil && plan.Phase != rollout.PhaseDone {
+		// What a node was handed is read from its Deployment, and the cache may not have our last write yet.
+		plan, deployments, err = p.rollOut(ctx, r.uncached, time.Now())
+	}
+	if err != nil {
+		return plan, 0, err
+	}
+	servers, err := r.servers.Sync(ctx, p.proxy, append(deployments, p.service())...)
+	if err != nil || servers.RequeueAfter > 0 {
+		return plan, servers.RequeueAfter, err
+	}
+	return plan, 0, p.dropInherited(ctx, r)
+}
+
+// report drops what Set.Reconcile returns anyway: the transitions, and the error for a misspelt check.
+func report(m *condition.Machine, conditionType, check string, result error) {
+	_, _ = m.Report(conditionType, check, result)
 }
 
 // when returns the result of a check that fails with message if failed is true.

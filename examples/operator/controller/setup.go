@@ -10,20 +10,22 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"github.com/steady/steady/examples/operator/api/v1alpha1"
+	"github.com/steady/steady/kubesync"
 )
 
 // Name identifies the operator: as a field manager, in events and on its lease.
 const Name = "proxy-operator"
 
 // +kubebuilder:rbac:groups=steady.example.com,resources=proxies,verbs=get;list;watch
-// +kubebuilder:rbac:groups=steady.example.com,resources=proxies/status,verbs=update
+// +kubebuilder:rbac:groups=steady.example.com,resources=proxies/status;proxies/finalizers,verbs=update
 // +kubebuilder:rbac:groups="",resources=nodes;pods,verbs=list;watch
-// +kubebuilder:rbac:groups="",resources=configmaps;services,verbs=get;list;watch;create;patch;delete
-// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups="",resources=configmaps;services,verbs=get;list;watch;create;update;patch;delete
+// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;update;patch;delete
 // +kubebuilder:rbac:groups="";events.k8s.io,resources=events,verbs=create;patch
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=get;create;update
 
@@ -36,15 +38,25 @@ func Scheme() *runtime.Scheme {
 }
 
 // AddTo adds the controller to a manager.
-func AddTo(manager ctrl.Manager) error {
-	r := &reconciler{Client: manager.GetClient(), events: manager.GetEventRecorder(Name)}
+func AddTo(manager ctrl.Manager) (err error) {
+	r := &reconciler{Client: manager.GetClient(), uncached: manager.GetAPIReader(), events: manager.GetEventRecorder(Name)}
+	options := kubesync.Options{Manager: Name, Adopt: true, Reader: r.uncached, Recorder: r.events}
+	if r.file, err = kubesync.New(r.Client, options); err != nil {
+		return err
+	}
+	options.Prune = []client.Object{&appsv1.Deployment{}}
+	if r.servers, err = kubesync.New(r.Client, options); err != nil {
+		return err
+	}
+
 	// No predicates are needed for correctness: a pass with nothing to do writes nothing.
+	// Every owner hears of a child, so that a Proxy that stands by sees when it has lost its controller.
 	neighbours := handler.EnqueueRequestsFromMapFunc(r.neighbours)
 	return ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.Proxy{}).
-		Owns(&appsv1.Deployment{}).
-		Owns(&corev1.Service{}).
-		Owns(&corev1.ConfigMap{}).
+		Owns(&appsv1.Deployment{}, builder.MatchEveryOwner).
+		Owns(&corev1.Service{}, builder.MatchEveryOwner).
+		Owns(&corev1.ConfigMap{}, builder.MatchEveryOwner).
 		Watches(&v1alpha1.Proxy{}, neighbours).
 		Watches(&corev1.Pod{}, neighbours).
 		Watches(&corev1.Node{}, neighbours).

@@ -203,8 +203,9 @@ func (c *cluster) running(image string) (nodes []string) {
 func (c *cluster) finish(deployment string) {
 	c.t.Helper()
 	changeStatus(c, deployment, func(d *appsv1.Deployment) {
+		n := *d.Spec.Replicas
 		d.Status = appsv1.DeploymentStatus{
-			ObservedGeneration: d.Generation, Replicas: 1, UpdatedReplicas: 1, ReadyReplicas: 1, AvailableReplicas: 1,
+			ObservedGeneration: d.Generation, Replicas: n, UpdatedReplicas: n, ReadyReplicas: n, AvailableReplicas: n,
 			Conditions: []appsv1.DeploymentCondition{{
 				Type: appsv1.DeploymentProgressing, Status: corev1.ConditionTrue, LastUpdateTime: metav1.Now(),
 			}},

@@ -51,7 +51,7 @@ func (c *cluster) launch() *operator {
 		Controller:                    config.Controller{SkipNameValidation: new(true)},
 		NewClient: func(config *rest.Config, options client.Options) (client.Client, error) {
 			inner, err := client.New(config, options)
-			return &shuffler{Client: inner, passes: &o.passes, random: random}, err
+			return &shuffler{Client: inner, namespace: c.namespace, passes: &o.passes, random: random}, err
 		},
 	})
 	require.NoError(c.t, err)
@@ -69,16 +69,18 @@ func (c *cluster) launch() *operator {
 }
 
 // A shuffler gives every list in a new order, and counts passes by the Get with which each begins.
+// Those in other namespaces do not count: a new operator makes one for each deleted Proxy whose children are left.
 type shuffler struct {
 	client.Client
-	passes *atomic.Int64
+	namespace string
+	passes    *atomic.Int64
 
 	mu     sync.Mutex
 	random *rand.Rand
 }
 
 func (s *shuffler) Get(ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption) error {
-	if _, ok := object.(*v1alpha1.Proxy); ok {
+	if _, ok := object.(*v1alpha1.Proxy); ok && key.Namespace == s.namespace {
 		s.passes.Add(1)
 	}
 	return s.Client.Get(ctx, key, object, options...)

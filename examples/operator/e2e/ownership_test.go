@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -45,6 +46,24 @@ func (c *cluster) requireAdopted(legacy *appsv1.Deployment, proxy string) {
 	c.requireReady(proxy, condition.True, "RolledOut")
 }
 
+// deleteProxy also does what the garbage collector does to children that have another owner: it takes off the reference.
+func (c *cluster) deleteProxy(name string) {
+	c.t.Helper()
+	proxy := get[v1alpha1.Proxy](c, name)
+	require.NoError(c.t, c.client.Delete(c.t.Context(), proxy))
+	release := func(m *metav1.ObjectMeta) {
+		m.OwnerReferences = slices.DeleteFunc(m.OwnerReferences, func(o metav1.OwnerReference) bool { return o.UID == proxy.UID })
+	}
+	// The operator must know of the deletion first, or it would put the reference back.
+	c.await("the cache", c.cacheIsCurrent)
+	c.provoke(2)
+	change(c, front, func(m *corev1.ConfigMap) { release(&m.ObjectMeta) })
+	change(c, front, func(s *corev1.Service) { release(&s.ObjectMeta) })
+	for _, d := range c.deployments() {
+		change(c, d.Name, func(d *appsv1.Deployment) { release(&d.ObjectMeta) })
+	}
+}
+
 func TestAnOlderSelectorIsAdopted(t *testing.T) {
 	c := newCluster(t, 2)
 	legacy := legacyDeployment(on("edge-0"))
@@ -83,7 +102,7 @@ func TestTwoOwnersCompete(t *testing.T) {
 	assert.Contains(t, get[appsv1.Deployment](c, legacy.Name).OwnerReferences, metav1.OwnerReference{
 		APIVersion: v1alpha1.GroupVersion.String(), Kind: "Proxy", Name: second.Name, UID: second.UID, Controller: new(false),
 	})
-	require.NoError(t, c.client.Delete(t.Context(), get[v1alpha1.Proxy](c, "first")))
+	c.deleteProxy("first")
 	assert.Equal(t, []string{"PATCH configmaps/" + front, "PATCH deployments/" + legacy.Name, "PATCH services/" + front},
 		toChildren(c.finishRollout()))
 	c.requireAdopted(legacy, "second")
@@ -96,6 +115,20 @@ func TestTwoOwnersCompete(t *testing.T) {
 	c.requireRest()
 }
 
+func TestASuccessorRunsOnlyOnItsOwnNodes(t *testing.T) {
+	c := newServingCluster(t, 2)
+	c.addProxy("successor", func(s *v1alpha1.ProxySpec) { s.Nodes.MatchLabels = map[string]string{corev1.LabelHostname: "edge-0"} })
+	c.settle()
+	kept := get[appsv1.Deployment](c, on("edge-0"))
+
+	c.deleteProxy("shop")
+	c.finishRollout()
+	c.requireReady("successor", condition.True, "RolledOut")
+	assert.Equal(t, []string{"edge-0"}, c.running(oldImage))
+	assert.Equal(t, kept.UID, get[appsv1.Deployment](c, kept.Name).UID)
+	c.requireRest()
+}
+
 func TestAnotherControllersWorkloadIsNotTaken(t *testing.T) {
 	c := newCluster(t, 1)
 	theirs := legacyDeployment(on("edge-0"))
@@ -104,7 +137,7 @@ func TestAnotherControllersWorkloadIsNotTaken(t *testing.T) {
 	c.addProxy("shop", func(*v1alpha1.ProxySpec) {})
 	c.operator = c.launch()
 
-	c.awaitEvent(corev1.EventTypeWarning, "SyncFailed", "applying Deployment "+theirs.Name)
+	c.awaitEvent(corev1.EventTypeWarning, "SyncFailed", theirs.Name+": it has another controller")
 	c.requireReady("shop", condition.False, "SyncFailed")
 	assert.Equal(t, theirs.ResourceVersion, get[appsv1.Deployment](c, theirs.Name).ResourceVersion)
 

@@ -29,7 +29,7 @@ func TestNothingIsWrittenAtRest(t *testing.T) {
 		assert.Contains(t, file, fmt.Sprintf("server 192.0.2.%d:8080;", i+1))
 	}
 	assert.Contains(t, file, "server [2001:db8::1]:8080;")
-	c.awaitEvent(corev1.EventTypeNormal, "Created", "Service "+front)
+	c.awaitEvent(corev1.EventTypeNormal, "Created", "Service "+c.namespace+"/"+front)
 	c.requireRest()
 
 	// After a restart.
@@ -108,33 +108,47 @@ func TestAProxyIsNoBackend(t *testing.T) {
 
 // A status write starts the next pass at once, so one for each attempt would defeat the back-off.
 func TestAnErrorWhoseTextVariesIsWrittenOnce(t *testing.T) {
-	for name, prepare := range map[string]func(*cluster){
-		"the server lists faults in any order": func(c *cluster) {
+	for _, fault := range []struct {
+		name, message string
+		asksTheServer bool // what another controller has is never written
+		prepare       func(*cluster)
+	}{
+		{"the server lists faults in any order", "Invalid at metadata.annotations", true, func(c *cluster) {
 			c.addProxy("shop", func(s *v1alpha1.ProxySpec) {
 				s.ServiceAnnotations = map[string]string{"a b": "", "c d": "", "e f": "", "g h": ""}
 			})
-		},
-		"any Deployment may be tried first": func(c *cluster) {
+		}},
+		{"any Deployment may be tried first", "it has another controller", false, func(c *cluster) {
 			for _, node := range c.nodes {
 				theirs := legacyDeployment(on(node))
 				theirs.OwnerReferences = []metav1.OwnerReference{{APIVersion: "example.com/v1", Kind: "Other", Name: "other", UID: "1", Controller: new(true)}}
 				c.create(theirs)
 			}
 			c.addProxy("shop", func(*v1alpha1.ProxySpec) {})
-		},
+		}},
 	} {
-		t.Run(name, func(t *testing.T) {
+		t.Run(fault.name, func(t *testing.T) {
 			c := newCluster(t, 4)
-			prepare(c)
+			fault.prepare(c)
 			c.operator = c.launch()
-			c.awaitEvent(corev1.EventTypeWarning, "SyncFailed", "applying")
+			c.awaitEvent(corev1.EventTypeWarning, "SyncFailed", fault.message)
 			c.log.take()
 
 			c.provoke(20)
 			writes := c.log.take()
-			assert.NotEmpty(t, toChildren(writes), "it has stopped trying")
+			assert.Contains(t, writes, write{Method: http.MethodPost, Resource: "events/Refused"}, "it has stopped trying")
+			assert.Equal(t, fault.asksTheServer, len(toChildren(writes)) > 0)
 			assert.NotContains(t, writes, write{http.MethodPut, "proxies/shop/status", http.StatusOK})
 			c.requireReady("shop", condition.False, "SyncFailed")
 		})
 	}
+}
+
+func TestNoPodRestartsBeforeItsFileIsWritten(t *testing.T) {
+	c := newServingCluster(t, 1)
+	change(c, front, func(m *corev1.ConfigMap) { m.Immutable = new(true) })
+	c.addBackend("a", "192.0.2.1")
+	c.awaitEvent(corev1.EventTypeWarning, "SyncFailed", "ConfigMap")
+	c.provoke(3)
+	assert.NotContains(t, toChildren(c.log.take()), applied("edge-0")[0])
 }

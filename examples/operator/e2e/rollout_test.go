@@ -162,3 +162,12 @@ func TestTheSchemaRefusesWhatWouldNotDecode(t *testing.T) {
 		assert.True(t, apierrors.IsInvalid(err), "%s: %v", strategy, err)
 	}
 }
+
+func TestADeploymentThatLosesItsAnnotationsKeepsItsImage(t *testing.T) {
+	c := newServingCluster(t, 1)
+	c.rollOut(newImage, rollout.Strategy{Partitions: []rollout.Partition{{Name: "all", Manual: true}}})
+	c.settle()
+	change(c, on("edge-0"), func(d *appsv1.Deployment) { d.Annotations = nil })
+	assert.Equal(t, applied("edge-0"), toChildren(c.settle()))
+	assert.Equal(t, c.nodes, c.running(oldImage))
+}

@@ -39,7 +39,7 @@ func TestObservedGenerationFollowsEverySpecChange(t *testing.T) {
 		{"an invalid selector", func(s *v1alpha1.ProxySpec) { s.Nodes.MatchLabels = selector.Labels{"a b": ""} }, "InvalidSpec", "spec.nodes"},
 		{"a write that the server refuses", func(s *v1alpha1.ProxySpec) {
 			s.Nodes.MatchLabels, s.ServiceAnnotations = nil, map[string]string{"a b": ""}
-		}, "SyncFailed", "applying Service"},
+		}, "SyncFailed", front + ": writing it: the server says Invalid at metadata.annotations"},
 		{"its repair", func(s *v1alpha1.ProxySpec) { s.ServiceAnnotations = nil }, "RolledOut", ""},
 	} {
 		proxy := c.firstStatusAfter(change(c, "shop", func(p *v1alpha1.Proxy) { step.edit(&p.Spec) }))
