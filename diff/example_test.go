@@ -78,7 +78,7 @@ func ExampleMerge() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if !report.Empty() {
+	if report.Remedy() == diff.RemedyWrite {
 		fmt.Println("update with", merged["spec"])
 	}
 	// Output: update with map[clusterIP:10.0.0.7 ports:[map[port:80 protocol:TCP targetPort:80]] selector:map[app:shop] type:ClusterIP]

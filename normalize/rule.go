@@ -121,7 +121,8 @@ func Secret(paths ...string) Rule {
 	return Rule(rule.At("Secret", rule.Effect{Flags: rule.Secret}, paths...))
 }
 
-// Immutable marks changes at and below paths as needing a new object.
+// Immutable marks changes at and below paths as ones that cannot be written in place.
+// Whether the object may be replaced is for the report's remedy to say.
 func Immutable(paths ...string) Rule {
 	return Rule(rule.At("Immutable", rule.Effect{Flags: rule.Immutable}, paths...))
 }

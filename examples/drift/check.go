@@ -81,7 +81,7 @@ func verdict(live manifest, report diff.Report) string {
 		summary = "no drift"
 		_, details, _ = strings.Cut(details, "\n") // only the notes
 	case report.Immutable():
-		summary = "drift that needs a new object"
+		summary = "drift that cannot be written in place"
 	}
 	if !report.Empty() && !live.hasManagedFields {
 		details += "\nnote: without managedFields, other writers' fields count as drift; use kubectl get --show-managed-fields"

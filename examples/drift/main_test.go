@@ -119,7 +119,7 @@ func TestVerdicts(t *testing.T) {
 		"other group":        {inLab, strings.Replace(inLab, "v1", "example.com/v1", 1), exitDrift, "missing from have"},
 		"nothing live":       {inLab, "", exitDrift, "missing from have"},
 		"empty List":         {inLab, "{apiVersion: v1, kind: List, items: []}", exitDrift, "missing from have"},
-		"immutable":          {inLab, configMap("name: a", "k: v") + "immutable: true", exitDrift, "drift that needs a new object"},
+		"immutable":          {inLab, configMap("name: a", "k: v") + "immutable: true", exitDrift, "drift that cannot be written in place"},
 		"control characters": {configMap(`name: "a\e[2J"`, ""), "", exitDrift, `ConfigMap a\x1b[2J: missing`},
 
 		"ambiguous":       {configMap("name: a", ""), inShop + inLab, exitError, "want: object 1: ConfigMap a could be ConfigMap shop/a (have: object 1) or ConfigMap lab/a (have: object 2)"},
