@@ -93,6 +93,18 @@ func TestCreateOrMergeCreatesOnce(t *testing.T) {
 	assert.Equal(t, []string{"POST deployments"}, toChildren(c.log.take()))
 }
 
+func TestMergeSendsNoWriteThatTheServerWouldRefuse(t *testing.T) {
+	c := newCluster(t, 0)
+	counted, desired := c.counted(), legacyDeployment("app")
+	desired.Namespace = c.namespace
+	require.NoError(t, migrating.CreateOrMerge(t.Context(), counted, desired.DeepCopy()))
+	c.log.take()
+
+	delete(desired.Spec.Selector.MatchLabels, "managed-by")
+	assert.ErrorContains(t, migrating.CreateOrMerge(t.Context(), counted, desired), "spec.selector")
+	assert.Empty(t, c.log.take())
+}
+
 func TestWaysToSetAConditionAfterASpecChange(t *testing.T) {
 	c := newCluster(t, 0)
 	counted, deploy := c.counted(), func() error { return nil }

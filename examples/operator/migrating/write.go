@@ -4,6 +4,7 @@ package migrating
 
 import (
 	"context"
+	"fmt"
 
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -39,11 +40,23 @@ func WithDeepDerivative(ctx context.Context, c client.Client, desired, live *app
 // WithMerge writes exactly when the meaning of live would change.
 func WithMerge(ctx context.Context, c client.Client, desired, live *appsv1.Deployment) error {
 	merged, drift, err := diff.Merge(desired, live, diff.Writer{Manager: Manager})
-	if err != nil || drift.Empty() {
+	if err != nil {
 		return err
 	}
-	log.FromContext(ctx).Info("Updating", "why", drift.Summary())
-	return c.Update(ctx, merged, client.FieldOwner(Manager))
+	return update(ctx, c, merged, drift)
+}
+
+// update leaves to a person whatever takes more than one write.
+func update(ctx context.Context, c client.Client, merged client.Object, drift diff.Report) error {
+	switch drift.Remedy() {
+	case diff.RemedyNone:
+		return nil
+	case diff.RemedyWrite:
+		log.FromContext(ctx).Info("Updating", "why", drift.Summary())
+		return c.Update(ctx, merged, client.FieldOwner(Manager))
+	default:
+		return fmt.Errorf("not updating %s: %v", merged.GetName(), drift)
+	}
 }
 
 // WithCreateOrUpdate writes on every pass, since its callback clears the server's defaults.
@@ -68,8 +81,8 @@ func CreateOrMerge[T any, Object interface {
 		return err
 	}
 	merged, drift, err := diff.Merge(desired, live, diff.Writer{Manager: Manager})
-	if err != nil || drift.Empty() {
+	if err != nil {
 		return err
 	}
-	return c.Update(ctx, merged, client.FieldOwner(Manager))
+	return update(ctx, c, merged, drift)
 }
