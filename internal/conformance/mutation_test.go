@@ -45,6 +45,24 @@ func testJudgeCanFail(t *testing.T, server *apiserver.Server) {
 			assert.Contains(t, failureOf(t, play), mutation.objection)
 		})
 	}
+	t.Run("args are unordered in a write", func(t *testing.T) {
+		k := serveKind(t, server, "PodTemplate")
+		template := func(args string) object {
+			return parse(t, `{apiVersion: v1, kind: PodTemplate, metadata: {name: web, namespace: work}, template: `+pod(args)+`}`)
+		}
+		from, to := template(`args: [cp, a, b]`), template(`args: [cp, b, a]`)
+		follow := func(t testing.TB) { //nolint:thelper // the test itself
+			c := &controller{served: k, style: style{true, "unstructured"}, t: t}
+			c.create(from)
+			defer c.delete()
+			e := errand{trial: trial{controller: c, desired: to}}
+			e.dryRun()
+			e.run()
+		}
+		assert.Empty(t, failureOf(t, follow))
+		k.rules = append(k.rules, normalize.Unordered("**.args"))
+		assert.Contains(t, failureOf(t, follow), "not what writing desired leaves")
+	})
 }
 
 // failureOf returns what test would have ended with.
