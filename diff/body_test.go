@@ -92,6 +92,17 @@ func TestApplyBody(t *testing.T) {
 		live: ingress(`rules: [{host: a}], tls: [{hosts: [a, b], secretName: old}]`), desired: ingress(`rules: [{host: a}], tls: [{hosts: [c, b, a], secretName: new}]`),
 		want: ingress(`rules: [{host: a}], tls: [{hosts: [a, b, c], secretName: old}]`), change: "spec.tls[0].hosts[2]", desiredWouldDoMore: true,
 	}, {
+		name: "of two items that differ only in an ignored part, the reported one goes", rule: ignore("**.backend"),
+		live:    ingress(`rules: [{http: {paths: [{path: /a, backend: {service: {name: x}}}, {path: /b}, {path: /a, backend: {service: {name: z}}}]}}]`),
+		desired: ingress(`rules: [{http: {paths: [{path: /b}, {path: /a, backend: {service: {name: z}}}]}}]`),
+		want:    ingress(`rules: [{http: {paths: [{path: /b}, {path: /a, backend: {service: {name: z}}}]}}]`), change: "spec.rules[0].http.paths[0]",
+	}, {
+		name: "and the reported one is new", rule: ignore("**.backend"),
+		live:    ingress(`rules: [{http: {paths: [{path: /b}, {path: /a, backend: {service: {name: z}}}]}}]`),
+		desired: ingress(`rules: [{http: {paths: [{path: /a, backend: {service: {name: x}}}, {path: /b}, {path: /a, backend: {service: {name: z}}}]}}]`),
+		want:    ingress(`rules: [{http: {paths: [{path: /a, backend: {service: {name: x}}}, {path: /b}, {path: /a, backend: {service: {name: z}}}]}}]`),
+		change:  "spec.rules[0].http.paths[0]",
+	}, {
 		name: "an initial part does not make another item of one without keys", rule: initial("**.tolerationSeconds"),
 		live:    of("PodTemplate")(`template: {spec: {tolerations: [{key: a, tolerationSeconds: 5}]}}`),
 		desired: of("PodTemplate")(`template: {spec: {hostname: a, tolerations: [{key: a, tolerationSeconds: 9}]}}`),

@@ -1,9 +1,33 @@
 package predict
 
 import (
+	"slices"
+	"strconv"
+
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 )
+
+// pairEndsFirst is [view.Pair], but pairs the common end of two lists as a report does. That decides which of
+// several items stays, where they differ only in what is ignored. An empty identity in have takes no part.
+func pairEndsFirst(want, have []string) (inHave, inWant []int) {
+	var counted []int
+	for j, identity := range have {
+		if identity != "" {
+			counted = append(counted, j)
+		}
+	}
+	start := 0
+	for start < min(len(want), len(counted)) && want[start] == have[counted[start]] {
+		start++
+	}
+	want, have = slices.Clone(want), slices.Clone(have)
+	for i, k := len(want)-1, len(counted)-1; start <= min(i, k) && want[i] == have[counted[k]]; i, k = i-1, k-1 {
+		want[i] += "\x00" + strconv.Itoa(i)
+		have[counted[k]] = want[i]
+	}
+	return view.Pair(want, have)
+}
 
 // pairEdited pairs the items without keys that differ, where they are one item all the same.
 func (p *predictor) pairEdited(m *merging, inLiveOrder bool) {
