@@ -155,6 +155,27 @@ func TestMergeKeepsWhatIsIgnoredOrInitial(t *testing.T) {
 	assert.Equal(t, object{"a": "x"}, dig(merged, "metadata", "annotations"))
 }
 
+func TestInitialPositionsStay(t *testing.T) {
+	for _, tt := range []struct{ path, live, desired, want string }{
+		{"args[*]", `[c, c]`, `[b, a, c]`, `[c, c, c]`},
+		{"args[*]", `[b, c, c]`, `[b, a, c]`, `[b, c, c]`},
+		{"args[*]", `[x, b]`, `[b, z]`, `[x, b]`},
+		{"args[*]", `[a, b]`, `[b]`, `[a, b]`},
+		{"args[1]", `[a, x]`, `[x, z, a]`, `[x, x, a]`},
+		{"args[1]", `[a, x, b]`, `[b, z]`, `[b, x]`},
+		{"args[1]", `[a]`, `[a, z]`, `[a, z]`},
+	} {
+		with := func(args string) object { return workload(t, "Deployment", ``, "args: "+args) }
+		w, rule := diff.Writer{Previous: with(tt.live)}, normalize.Initial("**."+tt.path)
+		merged, _, err := diff.Merge(with(tt.desired), with(tt.live), w, rule)
+		require.NoError(t, err)
+		assert.Equal(t, with(tt.want), merged, "%+v", tt)
+		again, err := diff.Drift(with(tt.desired), merged, w, rule)
+		require.NoError(t, err)
+		assert.Empty(t, again.Changes, "%+v", tt)
+	}
+}
+
 func TestInitialHasNoEffectOnEqualOrHash(t *testing.T) {
 	a, b, rule := object{"n": 1}, object{"n": 2}, normalize.Initial("n")
 	assert.False(t, must(diff.Equal(a, b, rule))(t, "Equal"))

@@ -129,11 +129,11 @@ func (p *predictor) pair(wanted, live view.Node, keys []string, at site) merging
 			m.identities[j] = p.view.Identity(m.have[j].Node, keys)
 		}
 	}
-	pair := view.Pair
-	if keys == nil && live.MayHoldPinned() && !live.PartlyOrdered() && !(p.view.Unordered(&live) && p.view.Unordered(&wanted)) {
-		pair = pairEndsFirst
+	if keys == nil && live.MayHoldPinned() && !live.PartlyOrdered() && (!p.view.Unordered(&live) || !p.view.Unordered(&wanted)) {
+		m.inHave, m.inWant = pairEndsFirst(p.identitiesInOrder(&m))
+	} else {
+		m.inHave, m.inWant = view.Pair(p.view.Identities(m.want, keys), m.identities)
 	}
-	m.inHave, m.inWant = pair(p.view.Identities(m.want, keys), m.identities)
 	if len(m.want) > 1 && live.PartlyOrdered() && (!p.view.Unordered(&live) || !p.view.Unordered(&wanted)) {
 		m.want = p.view.ArrangeNear(&wanted, m.want, m.inHave)
 		m.inHave, m.inWant = view.Pair(p.view.Identities(m.want, keys), m.identities)

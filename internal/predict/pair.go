@@ -8,8 +8,27 @@ import (
 	"github.com/steady/steady/internal/view"
 )
 
+// identitiesInOrder returns new identities for the items of an ordered list without keys. Where an Initial
+// rule names a position of an atomic list, as in args[1] or args[*], that is the identity, whatever the values.
+func (p *predictor) identitiesInOrder(m *merging) (want, have []string) {
+	want, have = p.view.Identities(m.want, nil), slices.Clone(m.identities)
+	if m.at.owner != nil || m.live.IsCommandLine() {
+		return want, have
+	}
+	for i, e := range m.want {
+		if j := e.Index - m.common; j < len(have) && have[j] != "" && m.have[j].Pinned() {
+			if position := p.view.ItemHolding(&m.live, e.Index, value.Value{}); position.Initial() {
+				want[i] = "\x00" + strconv.Itoa(j)
+				have[j] = want[i]
+			}
+		}
+	}
+	return want, have
+}
+
 // pairEndsFirst is [view.Pair], but pairs the common end of two lists as a report does. That decides which of
 // several items stays, where they differ only in what is ignored. An empty identity in have takes no part.
+// It modifies both lists.
 func pairEndsFirst(want, have []string) (inHave, inWant []int) {
 	var counted []int
 	for j, identity := range have {
@@ -21,7 +40,6 @@ func pairEndsFirst(want, have []string) (inHave, inWant []int) {
 	for start < min(len(want), len(counted)) && want[start] == have[counted[start]] {
 		start++
 	}
-	want, have = slices.Clone(want), slices.Clone(have)
 	for i, k := len(want)-1, len(counted)-1; start <= min(i, k) && want[i] == have[counted[k]]; i, k = i-1, k-1 {
 		want[i] += "\x00" + strconv.Itoa(i)
 		have[counted[k]] = want[i]
