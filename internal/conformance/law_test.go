@@ -70,6 +70,23 @@ func (all mentions) here(kinds ...diff.Kind) bool {
 	return slices.ContainsFunc(all, func(m mention) bool { return len(m.steps) == 0 && slices.Contains(kinds, m.kind) })
 }
 
+// removes reports whether the place goes with an item or object of o that is named as removed.
+func (all mentions) removes(o any, at []path.Step) bool {
+	if len(at) == 0 || all.here(diff.Removed) {
+		return len(at) > 0
+	}
+	if members, ok := o.(object); ok && at[0].Kind == path.Member {
+		return all.member(at[0].Name[0]).removes(members[at[0].Name[0]], at[1:])
+	}
+	items, _ := o.([]any)
+	for i, item := range items {
+		if selects(at[0], i, item) && all.item(i, item).removes(item, at[1:]) {
+			return true
+		}
+	}
+	return false
+}
+
 // difference is a place in which two stored objects differ.
 type difference struct {
 	at       path.Place
@@ -183,12 +200,8 @@ func itemPlace(list path.Place, item any) path.Place {
 
 // valuesAt returns all that o has at a place of this file's making.
 func valuesAt(o object, at path.Place) []any {
-	steps, err := path.Parse(at.String())
-	if err != nil {
-		panic(err)
-	}
 	values := []any{o}
-	for _, step := range steps {
+	for _, step := range stepsOf(at) {
 		var next []any
 		for _, v := range values {
 			if members, ok := v.(object); ok && step.Kind == path.Member && members[step.Name[0]] != nil {
@@ -200,4 +213,12 @@ func valuesAt(o object, at path.Place) []any {
 		values = next
 	}
 	return values
+}
+
+func stepsOf(at path.Place) []path.Step {
+	steps, err := path.Parse(at.String())
+	if err != nil {
+		panic(err)
+	}
+	return steps
 }

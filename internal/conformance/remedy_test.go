@@ -29,7 +29,8 @@ type errand struct {
 
 	dropsFamilies bool // see [rechosen]
 
-	body object // what Steady last said to send
+	body    object   // what Steady last said to send
+	written mentions // what the report of the write has named
 }
 
 // run carries out each remedy on the server, and returns them.
@@ -134,7 +135,7 @@ func (e *errand) write(apply bool) bool {
 		e.expect(e.mayBeInvalid(err), "the server refuses the write: %v", err)
 		return false
 	}
-	e.checkLaw(stored)
+	e.written = e.checkLaw(stored)
 	e.expect(e.report.Restarts() == rolls(e.live, stored), "Restarts is %t", e.report.Restarts())
 	e.shared = e.shared || e.apply && !apply // to apply, our own update is another manager's
 	e.cached, e.previous = false, e.desired
@@ -157,7 +158,8 @@ func (e *errand) mayBeInvalid(refusal error) bool {
 	return (err != nil || update.report.Empty()) && (keeps || (e.shared || e.guess) && !exclusion.MatchString(refusal.Error()))
 }
 
-func (e *errand) checkLaw(stored object) {
+// checkLaw returns what the report names.
+func (e *errand) checkLaw(stored object) mentions {
 	named, err := mentionsOf(e.report)
 	require.NoError(e.t, err)
 	before, after := e.live, stored
@@ -170,6 +172,7 @@ func (e *errand) checkLaw(stored object) {
 		return d.from == nil && !isSent && !e.report.Empty() || isMirrored(d, e.report)
 	})
 	e.expect(len(found) == 0, "the write changes what the report does not name: %v", found)
+	return named
 }
 
 // isMirrored holds for a field that the server keeps equal to one that the report names.
@@ -205,7 +208,8 @@ func (e *errand) checkRest(before object, updated bool) {
 	for _, x := range e.exemptions {
 		was, is := x.in(before), x.in(e.live)
 		isNone := was == nil || x.initial && (reflect.ValueOf(was).IsZero() || was == "0") // a Go type may store a zero for none
-		e.expect(isNone || is == nil || reflect.DeepEqual(was, is), "%v has changed to %v", x.at, is)
+		isGone := is == nil || e.written.removes(before, stepsOf(x.at)) // a new item may have the name of a removed one
+		e.expect(isNone || isGone || reflect.DeepEqual(was, is), "%v has changed to %v", x.at, is)
 		e.expect(!x.initial || len(valuesAt(before, x.at))+len(valuesAt(e.live, x.at)) > 0 || x.in(e.desired) == nil || x.in(e.after) == nil, "%v is not written", x.at)
 	}
 	// The dry run of desired says what a plain write should leave. An update may also remove what apply leaves behind.
