@@ -177,7 +177,7 @@ func (c *controller) overlay(desired object) (applied, whole object) {
 func (c *controller) owners() (mine, theirs *fieldpath.Set) {
 	mine, theirs = fieldpath.NewSet(), fieldpath.NewSet()
 	if isUntracked(c.live) && !c.apply {
-		return c.claims(c.previous), theirs
+		return c.claims(c.withBothCIDRs(c.previous)), theirs
 	}
 	for _, entry := range view(c.live).GetManagedFields() {
 		set := fieldpath.NewSet()
@@ -189,6 +189,16 @@ func (c *controller) owners() (mine, theirs *fieldpath.Set) {
 		}
 	}
 	return mine, theirs
+}
+
+// withBothCIDRs gives a Node that states one of two mirrored fields the other too. Managed fields would record both.
+func (c *controller) withBothCIDRs(o object) object {
+	one, _ := field(o, "spec", "podCIDR").(string)
+	all, _ := field(o, "spec", "podCIDRs").([]any)
+	if one == "" && len(all) == 0 {
+		return o
+	}
+	return patched(o, object{"spec": object{"podCIDR": field(c.live, "spec", "podCIDR"), "podCIDRs": field(c.live, "spec", "podCIDRs")}})
 }
 
 // isUntracked holds for an object that once had nothing but a name: no update gives it managedFields.
