@@ -62,6 +62,10 @@ func serve(t *testing.T, server *apiserver.Server, kind generate.Kind) *served {
 	switch kind.Kind {
 	case "LimitRange", "ResourceQuota":
 		k.namespace = "limited"
+	case "CSIDriver":
+		if server.Minor <= 29 { // the cure that the manual gives
+			k.rules = []normalize.Rule{normalize.Immutable("spec.fsGroupPolicy", "spec.podInfoOnMount")}
+		}
 	case "Widget":
 		k.crd = generate.WidgetCRD()
 		k.rules = []normalize.Rule{normalize.MustCompile(normalize.CRD(k.crd))}

@@ -27,6 +27,7 @@ type corner struct {
 	APIVersion string            `json:"apiVersion"`
 	Kind       string            `json:"kind"`
 	Only       string            `json:"only"`
+	Since      uint              `json:"since"`
 	Spec       object            `json:"spec"`
 	Stored     object            `json:"stored"`
 	RootRule   string            `json:"rootRule"`
@@ -39,6 +40,7 @@ type corner struct {
 func TestCorners(t *testing.T) {
 	server := startCluster(t)
 	corners := readYAML[[]corner](t, "testdata/corners.yaml")
+	corners = slices.DeleteFunc(corners, func(c corner) bool { return c.Since > server.Minor })
 	crds := make([]object, len(corners))
 	for i := range corners {
 		if c := &corners[i]; c.Spec != nil {
@@ -197,6 +199,9 @@ func testPullPolicies(t *testing.T, server *apiserver.Server) {
 			image := ""
 			for _, choices := range parts {
 				image += choices[random.IntN(len(choices))]
+			}
+			if server.Minor < 34 && strings.Contains(image, long(247)) {
+				continue // those releases count the registry's host towards the limit on a name
 			}
 			containers = append(containers, object{"name": fmt.Sprint("c", i), "image": cmp.Or(image, "app")})
 		}

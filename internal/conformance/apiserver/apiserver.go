@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -16,6 +17,7 @@ import (
 
 // Server is a running API server. It is safe for concurrent use.
 type Server struct {
+	Minor       uint     // the release, such as 34 for 1.34
 	ClosedGates []string // the feature gates that are off
 	Kubeconfig  []byte   // an administrator's, for other clients and programs
 
@@ -59,5 +61,12 @@ func Start(t *testing.T, featureGates string) *Server {
 	s := &Server{Kubeconfig: env.KubeConfig, host: strings.TrimSuffix(config.Host, "/"), client: client}
 	s.ClosedGates, err = s.closedGates()
 	require.NoError(t, err)
+	var release struct {
+		GitVersion string `json:"gitVersion"`
+	}
+	require.NoError(t, s.do(http.MethodGet, "/version", "", nil, &release))
+	parsed, err := version.ParseGeneric(release.GitVersion)
+	require.NoError(t, err)
+	s.Minor = parsed.Minor()
 	return s
 }

@@ -5,6 +5,7 @@
 # model-labelled as another order or spelling of one meaning. -update records them in diff/testdata/faults/corners.jsonl.
 #
 # "spec" is the schema of a custom resource's spec, and "stored" its schema in another version, which is the stored one.
+# "since" is the first of the tested releases that has the corner, such as 31 for 1.31.
 
 - name: negative-grace
   kind: Pod
@@ -18,6 +19,7 @@
   wants:
     one: {template: {spec: {terminationGracePeriodSeconds: 1}}}
 - name: huge-pages-add-up
+  since: 34
   kind: Pod
   create:
     spec:
@@ -268,6 +270,7 @@
     containers-reversed: {spec: {pod: {containers: [{name: b}, {name: a}]}}}
     containers-edited: {spec: {pod: {containers: [{name: b, image: a}, {name: a}]}}}
 - name: rules-on-a-parent
+  since: 34 # before, the rule on an optional field exceeds the budget
   rootRule: self.spec.top == oldSelf.spec.top
   spec:
     type: object
@@ -302,6 +305,7 @@
     optional: {spec: {optional: 1}}
     forced: {spec: {forced: b}}
 - name: rules-on-items
+  since: 31 # for optionalOldSelf
   spec:
     type: object
     properties:
