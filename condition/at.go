@@ -51,18 +51,7 @@ type step struct {
 type holder struct {
 	value.Ref
 	steps []step
-}
-
-func (h holder) place() path.Place {
-	var place path.Place
-	for _, s := range h.steps {
-		if s.isItem {
-			place = place.Index(s.index)
-		} else {
-			place = place.Member(s.name)
-		}
-	}
-	return place
+	place path.Place
 }
 
 // findHolder returns the one thing below root that the path matches.
@@ -73,8 +62,8 @@ func findHolder(root value.Ref, text string) (holder, error) {
 	}
 	var found holder
 	err = holder{Ref: root}.match(pattern, func(h holder) error {
-		if found.Kind() != value.Null && !slices.Equal(found.steps, h.steps) {
-			return fmt.Errorf("the path matches both %v and %v", found.place(), h.place())
+		if found.Kind() != value.Null && found.place != h.place {
+			return fmt.Errorf("the path matches both %v and %v", found.place, h.place)
 		}
 		found = h
 		return nil
@@ -112,12 +101,10 @@ func (h holder) match(pattern []path.Step, visit func(holder) error) error {
 
 // children returns the members or items of h that s selects.
 func (h holder) children(s path.Step) (selected []holder) {
-	add := func(child value.Ref, to step) {
-		selected = append(selected, holder{child, append(slices.Clip(h.steps), to)})
-	}
+	stepsTo := func(child step) []step { return append(slices.Clip(h.steps), child) }
 	addMember := func(name string) {
 		member, _ := h.Member(name)
-		add(member, step{name: name})
+		selected = append(selected, holder{member, stepsTo(step{name: name}), h.place.Member(name)})
 	}
 	if s.Kind == path.Member && len(s.Name) == 1 { // With no wildcard, the other members need no look.
 		addMember(s.Name[0])
@@ -130,7 +117,7 @@ func (h holder) children(s path.Step) (selected []holder) {
 	}
 	for i := range h.Len() {
 		if s.SelectsItem(i, func(key path.Key) bool { return meets(h.Index(i).Value(), key) }) {
-			add(h.Index(i), step{isItem: true, index: i})
+			selected = append(selected, holder{h.Index(i), stepsTo(step{isItem: true, index: i}), h.place.Index(i)})
 		}
 	}
 	return selected

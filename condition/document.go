@@ -77,9 +77,9 @@ func (d *document) findList() (err error) {
 	d.list, hasList = d.holder.Member("conditions")
 	switch {
 	case !isOrNull(d.holder.Ref, value.Object):
-		return fmt.Errorf("%v: want an object, got %v", d.holder.place(), d.holder.Ref)
+		return fmt.Errorf("%v: want an object, got %v", d.holder.place, d.holder.Ref)
 	case !hasList:
-		return fmt.Errorf(`%v: want a field with the JSON name "conditions" in %v`, d.holder.place(), d.holder.Ref)
+		return fmt.Errorf(`%v: want a field with the JSON name "conditions" in %v`, d.holder.place, d.holder.Ref)
 	case !isOrNull(d.list, value.List):
 		return fmt.Errorf("%v: want a slice of conditions, got %v", d.listPlace(), d.list)
 	}
@@ -98,7 +98,7 @@ func (d *document) findHolder() (holder, error) {
 	case !hasStatus:
 		return holder{}, errors.New(wantDocument + `, but no field has the JSON name "status"`)
 	}
-	return holder{status, toStatus}, nil
+	return holder{status, toStatus, "status"}, nil
 }
 
 func isOrNull(r value.Ref, kind value.Kind) bool { return r.Kind() == kind || r.Kind() == value.Null }
@@ -110,7 +110,7 @@ func (d *document) status() value.Ref {
 	return status
 }
 
-func (d *document) listPlace() path.Place { return d.holder.place().Member("conditions") }
+func (d *document) listPlace() path.Place { return d.holder.place.Member("conditions") }
 
 // edit lets f change what steps lead to.
 func (d *document) edit(steps []step, f func(value.Ref) error) error {

@@ -31,18 +31,9 @@ func (d *document) observedGeneration() (int64, error) {
 	member, _ := d.holder.Member("observedGeneration")
 	n, ok := readObserved(member)
 	if !ok {
-		return 0, notAGeneration(d.holder.place().Member("observedGeneration"), member)
+		return 0, notAGeneration(d.holder.place.Member("observedGeneration"), member)
 	}
 	return n, nil
-}
-
-// generationOf returns the generation that c describes: its own, or else its
-// holder's. It is zero if neither is stated.
-func (d *document) generationOf(c Condition) (int64, error) {
-	if c.ObservedGeneration != 0 {
-		return c.ObservedGeneration, nil
-	}
-	return d.observedGeneration()
 }
 
 func notAGeneration(place path.Place, r value.Ref) error {

@@ -47,9 +47,11 @@ func get(object any, conditionType string) (Condition, error) {
 	case c.badGeneration:
 		return undetermined(c.Condition, "the stored observedGeneration is not valid"), nil
 	}
-	observed, err := doc.generationOf(c.Condition)
-	if err != nil {
-		return Condition{}, err
+	observed := c.ObservedGeneration
+	if observed == 0 {
+		if observed, err = doc.observedGeneration(); err != nil {
+			return Condition{}, err
+		}
 	}
 	if observed != 0 && observed != generation {
 		return undetermined(c.Condition, fmt.Sprintf("describes generation %d, but the object is at %d", observed, generation)), nil

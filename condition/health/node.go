@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/value"
 )
 
@@ -11,11 +12,9 @@ import (
 // first such place is kept as an error, which overrules the verdict. The rules for kinds thus need no error handling.
 type node struct {
 	value value.Value
-	path  string
+	place path.Place
 	first *error // shared by all nodes of an object
 }
-
-func newNode(root value.Value) node { return node{value: root, first: new(error)} }
 
 func (n node) err() error { return *n.first }
 
@@ -38,17 +37,14 @@ func (n node) fail(want, got string) {
 	if err == nil {
 		err = fmt.Errorf("want %s, got %s", want, got)
 	}
-	if n.path != "" {
-		err = fmt.Errorf("%s: %w", n.path, err)
+	if n.place != "" {
+		err = fmt.Errorf("%s: %w", n.place, err)
 	}
 	*n.first = err
 }
 
 func (n node) get(name string) node {
-	member := node{path: name, first: n.first}
-	if n.path != "" {
-		member.path = n.path + "." + name
-	}
+	member := node{place: n.place.Member(name), first: n.first}
 	if n.is(value.Object) {
 		member.value = n.value.Get(name).Resolve()
 	}
@@ -61,7 +57,7 @@ func (n node) items() []node {
 	}
 	items := make([]node, n.value.Len())
 	for i := range items {
-		items[i] = node{n.value.Index(i).Resolve(), n.path + "[" + strconv.Itoa(i) + "]", n.first}
+		items[i] = node{n.value.Index(i).Resolve(), n.place.Index(i), n.first}
 	}
 	return items
 }

@@ -68,7 +68,7 @@ type object struct {
 }
 
 func open(root value.Value) *object {
-	o := &object{node: newNode(root)}
+	o := &object{node: node{value: root, first: new(error)}}
 	o.metadata, o.spec, o.status = o.get("metadata"), o.get("spec"), o.get("status")
 	o.generation = o.metadata.get("generation").generation()
 	return o
