@@ -49,9 +49,8 @@ type Definition struct {
 type definition struct {
 	Definition
 	healthy, unhealthy Status
-	needs              []int          // Needs, as positions in the Set
-	checks             map[string]int // positions in Checks
-	awaiting           []string       // for each check, the message while it has no result
+	needs              []int    // Needs, as positions in the Set
+	awaiting           []string // for each check, the message while it has no result
 }
 
 // compile checks what can be checked without the rest of the Set.
@@ -64,12 +63,11 @@ func compile(d Definition) (definition, *fieldError) {
 		return definition{}, err
 	}
 
-	def := definition{Definition: d, healthy: True, unhealthy: False, checks: make(map[string]int, len(d.Checks))}
+	def := definition{Definition: d, healthy: True, unhealthy: False}
 	if d.Problem {
 		def.healthy, def.unhealthy = False, True
 	}
-	for i, check := range d.Checks {
-		def.checks[check] = i
+	for _, check := range d.Checks {
 		def.awaiting = append(def.awaiting, fmt.Sprintf("no result yet for check %s of %s", check, d.Type))
 	}
 	return def, nil

@@ -48,7 +48,6 @@ func (m *Machine) Restore(source any) error {
 func (m *Machine) restoreChecks(i int, c Condition) {
 	def, checks := &m.set.definitions[i], m.states[i].checks
 	message := validMessage(c.Message)
-	named, isCheck := def.checks[c.Reason]
 	_, awaiting := m.set.awaited[message]
 
 	var each check
@@ -61,9 +60,9 @@ func (m *Machine) restoreChecks(i int, c Condition) {
 		each = restoredCheck(unsure, "", message, true)
 	case m.failsByNeed(def, c):
 		// Ready=False DiskFull, from its need, says nothing of Ready's own checks.
-	case isCheck:
+	case slices.Contains(def.Checks, c.Reason):
 		clear(checks)
-		checks[named] = restoredCheck(failed, c.Reason, message, false)
+		checks[slices.Index(def.Checks, c.Reason)] = restoredCheck(failed, c.Reason, message, false)
 		return
 	case slices.Contains(def.Reasons, c.Reason) || m.set.usableAsFailure(c.Reason):
 		each = restoredCheck(failed, c.Reason, message, true)
@@ -80,8 +79,7 @@ func (m *Machine) restoreChecks(i int, c Condition) {
 
 // failsByNeed reports whether c is a failure that def's needs account for.
 func (m *Machine) failsByNeed(def *definition, c Condition) bool {
-	_, isCheck := def.checks[c.Reason]
-	own := isCheck || slices.Contains(def.Reasons, c.Reason)
+	own := slices.Contains(def.Checks, c.Reason) || slices.Contains(def.Reasons, c.Reason)
 	for _, n := range def.needs {
 		need := &m.states[n]
 		if need.Status == m.set.definitions[n].unhealthy && need.Reason == c.Reason && (!own || need.Message == c.Message) {

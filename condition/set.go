@@ -116,7 +116,6 @@ func (s *Set) resolveNeeds(i int) *fieldError {
 // followNeeds visits all that definition root depends on, to refuse cycles and
 // clashes with inherited reasons, and to extend s.order.
 func (s *Set) followNeeds(root int) *fieldError {
-	visited := make([]bool, len(s.definitions))
 	finished := make([]bool, len(s.definitions))
 	var visit func(i int, path []string) error
 	visit = func(i int, path []string) error {
@@ -124,11 +123,9 @@ func (s *Set) followNeeds(root int) *fieldError {
 		if finished[i] {
 			return nil
 		}
-		if visited[i] {
-			cycle := path[slices.Index(path, def.Type):]
-			return fmt.Errorf("cycle: %s needs %s", strings.Join(cycle, " needs "), def.Type)
+		if start := slices.Index(path, def.Type); start >= 0 {
+			return fmt.Errorf("cycle: %s needs %s", strings.Join(path[start:], " needs "), def.Type)
 		}
-		visited[i] = true
 		for _, reason := range slices.Concat(def.Checks, def.Reasons) {
 			if err := s.definitions[root].validateDistinct(reason); err != nil {
 				return fmt.Errorf("inherited from %s, %w", def.Type, err)
@@ -172,8 +169,8 @@ func (s *Set) find(conditionType, check string) (checkID, error) {
 		return checkID{}, err
 	}
 	def := &s.definitions[i]
-	c, ok := def.checks[check]
-	if !ok {
+	c := slices.Index(def.Checks, check)
+	if c < 0 {
 		return checkID{}, fmt.Errorf("condition: %s has no check %.80q; its checks are %v", def.Type, check, def.Checks)
 	}
 	return checkID{i, c}, nil
