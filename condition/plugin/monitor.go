@@ -136,14 +136,14 @@ func (m *Monitor) Observe(rule, exitCode int, output string) (Status, error) {
 	if rule < 0 || rule >= len(m.config.rules) {
 		return Status{}, fmt.Errorf("plugin: there is no rules[%d]; the configuration has %d", rule, len(m.config.rules))
 	}
-	return m.record(m.newResult(rule, outcomeOf(exitCode), output))
+	return m.record(m.newResult(rule, outcomeOf(exitCode), output)), nil
 }
 
 func (m *Monitor) newResult(rule int, o outcome, output string) result {
 	return result{rule: rule, outcome: o, output: message(output, m.config.maxOutput), time: time.Now()}
 }
 
-func (m *Monitor) record(r result) (Status, error) {
+func (m *Monitor) record(r result) Status {
 	rule := &m.config.rules[r.rule]
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -151,11 +151,7 @@ func (m *Monitor) record(r result) (Status, error) {
 	var events []Event
 	switch {
 	case rule.condition != temporary:
-		transitions, err := m.trackers[rule.condition].record(r, rule.reason)
-		if err != nil {
-			return Status{}, fmt.Errorf("plugin: rules[%d]: %w", r.rule, err)
-		}
-		for _, t := range transitions {
+		for _, t := range m.trackers[rule.condition].record(r, rule.reason) {
 			events = append(events, Event{
 				Warning:   t.To.Status == condition.True,
 				Condition: t.To.Type,
@@ -167,7 +163,7 @@ func (m *Monitor) record(r result) (Status, error) {
 	case r.outcome != ok:
 		events = []Event{{Warning: true, Reason: rule.reason, Message: r.output, Time: r.time}}
 	}
-	return m.status(events), nil
+	return m.status(events)
 }
 
 // status needs m.mu to be held.

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -61,12 +60,10 @@ func (r *reader) document(data []byte) (*object, error) {
 		return nil, fmt.Errorf("want a JSON object, got %s", describe(raw))
 	}
 	// Decoding would quietly turn such a byte in a path or argument into U+FFFD.
-	for i := 0; i < len(data); {
-		c, size := utf8.DecodeRune(data[i:])
-		if c == utf8.RuneError && size == 1 {
+	for i, c := range string(data) {
+		if c == utf8.RuneError && !bytes.HasPrefix(data[i:], []byte("\ufffd")) {
 			return nil, textpos.Error(string(data), i, fmt.Sprintf("byte %#x is not UTF-8; save the file as UTF-8", data[i]))
 		}
-		i += size
 	}
 	return r.object("", raw), nil
 }
@@ -170,37 +167,29 @@ func (o *object) duration(name string, fallback time.Duration) time.Duration {
 	return d
 }
 
-// list returns the items of an array member, by their keys.
-func (o *object) list(name string) (keys []string, items []json.RawMessage) {
-	items = decode[[]json.RawMessage](o, name, "an array", nil)
+// list reads each item of an array member, which it gives with its key.
+func list[T any](o *object, name string, read func(key string, item json.RawMessage) T) []T {
+	items := decode[[]json.RawMessage](o, name, "an array", nil)
 	if len(items) > maxListLength {
 		o.failf(o.key(name), "%d items are more than the limit of %d", len(items), maxListLength)
-		return nil, nil
+		return nil
 	}
-	for i := range items {
-		keys = append(keys, o.key(name)+"["+strconv.Itoa(i)+"]")
+	values := make([]T, len(items))
+	for i, item := range items {
+		values[i] = read(fmt.Sprintf("%s[%d]", o.key(name), i), item)
 	}
-	return keys, items
+	return values
 }
 
-func (o *object) objects(name string) []*object {
-	keys, items := o.list(name)
-	objects := make([]*object, len(items))
-	for i, item := range items {
-		objects[i] = o.object(keys[i], item)
-	}
-	return objects
-}
+func (o *object) objects(name string) []*object { return list(o, name, o.object) }
 
 func (o *object) texts(name string) []string {
-	keys, items := o.list(name)
-	texts := make([]string, len(items))
-	for i, item := range items {
-		if item[0] != '"' || json.Unmarshal(item, &texts[i]) != nil {
-			o.failf(keys[i], "want a string, got %s", describe(item))
+	return list(o, name, func(key string, item json.RawMessage) (text string) {
+		if item[0] != '"' || json.Unmarshal(item, &text) != nil {
+			o.failf(key, "want a string, got %s", describe(item))
 		}
-	}
-	return texts
+		return text
+	})
 }
 
 // describe names a valid JSON value briefly, and safely for a terminal.

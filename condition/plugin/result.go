@@ -30,6 +30,8 @@ func outcomeOf(exitCode int) outcome {
 	return unknown
 }
 
+var outcomeOfStatus = map[condition.Status]outcome{condition.False: ok, condition.Unknown: unknown, condition.True: problem}
+
 // result is one run of a rule.
 type result struct {
 	rule    int

@@ -53,10 +53,7 @@ func (m *Monitor) Run(ctx context.Context, publish func(Status)) error {
 		publish(initial)
 	}
 	for r := range results {
-		status, err := m.record(r)
-		if err != nil {
-			return err
-		}
+		status := m.record(r)
 		if len(status.Events) > 0 || len(results) == 0 {
 			publish(status)
 		}

@@ -49,7 +49,7 @@ func (t *tracker) current() condition.Condition { return t.machine.Conditions()[
 
 // record takes in the result of a rule with the given reason. Rules that share a
 // reason form one check, whose result is the worst of theirs.
-func (t *tracker) record(r result, reason string) ([]condition.Transition, error) {
+func (t *tracker) record(r result, reason string) []condition.Transition {
 	var worst result
 	waiting, allRan := false, true
 	for i := range t.rules {
@@ -67,9 +67,10 @@ func (t *tracker) record(r result, reason string) ([]condition.Transition, error
 	}
 	t.known = t.known || allRan || r.outcome != ok
 	if waiting && worst.outcome < t.restored {
-		return nil, nil // The stored trouble may be that of the rule yet to run.
+		return nil // The stored trouble may be that of the rule yet to run.
 	}
-	return t.machine.Report(t.conditionType, reason, worst.err())
+	transitions, _ := t.machine.Report(t.conditionType, reason, worst.err()) // Load made each reason a check.
+	return transitions
 }
 
 func (t *tracker) restore(source any) error {
@@ -93,13 +94,6 @@ func (t *tracker) restore(source any) error {
 	for i := range t.rules {
 		t.rules[i].latest = result{}
 	}
-	switch status {
-	case condition.True:
-		t.restored = problem
-	case condition.False:
-		t.restored = ok
-	default:
-		t.restored = unknown
-	}
+	t.restored = outcomeOfStatus[status]
 	return nil
 }
