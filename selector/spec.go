@@ -56,25 +56,17 @@ func (s *Spec) compile() (Selector, error) {
 	return Selector{terms: terms, set: true}, nil
 }
 
+var operators = map[string]operator{"In": opIn, "NotIn": opNotIn, "Exists": opExists, "DoesNotExist": opAbsent}
+
 // compile returns errors that begin with the name of the field at fault.
 func (r *Requirement) compile() (term, error) {
 	if err := qualified.WordOf(r.Key).CheckKey(); err != nil {
 		return term{}, fmt.Errorf("key: %s %w", quote(r.Key), err)
 	}
-	t := term{key: r.Key}
-	switch r.Operator {
-	case "In":
-		t.op = opIn
-	case "NotIn":
-		t.op = opNotIn
-	case "Exists":
-		t.op = opExists
-	case "DoesNotExist":
-		t.op = opAbsent
-	default:
+	op, known := operators[r.Operator]
+	switch takesValues := op == opIn || op == opNotIn; {
+	case !known:
 		return term{}, fmt.Errorf("operator: %s is not In, NotIn, Exists or DoesNotExist", quote(r.Operator))
-	}
-	switch takesValues := t.op == opIn || t.op == opNotIn; {
 	case takesValues && len(r.Values) == 0:
 		return term{}, fmt.Errorf("values: %s needs at least one", r.Operator)
 	case !takesValues && len(r.Values) > 0:
@@ -85,8 +77,7 @@ func (r *Requirement) compile() (term, error) {
 			return term{}, fmt.Errorf("values[%d]: %s %w", i, quote(value), err)
 		}
 	}
-	t.values = sortedSet(slices.Clone(r.Values))
-	return t, nil
+	return term{key: r.Key, op: op, values: sortedSet(slices.Clone(r.Values))}, nil
 }
 
 // equalities returns a term for each label, with room for more. They are sorted, so that an error does not depend on
