@@ -3,6 +3,7 @@
 package jsonscan
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 	"unicode"
@@ -68,7 +69,12 @@ func (s *Scanner) Key() (name string, written []byte) {
 
 // Literal reads null, a boolean or a [json.Number].
 func (s *Scanner) Literal() any {
-	switch word := string(s.word()); {
+	s.Peek()
+	start := s.pos
+	for s.pos < len(s.data) && strings.IndexByte(",]} \n\t\r", s.data[s.pos]) < 0 {
+		s.pos++
+	}
+	switch word := string(s.data[start:s.pos]); {
 	case word == "null":
 		return nil
 	case word == "true" || word == "false":
@@ -76,19 +82,10 @@ func (s *Scanner) Literal() any {
 	case IsNumber(word):
 		return json.Number(word)
 	default:
-		s.pos -= len(word)
+		s.pos = start
 		s.expected("a value")
 		return nil
 	}
-}
-
-func (s *Scanner) word() []byte {
-	s.Peek()
-	start := s.pos
-	for s.pos < len(s.data) && strings.IndexByte(",]} \n\t\r", s.data[s.pos]) < 0 {
-		s.pos++
-	}
-	return s.data[start:s.pos]
 }
 
 // IsNumber reports whether s is a number by JSON's grammar.
@@ -119,32 +116,15 @@ func CutDigits(s string) (digits, rest string) {
 	return s[:i], s[i:]
 }
 
-// Raw returns the next value unread. It goes by brackets and quotes alone, and checks nothing else.
-func (s *Scanner) Raw() []byte {
-	if c := s.Peek(); c != '{' && c != '[' && c != '"' {
-		return s.word()
+// Raw returns the next value as it is written.
+func (s *Scanner) Raw() (raw json.RawMessage) {
+	decoder := json.NewDecoder(bytes.NewReader(s.data[s.pos:]))
+	if decoder.Decode(&raw) != nil {
+		s.Fail("a value is malformed")
+		return nil
 	}
-	data, open := s.data[s.pos:], 0
-	for i := 0; i < len(data); i++ {
-		switch data[i] {
-		case '"':
-			for i++; i < len(data) && data[i] != '"'; i++ {
-				if data[i] == '\\' {
-					i++
-				}
-			}
-		case '{', '[':
-			open++
-		case '}', ']':
-			open--
-		}
-		if open == 0 && i < len(data) {
-			s.pos += i + 1
-			return data[:i+1]
-		}
-	}
-	s.Fail("a value is never closed")
-	return nil
+	s.pos += int(decoder.InputOffset())
+	return raw
 }
 
 // End requires that only white space is left, and returns the first error.
