@@ -131,8 +131,9 @@ func arrange(words []string, args []Arg, order func(a, b Arg) int) []int {
 			n = len(args)
 		}
 		run := args[:max(n, 1)]
+		next := run[len(run)-1].End
 		slices.SortStableFunc(run, order)
-		if n > 0 && mayBeValue(words, len(positions)+width(run)) {
+		if n > 0 && mayBeValue(words, next) {
 			endWithValue(run)
 		}
 		for _, arg := range run {
@@ -143,13 +144,6 @@ func arrange(words []string, args []Arg, order func(a, b Arg) int) []int {
 		args = args[len(run):]
 	}
 	return positions
-}
-
-func width(args []Arg) (words int) {
-	for _, arg := range args {
-		words += arg.End - arg.Start
-	}
-	return words
 }
 
 // endWithValue moves a flag that has a value to the end of a run, so that `--z --a=1 file`

@@ -12,14 +12,6 @@ const MaxName = 63
 
 const maxPrefix = 253
 
-var (
-	errEmpty      = errors.New("has no name")
-	errLong       = errors.New("is longer than 63 bytes")
-	errCharacters = errors.New("may hold only ASCII letters, digits, '-', '_' and '.'")
-	errEnds       = errors.New("must begin and end with a letter or a digit")
-	errPrefix     = errors.New("must have a lower-case DNS name of at most 253 bytes before the '/'")
-)
-
 // A Class is a set of kinds of byte. A parser collects the kinds in a word while it looks for the word's end,
 // and so validates most words without reading them twice.
 type Class uint8
@@ -80,11 +72,11 @@ func (w Word) CheckValue() error {
 	case s == "":
 		return nil
 	case w.Holds&^(Alphanumeric|Inner) != 0:
-		return errCharacters
+		return errors.New("may hold only ASCII letters, digits, '-', '_' and '.'")
 	case len(s) > MaxName:
-		return errLong
+		return errors.New("is longer than 63 bytes")
 	case (ClassOf[s[0]]|ClassOf[s[len(s)-1]])&Inner != 0:
-		return errEnds
+		return errors.New("must begin and end with a letter or a digit")
 	}
 	return nil
 }
@@ -94,12 +86,12 @@ func (w Word) CheckKey() error {
 	if w.Holds&Slash != 0 {
 		i := strings.IndexByte(w.Text, '/')
 		if !isSubdomain(w.Text[:i]) {
-			return errPrefix
+			return errors.New("must have a lower-case DNS name of at most 253 bytes before the '/'")
 		}
 		w = WordOf(w.Text[i+1:])
 	}
 	if w.Text == "" {
-		return errEmpty
+		return errors.New("has no name")
 	}
 	return w.CheckValue()
 }

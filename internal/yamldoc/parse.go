@@ -3,6 +3,7 @@
 package yamldoc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,10 +22,7 @@ const LineBreaks = "\n\r\u0085\u2028\u2029"
 // Parse returns the root of each document in a text that has no byte order mark.
 // Its aliases form no cycle and add at most aliasLimit bytes, so a walk can simply follow them.
 func Parse(text string, aliasLimit int) ([]*yaml.Node, error) {
-	if err := checkCharacters(text); err != nil {
-		return nil, err
-	}
-	if err := checkTagDirectives(text); err != nil {
+	if err := cmp.Or(checkCharacters(text), checkTagDirectives(text)); err != nil {
 		return nil, err
 	}
 	roots, err := ParseFirst(text, math.MaxInt)

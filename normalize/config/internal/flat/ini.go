@@ -112,9 +112,9 @@ func (s *iniSection) add(line string, more []string, finished bool) {
 	s.entries = append(s.entries, e)
 
 	keys := iniKeys(line)
-	key, ok := "", keys != nil
-	if ok {
-		key = keys[0]
+	isMovable := keys != nil && !isINIBarrier(keys[0])
+	if keys != nil && slices.Contains(unitWideFamilies, keys[0]) {
+		s.keys = append(s.keys, "\xff"+keys[0]) // \xff sorts last, so the section is still ordered by its name
 	}
 	// An unfinished entry would swallow a section that is put after it.
 	pinsSection := !finished || isInclude(line)
@@ -127,15 +127,12 @@ func (s *iniSection) add(line string, more []string, finished bool) {
 		name = strings.ToLower(name) // of a key or of a section
 		keys, s.keys = append(keys, name), append(s.keys, name)
 	}
-	if slices.Contains(unitWideFamilies, key) {
-		s.keys = append(s.keys, "\xff"+key) // \xff sorts last, so the section is still ordered by its name
-	}
 	aliases, row := aliasLinks(s.name, line)
 	if keys = append(keys, aliases...); row != "" {
 		s.keys = append(s.keys, row)
 	}
 	s.pinned = s.pinned || pinsSection
-	if ok && !pinsSection && !isINIBarrier(key) {
+	if isMovable && !pinsSection {
 		s.links.Add(e, movable, keys...)
 	}
 }

@@ -17,8 +17,8 @@ func Properties(text string) (string, error) {
 	var entries []*entry
 	s := propertyScanner{text: text}
 	for {
-		if gap := s.gap(); holdsSeparator(gap) {
-			entries = append(entries, &entry{text: spellGap(gap)})
+		if gap, separates := spellGap(s.gap()); separates {
+			entries = append(entries, &entry{text: gap})
 		}
 		start := s.pos
 		if start == len(text) {
@@ -57,24 +57,18 @@ func Properties(text string) (string, error) {
 	}
 }
 
-// holdsSeparator reports whether comments may hold the line at which Spring Boot starts a new document.
-func holdsSeparator(gap string) bool {
-	for line := range strings.FieldsFuncSeq(gap, func(r rune) bool { return r == '\r' || r == '\n' }) {
-		if line = strings.TrimRight(line, propertyBlanks); line == "#---" || line == "!---" {
-			return true
-		}
-	}
-	return false
-}
+var lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// spellGap keeps the comments around a separator, since they decide whether it counts.
-func spellGap(gap string) string {
-	gap = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(gap)
-	lines := strings.Split(strings.TrimRight(gap, propertyBlanks+"\n"), "\n")
-	for i, line := range lines {
-		lines[i] = strings.TrimRight(line, propertyBlanks)
+// spellGap returns the canonical text of comments, and whether they hold the line at which Spring Boot may start a
+// new document. The comments around that line decide whether it counts.
+func spellGap(gap string) (text string, separates bool) {
+	var out strings.Builder
+	for line := range strings.Lines(lineFeeds.Replace(strings.TrimRight(gap, propertyBlanks+"\r\n"))) {
+		line = strings.TrimRight(line, propertyBlanks+"\n")
+		separates = separates || line == "#---" || line == "!---"
+		out.WriteString(line + "\n")
 	}
-	return strings.Join(lines, "\n") + "\n"
+	return out.String(), separates
 }
 
 // cutLineEnd returns s without the line end at its start.

@@ -73,22 +73,14 @@ func Canonical(text string) (string, error) {
 
 func write(sections []*section) string {
 	var out strings.Builder
-	writeLine := func(indent string, l *line) {
-		for _, word := range l.words {
-			out.WriteString(indent)
-			out.WriteString(word)
-			indent = " "
-		}
-		out.WriteByte('\n')
-	}
 	for _, s := range sections {
 		indent := ""
 		if len(s.header.words) > 0 {
-			writeLine("", s.header)
+			out.WriteString(strings.Join(s.header.words, " ") + "\n")
 			indent = source.Indent
 		}
 		for _, l := range s.lines {
-			writeLine(indent, l)
+			out.WriteString(indent + strings.Join(l.words, " ") + "\n")
 		}
 	}
 	return out.String()

@@ -16,6 +16,7 @@ type statement struct {
 	line     string
 	opaque   bool // its meaning depends on other lines, as in "priority $P" or "@host1 state MASTER"
 	isBlock  bool
+	brace    int // the offset at which the block opens
 	children []*statement
 }
 

@@ -9,13 +9,8 @@ import (
 
 // parse returns a statement whose children are the text's top level.
 func parse(text string, tokens []token) (*statement, error) {
-	type frame struct {
-		block *statement
-		brace int
-	}
-	root := new(statement)
-	stack := []frame{{block: root}}
-	var header *statement // what a brace would open, on this line or the next
+	stack := []*statement{{}} // the root, and the blocks that are open
+	var header *statement     // what a brace would open, on this line or the next
 	size := 0
 	for i, t := range tokens {
 		depth := len(stack) - 1
@@ -28,22 +23,21 @@ func parse(text string, tokens []token) (*statement, error) {
 		case t.text == "{" && depth == source.MaxDepth:
 			return nil, textpos.Error(text, t.offset, source.TooDeep)
 		case t.text == "{":
-			header.isBlock = true
-			stack, header = append(stack, frame{header, t.offset}), nil
+			header.isBlock, header.brace = true, t.offset
+			stack, header = append(stack, header), nil
 		case t.text == "}" && depth == 0:
 			return nil, textpos.Error(text, t.offset, "a closing brace has no block to close")
 		case t.text == "}":
 			stack, header = stack[:depth], nil
 		default:
 			header = newStatement(t)
-			parent := stack[depth].block
-			parent.children = append(parent.children, header)
+			stack[depth].children = append(stack[depth].children, header)
 		}
 	}
 	if depth := len(stack) - 1; depth > 0 {
 		return nil, textpos.Error(text, stack[depth].brace, "a block is never closed")
 	}
-	return root, nil
+	return stack[0], nil
 }
 
 // newStatement puts single spaces between words and drops needless quotes, unless the line may be read otherwise.

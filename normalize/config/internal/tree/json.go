@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"bytes"
 	"fmt"
 	"unicode/utf8"
 
@@ -53,14 +54,12 @@ func jsonString(text string, written []byte) any {
 		return text
 	}
 	var spelling []byte
-	for len(written) > 0 {
-		r, size := utf8.DecodeRune(written)
-		if r == utf8.RuneError && size == 1 {
-			spelling = fmt.Appendf(spelling, `\x%02x`, written[0])
+	for char := range bytes.SplitSeq(written, nil) {
+		if utf8.Valid(char) {
+			spelling = append(spelling, char...)
 		} else {
-			spelling = append(spelling, written[:size]...)
+			spelling = fmt.Appendf(spelling, `\x%02x`, char)
 		}
-		written = written[size:]
 	}
 	return object{"!escaped": string(spelling)}
 }
