@@ -11,7 +11,9 @@ import (
 // only moved are not mentioned. It reports whether the order stayed, as far as that counts.
 func (p *pairing) byFlag() (inOrder bool) {
 	a, b := cmdline.Parse(view.Words(p.a)), cmdline.Parse(view.Words(p.b))
-	inB, inA := p.pairArgs(a, b)
+	wholeA, namesA := p.identifyArgs(a, p.a)
+	wholeB, namesB := p.identifyArgs(b, p.b)
+	inB, inA := pairInTwoRounds(wholeA, wholeB, namesA, namesB)
 	for i, j := range inB {
 		var partner cmdline.Arg
 		if j >= 0 {
@@ -27,26 +29,13 @@ func (p *pairing) byFlag() (inOrder bool) {
 	return keepsOrder(a, inB)
 }
 
-// pairArgs pairs equal arguments, and then the rest by name.
-func (p *pairing) pairArgs(a, b []cmdline.Arg) (inB, inA []int) {
-	whole := func(args []cmdline.Arg, entries []view.Entry) []string {
-		identities := make([]string, len(args))
-		for i, arg := range args {
-			identities[i] = arg.Name + " " + strings.Join(p.view.Identities(entries[arg.Start:arg.End], nil), " ")
-		}
-		return identities
+// identifyArgs returns each argument with its value, and its name alone.
+func (p *pairing) identifyArgs(args []cmdline.Arg, entries []view.Entry) (whole, names []string) {
+	for _, arg := range args {
+		words := p.view.Identities(entries[arg.Start:arg.End], nil)
+		whole, names = append(whole, arg.Name+" "+strings.Join(words, " ")), append(names, arg.Name)
 	}
-	x, y := whole(a, p.a), whole(b, p.b)
-	inB, inA = view.Pair(x, y)
-	byName := func(identities []string, args []cmdline.Arg, partners []int) []string {
-		for i, partner := range partners {
-			if partner < 0 {
-				identities[i] = args[i].Name
-			}
-		}
-		return identities
-	}
-	return view.Pair(byName(x, a, inB), byName(y, b, inA))
+	return whole, names
 }
 
 // reportArg compares two arguments word by word. Either may have no words.

@@ -105,7 +105,7 @@ func (p *pairing) byKey() (inB, inA []int) {
 	repeated := view.Repeated(x, y)
 	inB, inA = view.Pair(x, y)
 	if len(repeated) > 0 {
-		inB, inA = p.pairRepeats(x, y, repeated)
+		inB, inA = pairInTwoRounds(p.refine(p.a, x, repeated), p.refine(p.b, y, repeated), x, y)
 	}
 	p.reportPairs(inB, inA, func(i, j int) []string {
 		if i >= 0 && repeated[x[i]] || j >= 0 && repeated[y[j]] {
@@ -116,29 +116,29 @@ func (p *pairing) byKey() (inB, inA []int) {
 	return inB, inA
 }
 
-// pairRepeats pairs items with one key by their whole value where it can, and the rest by occurrence.
-func (p *pairing) pairRepeats(x, y []string, repeated map[string]bool) (inB, inA []int) {
-	refine := func(entries []view.Entry, identities []string) []string {
-		refined := slices.Clone(identities)
-		for i, identity := range identities {
-			if repeated[identity] {
-				refined[i] += p.view.Identity(entries[i].Node, nil)
-			}
+// refine adds its whole value to the identity of each item whose key is repeated.
+func (p *pairing) refine(entries []view.Entry, identities []string, repeated map[string]bool) []string {
+	refined := slices.Clone(identities)
+	for i, identity := range identities {
+		if repeated[identity] {
+			refined[i] += p.view.Identity(entries[i].Node, nil)
 		}
-		return refined
 	}
-	fineX, fineY := refine(p.a, x), refine(p.b, y)
-	inB, inA = view.Pair(fineX, fineY)
-	coarsen := func(fine, coarse []string, partners []int) {
+	return refined
+}
+
+// pairInTwoRounds pairs items by a fine identity where it can, and the rest by a coarse one. It modifies the fine ones.
+func pairInTwoRounds(fineA, fineB, coarseA, coarseB []string) (inB, inA []int) {
+	coarsen := func(fine, coarse []string, partners []int) []string {
 		for i, partner := range partners {
 			if partner < 0 {
 				fine[i] = coarse[i]
 			}
 		}
+		return fine
 	}
-	coarsen(fineX, x, inB)
-	coarsen(fineY, y, inA)
-	return view.Pair(fineX, fineY)
+	inB, inA = view.Pair(fineA, fineB)
+	return view.Pair(coarsen(fineA, coarseA, inB), coarsen(fineB, coarseB, inA))
 }
 
 // reportPairs reports on every item, in the order of the identities x and y.
