@@ -134,9 +134,6 @@ func drift(desired, live any, w Writer, rules []normalize.Rule, use func(*judgem
 }
 
 func (j *judgement) err() error {
-	if !j.view.Failed() {
-		return nil
-	}
 	return j.view.Err(view.Input{Name: "desired", Root: j.write.Desired}, view.Input{Name: "live", Root: j.write.Live},
 		view.Input{Name: "Writer.Previous", Root: j.write.Previous})
 }

@@ -35,7 +35,7 @@ func (j *judgement) noteWrite() {
 	j.noteRefusals()
 	j.noteEach(schema.Advice, "%s")
 	j.noteDropped()
-	if j.Apply && !j.write.Guessed() {
+	if j.Apply {
 		j.noteStale()
 	}
 	if !j.Empty() {
@@ -96,13 +96,21 @@ func isWithin(place, outer string) bool {
 	return place == outer || path.Place(outer).Encloses(path.Place(place))
 }
 
-// noteStale notes the changes from what apply leaves to what creating desired would give.
-func (j *judgement) noteStale() {
+// leftovers returns the changes from what the write leaves to what creating desired would give, unless owners are guessed.
+func (j *judgement) leftovers() []Change {
+	if j.write.Guessed() {
+		return nil
+	}
 	created := j.write.Created(j.view)
 	if created.Absent() {
-		return
+		return nil
 	}
-	for _, c := range changes(j.view, j.write.After, created).Changes {
+	return changes(j.view, j.write.After, created).Changes
+}
+
+// noteStale notes what apply leaves behind.
+func (j *judgement) noteStale() {
+	for _, c := range j.leftovers() {
 		if j.isDropped(c.Path) {
 			continue
 		}
@@ -136,14 +144,10 @@ func (j *judgement) noteDeviations() {
 			places = append(places, d.Place.String())
 		}
 	}
-	if len(places) == 0 {
-		return
+	if len(places) > 0 {
+		const text = "an apply of desired itself would change this too, in order, in spelling or in an ignored or initial value"
+		j.Notes = append(j.Notes, Note{places[0], text + also(places[1:]) + ": send ApplyBody's result"})
 	}
-	text := "an apply of desired itself would change this too, in order, in spelling or in an ignored or initial value"
-	if len(places) > 1 {
-		text += "; also " + listOf(places[1:])
-	}
-	j.Notes = append(j.Notes, Note{places[0], text + ": send ApplyBody's result"})
 }
 
 // reordering returns the edit that sending desired's order would be.
@@ -197,12 +201,16 @@ func (j *judgement) noteManagers() {
 	for _, manager := range slices.Sorted(maps.Keys(places)) {
 		all := places[manager]
 		slices.Sort(all)
-		text := fmt.Sprintf("set by manager %q, and kept", manager)
-		if len(all) > 1 {
-			text += "; also " + listOf(all[1:])
-		}
-		j.Notes = append(j.Notes, Note{all[0], text})
+		j.Notes = append(j.Notes, Note{all[0], fmt.Sprintf("set by manager %q, and kept", manager) + also(all[1:])})
 	}
+}
+
+// also names the further places that a note is about.
+func also(places []string) string {
+	if len(places) == 0 {
+		return ""
+	}
+	return "; also " + listOf(places)
 }
 
 // listOf joins the first few of names, and counts the rest.

@@ -67,7 +67,10 @@ func (r Report) Summary() string {
 			return line
 		}
 	}
-	line := count(len(r.Changes), "change")
+	line := "1 change"
+	if len(r.Changes) > 1 {
+		line = fmt.Sprintf("%d changes", len(r.Changes))
+	}
 	if r.Immutable() {
 		line += " (immutable)"
 	}
@@ -113,13 +116,6 @@ func firstLines[T any](items []T, line func(T) string) []string {
 		lines[i] = line(items[i])
 	}
 	return lines
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func describeNote(n Note) string {

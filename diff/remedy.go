@@ -151,7 +151,7 @@ func (j *judgement) noteLosses() {
 	j.noteEach(schema.Irreplaceable, notReplaced+"%s")
 	if i := slices.IndexFunc(j.write.Notes, func(n schema.Note) bool { return n.Kind == schema.Added }); i >= 0 {
 		j.note(j.write.Notes[i].Place, notReplaced+"a new object would lack this, which manager %q set", j.write.Notes[i].Detail)
-	} else if !j.write.HasManagedFields() && j.leavesUnowned() {
+	} else if !j.write.HasManagedFields() && len(j.leftovers()) > 0 {
 		j.note("", notReplaced+"it has more than Previous and desired do, which a new object would lack")
 	}
 	for _, d := range j.write.Deviations(j.view, true) {
@@ -159,12 +159,6 @@ func (j *judgement) noteLosses() {
 			j.note(d.Place, notReplaced+"a new object would not have this ignored or initial value")
 		}
 	}
-}
-
-// leavesUnowned reports whether the write keeps something outside metadata that creating desired would not give.
-func (j *judgement) leavesUnowned() bool {
-	created := j.write.Created(j.view)
-	return !j.write.Guessed() && !created.Absent() && !changes(j.view, j.write.After, created).Empty()
 }
 
 func (j *judgement) isImmutableWhereDeclared() bool {
