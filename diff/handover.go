@@ -53,7 +53,7 @@ func Handover(live any, w Writer, former ...string) (patch []byte, err error) {
 }
 
 // notHandedOver is what a former manager keeps. Status is in its main entry if the kind has no status subresource.
-var notHandedOver = [][]string{{"metadata", "finalizers"}, {"metadata", "ownerReferences"}, {"status"}}
+var notHandedOver = fieldset.Set{"f:metadata": {"f:finalizers": {}, "f:ownerReferences": {}}, "f:status": {}}
 
 // handOver returns the entries as they are to be, and whether any field has moved.
 func handOver(entries []fieldset.Entry, w Writer, former []string, liveVersion string) (result []fieldset.Entry, moved bool) {
@@ -65,7 +65,7 @@ func handOver(entries []fieldset.Entry, w Writer, former []string, liveVersion s
 			continue
 		}
 		kept, given := e, e
-		if kept.Fields, given.Fields = e.Fields.Split(notHandedOver...); len(given.Fields) > 0 {
+		if kept.Fields, given.Fields = e.Fields.Split(notHandedOver); len(given.Fields) > 0 {
 			taken = append(taken, given)
 		}
 		if len(kept.Fields) > 0 {

@@ -83,31 +83,22 @@ func (s Set) Union(o Set) Set {
 	return union
 }
 
-// Split returns the fields at and below some paths of member names, and the rest.
-func (s Set) Split(paths ...[]string) (within, rest Set) {
-	rest = s
-	for _, names := range paths {
-		var part Set
-		part, rest = rest.cut(names)
-		within = within.Union(part)
+// Split returns the fields at and below the leaves of places, and the rest.
+func (s Set) Split(places Set) (within, rest Set) {
+	within, rest = Set{}, maps.Clone(s)
+	for key, below := range places {
+		part, found := s[key]
+		var others Set
+		if len(below) > 0 {
+			part, others = part.Split(below)
+			found = len(part) > 0
+		}
+		if !found {
+			continue
+		}
+		if within[key], rest[key] = part, others; len(others) == 0 {
+			delete(rest, key)
+		}
 	}
 	return within, rest
-}
-
-func (s Set) cut(names []string) (within, rest Set) {
-	key := "f:" + names[0]
-	part, found := s[key]
-	var others Set
-	if len(names) > 1 {
-		part, others = part.cut(names[1:])
-		found = part != nil
-	}
-	if !found {
-		return nil, s
-	}
-	rest = maps.Clone(s)
-	if rest[key] = others; len(others) == 0 {
-		delete(rest, key)
-	}
-	return Set{key: part}, rest
 }
