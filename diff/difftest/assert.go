@@ -1,6 +1,7 @@
 package difftest
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/stretchr/testify/assert"
@@ -115,5 +116,8 @@ func withView(rules []normalize.Rule, use func(*view.View) error) (err error) {
 	defer view.Recover("difftest", &err)
 	v := view.New(rule.Rule(compiled), view.Comparing)
 	defer v.Close()
-	return use(v)
+	if err := use(v); err != nil {
+		return fmt.Errorf("difftest: %w", err)
+	}
+	return nil
 }

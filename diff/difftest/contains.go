@@ -1,7 +1,6 @@
 package difftest
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/stretchr/testify/assert"
@@ -36,10 +35,7 @@ func containment(want, got any) judge {
 			v.Validate(x)
 			v.Validate(y)
 			search{v, &report}.contains(x, y, "")
-			if err := v.Err(view.Input{Name: "want", Root: x}, view.Input{Name: "got", Root: y}); err != nil {
-				return fmt.Errorf("difftest: %w", err)
-			}
-			return nil
+			return v.Err(view.Input{Name: "want", Root: x}, view.Input{Name: "got", Root: y})
 		})
 		return newFailure("Not contained (want → got)", report, rules, want, got), err
 	}

@@ -153,17 +153,13 @@ func (c *cursor) field(v *view.View, in *value.Type, step cmp.StructField) outco
 			return stayed
 		}
 	}
-	if token.IsExported(step.Name()) {
+	switch {
+	case token.IsExported(step.Name()):
 		return lost
-	}
-	return c.unexported(v, step)
-}
-
-// unexported enters a field that only cmp.AllowUnexported opens. Paths know it by its Go name.
-func (c *cursor) unexported(v *view.View, step cmp.StructField) outcome {
-	if c.rules.Options().IgnoreUnexported {
+	case c.rules.Options().IgnoreUnexported:
 		return excused
 	}
+	// Only cmp.AllowUnexported opens this field. Paths know it by its Go name.
 	return c.enter(v, step.Name(), step)
 }
 

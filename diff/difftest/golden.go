@@ -79,10 +79,7 @@ func (g golden) withGot(rules []normalize.Rule, use func(v *view.View, got view.
 		if v.Encode(got); !v.Failed() {
 			use(v, got)
 		}
-		if err := v.Err(view.Input{Name: "got", Root: got}); err != nil {
-			return fmt.Errorf("difftest: %w", err)
-		}
-		return nil
+		return v.Err(view.Input{Name: "got", Root: got})
 	})
 }
 

@@ -123,15 +123,6 @@ func without(v value.Value, names ...string) value.Value {
 	return v.With(value.Value{}, names...)
 }
 
-// textSet returns the strings of a list whose order and repeats the server passes over.
-func textSet(list value.Value) map[string]bool {
-	set := map[string]bool{}
-	for _, item := range list.Items() {
-		set[item.Text()] = true
-	}
-	return set
-}
-
 // dropTemplateLabels undoes the default by which a workload without labels gets those of its pod template.
 func dropTemplateLabels(m value.Members) value.Members {
 	metadata := m.Get("metadata")

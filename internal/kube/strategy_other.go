@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/steady/steady/internal/schema"
@@ -21,7 +20,10 @@ func otherCoreKinds(t *Table) {
 	t.at("core/v1.ReplicationController").within("metadata").flag(schema.Inherited, "labels")
 	t.at("core/v1.ReplicationControllerSpec").validWhen("selector", selectsTemplate).flag(schema.Inherited, "selector")
 	t.at("core/v1.ResourceQuota").immutableWhen(func(e schema.Edit) bool {
-		return !maps.Equal(textSet(e.Old.Get("spec", "scopes")), textSet(e.New.Get("spec", "scopes")))
+		from, to := texts(e.Old.Get("spec", "scopes")), texts(e.New.Get("spec", "scopes"))
+		slices.Sort(from)
+		slices.Sort(to)
+		return !slices.Equal(slices.Compact(from), slices.Compact(to)) // the server passes over order and repeats
 	}, "spec.scopes")
 	t.at("core/v1.ServiceAccount").flag(schema.ServerSet, "secrets", "imagePullSecrets")
 }
