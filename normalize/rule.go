@@ -49,6 +49,21 @@ func Ordered(paths ...string) Rule {
 	return Rule(rule.At("Ordered", rule.Effect{Order: schema.Ordered}, paths...))
 }
 
+// Flags reads the lists at paths as command lines, in which flags of different
+// names may trade places.
+//
+// One word after a flag that has no = is its value and moves with it, unless it
+// starts with a dash that no digit follows. Repeats keep their order, and for
+// that -name, --name and --no-name are one name. No flag moves past a short one
+// such as -p, which may be its alias. Words before the first flag keep their
+// places, as does all from -- or a later positional word on.
+//
+// It cannot know which flags are boolean, so it takes the file in `--force file`
+// for a value. Write `--force=true file`, or `--force -- file`.
+func Flags(paths ...string) Rule {
+	return Rule(rule.At("Flags", rule.Effect{Order: schema.Ordered, CommandLine: true}, paths...))
+}
+
 // Ignore leaves out the members and items at paths.
 func Ignore(paths ...string) Rule {
 	return Rule(rule.At("Ignore", rule.Effect{Flags: rule.Ignore}, paths...))
@@ -89,6 +104,17 @@ func copyFields(x any) any {
 		return nil
 	}
 	return copied
+}
+
+// Exact makes absent, null, [] and {} all differ, at and below paths. It is for
+// values such as Helm's, where null deletes a default and [] replaces it.
+//
+// A write counts only the differences that the live object can show, since
+// wanting another would be drift for ever. So in Drift and Merge the rule has no
+// effect on a built-in kind's own fields, on metadata, on a null that the given
+// [CRD] does not allow, or on what a Go field leaves out.
+func Exact(paths ...string) Rule {
+	return Rule(rule.At("Exact", rule.Effect{Flags: rule.Exact}, paths...))
 }
 
 // Quantity reads the values at paths as Kubernetes quantities: 1000m is 1.
