@@ -218,8 +218,8 @@ func (e entry) atMostOneOf(names ...string) entry {
 }
 
 // needs names fields without any one of which the rest, such as a default, is invalid.
-func (e entry) needs(names ...string) entry {
-	return e.constrain(names, func(t *schema.Type) { t.Needs = names })
+func (e entry) needs(names ...string) {
+	e.constrain(names, func(t *schema.Type) { t.Needs = names })
 }
 
 // constrain changes e's types, and records a problem for each of names that is no field.
