@@ -10,6 +10,7 @@ import (
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/normalize"
+	"github.com/steady/steady/normalize/config"
 )
 
 // Admission has rewritten the image, and an autoscaler has set the replicas.
@@ -99,6 +100,14 @@ func TestReceiptOfAGeneratedPassword(t *testing.T) {
 	receipt := must(diff.NewReceipt(secret(`, "stringData": {"password": "a"}`), stored, initial))(t, "")
 	assert.True(t, must(receipt.Covers(regenerated, stored, initial))(t, ""))
 	assert.False(t, must(receipt.Covers(regenerated, secret(""), initial))(t, ""))
+}
+
+func TestReceiptOfAGeneratedValueInAText(t *testing.T) {
+	rules := normalize.MustCompile(normalize.Text("data.conf", config.JSON), normalize.Initial("data.conf.token"))
+	with := func(conf string) object { return object{"data": object{"conf": conf}} }
+	receipt := must(diff.NewReceipt(with(`{"token": "a"}`), with(`{"token": "a"}`), rules))(t, "")
+	assert.True(t, must(receipt.Covers(with(`{"token": "b"}`), with(`{"token": "a"}`), rules))(t, ""))
+	assert.False(t, must(receipt.Covers(with(`{}`), with(`{"token": "a"}`), rules))(t, ""))
 }
 
 func TestReceiptGoesByWhatIsSent(t *testing.T) {

@@ -76,6 +76,20 @@ func TestGoldenReports(t *testing.T) {
 	}
 }
 
+func TestALogSaysWhatAWriteTakes(t *testing.T) {
+	deployment := func(app, image string) object {
+		return yml(t, `{apiVersion: apps/v1, kind: Deployment, spec: {selector: {matchLabels: {app: %[1]s}},
+			template: {metadata: {labels: {app: %[1]s}}, spec: {containers: [{name: a, image: %q}]}}}}`, app, image)
+	}
+	live := deployment("a", "app:1")
+	log := func(desired object) string {
+		return logged(must(diff.Drift(desired, live, diff.Writer{Previous: live}))(t, ""))
+	}
+	assert.Contains(t, log(deployment("a", "app:2")), `"restarts":true`)
+	assert.NotContains(t, log(deployment("a", "app:2")), `"remedy"`)
+	assert.Contains(t, log(deployment("b", "app:1")), `"remedy":"`+string(diff.RemedyReplace)+`"`)
+}
+
 func TestGoldenDrift(t *testing.T) {
 	var all strings.Builder
 	shown := map[string]bool{}

@@ -32,6 +32,12 @@ func TestNormalizeKeepsGoTypes(t *testing.T) {
 	assert.NotSame(t, &two, (*got)[0].Weight)
 }
 
+func TestNormalizeFindsAnIndexInTheListAsWritten(t *testing.T) {
+	got, err := normalize.Normalize([]string{"c", "d", "b", "a"}, normalize.Unordered("."), normalize.Ignore("[1]"))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"a", "b", "c"}, got)
+}
+
 func TestNormalizeCopiesMarshalers(t *testing.T) {
 	type account struct {
 		Balance *big.Int

@@ -72,8 +72,6 @@ func (v Value) Spelling() string {
 	return string(v.AppendNumber(nil))
 }
 
-func isNumber(s string) bool { return jsonscan.IsNumber(s) }
-
 func cutSign(s string) (negative bool, rest string) {
 	if s != "" && (s[0] == '-' || s[0] == '+') {
 		return s[0] == '-', s[1:]

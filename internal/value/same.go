@@ -7,6 +7,8 @@ import (
 	"math"
 	"reflect"
 	"time"
+
+	"github.com/steady/steady/internal/jsonscan"
 )
 
 // Same reports whether a and b are readable and hold identical data in the same
@@ -84,7 +86,7 @@ func (t *Type) same(a, b reflect.Value, in visit) bool {
 	}
 	switch t.goKind {
 	case reflect.String:
-		return a.String() == b.String() && (t.class != numberClass || isNumber(a.String()))
+		return a.String() == b.String() && (t.class != numberClass || jsonscan.IsNumber(a.String()))
 	case reflect.Bool:
 		return a.Bool() == b.Bool()
 	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
@@ -279,7 +281,7 @@ func sameAny(a, b any, in visit) bool {
 		y, ok := b.(float64)
 		return ok && sameFloat(x, y)
 	case json.Number:
-		return a == b && isNumber(string(x))
+		return a == b && jsonscan.IsNumber(string(x))
 	case map[string]any:
 		y, ok := b.(map[string]any)
 		if in.depth++; !ok || len(x) != len(y) || (x == nil) != (y == nil) || in.depth > MaxDepth {

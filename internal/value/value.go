@@ -13,6 +13,8 @@ import (
 	"math"
 	"reflect"
 	"strconv"
+
+	"github.com/steady/steady/internal/jsonscan"
 )
 
 // MaxDepth is the deepest nesting that is followed. A cycle exceeds it.
@@ -107,7 +109,7 @@ func at(rv reflect.Value, t *Type, hops int) Value {
 				return invalid(notJSON("%v is not a JSON number", f))
 			}
 		case numberClass:
-			if s := rv.String(); s != "" && !isNumber(s) {
+			if s := rv.String(); s != "" && !jsonscan.IsNumber(s) {
 				return invalid(fmt.Errorf("a %v that is not a number", t.goType))
 			}
 		case unsupportedClass:

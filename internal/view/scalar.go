@@ -81,7 +81,7 @@ func (v *View) encodeScalar(n *Node) {
 	case kind == value.String:
 		v.encodeString(n.Value.Text())
 	case kind == value.Bool:
-		v.buf = appendBool(v.buf, n.Value.Bool())
+		v.buf = strconv.AppendBool(v.buf, n.Value.Bool())
 	case n.is(verbatim):
 		v.buf = append(v.buf, n.Value.Spelling()...)
 	default:
@@ -95,8 +95,6 @@ func (v *View) encodeString(s string) {
 	}
 	v.buf = appendString(v.buf, s)
 }
-
-func appendBool(dst []byte, b bool) []byte { return strconv.AppendBool(dst, b) }
 
 // unescaped marks the ASCII characters that stand for themselves in a JSON string.
 var unescaped = func() (marks [256]bool) {
