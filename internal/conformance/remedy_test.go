@@ -208,7 +208,7 @@ func (e *errand) checkRest(before object, updated bool) {
 	for _, x := range e.exemptions {
 		was, is := x.in(before), x.in(e.live)
 		isNone := was == nil || x.initial && (reflect.ValueOf(was).IsZero() || was == "0") // a Go type may store a zero for none
-		isGone := is == nil || e.written.removes(before, stepsOf(x.at)) // a new item may have the name of a removed one
+		isGone := is == nil || e.written.removes(before, stepsOf(x.at))                    // a new item may have the name of a removed one
 		e.expect(isNone || isGone || reflect.DeepEqual(was, is), "%v has changed to %v", x.at, is)
 		e.expect(!x.initial || len(valuesAt(before, x.at))+len(valuesAt(e.live, x.at)) > 0 || x.in(e.desired) == nil || x.in(e.after) == nil, "%v is not written", x.at)
 	}
