@@ -66,7 +66,8 @@ func (w *world) admit(resource string, probe client.Object, review func(object [
 }
 
 func TestAWebhookCostsOneWrite(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.admit("deployments", deployment("probe", "web:1"), func(object []byte, response *admissionv1.AdmissionResponse) {
 			web := deployment("", "")
 			_ = json.Unmarshal(object, web)
@@ -113,7 +114,8 @@ func shown(o outcome) string {
 
 func TestNoSecretIsShown(t *testing.T) {
 	const password = "hunter-two!" // no valid name or number
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.admit("secrets", secret("probe", ""), func(object []byte, response *admissionv1.AdmissionResponse) {
 			if bytes.Contains(object, []byte("denied")) {
 				response.Allowed, response.Result = false, &metav1.Status{
@@ -129,7 +131,7 @@ func TestNoSecretIsShown(t *testing.T) {
 			text := shown(o)
 			assert.NotContains(t, text, password)
 			assert.NotContains(t, text, base64.StdEncoding.EncodeToString([]byte(password))[:12])
-			assert.NotContains(t, text, strings.Trim(fmt.Sprint([]byte(password)), "[]"))
+			assert.NotContains(t, text, strings.Trim(fmt.Sprintf("%d", []byte(password)), "[]"))
 			return o
 		}
 		withPassword := func(value string, invalid bool) any {

@@ -57,7 +57,8 @@ func readsOfDefinitions(o outcome) int {
 }
 
 func TestACustomKindIsJudgedByItsDefinition(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		create(w, "person", w.widgetDefinition("color"))
 		w.awaitWidgets("color")
 		w.options.Probes = []health.Probe{{Group: w.namespace + ".example.com", Kind: "Widget", Ready: "Turning"}}
@@ -83,7 +84,8 @@ func TestACustomKindIsJudgedByItsDefinition(t *testing.T) {
 }
 
 func TestACustomKindWorksWithoutItsDefinition(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		create(w, "person", w.widgetDefinition("color"))
 		w.awaitWidgets("color")
 		w.actWith(ownersFinalizers, rbacv1.PolicyRule{APIGroups: []string{w.namespace + ".example.com"}, Resources: []string{"widgets"}, Verbs: childVerbs})

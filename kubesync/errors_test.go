@@ -54,7 +54,8 @@ func (w *world) actWith(rules ...rbacv1.PolicyRule) {
 }
 
 func TestTheManualsRoleIsEnough(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.options.Prune, w.options.Replace = []client.Object{&batchv1.Job{}}, []client.Object{&batchv1.Job{}}
 		jobs := rbacv1.PolicyRule{APIGroups: []string{"batch"}, Resources: []string{"jobs"}, Verbs: childVerbs}
 		w.actWith(jobs)

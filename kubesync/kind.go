@@ -82,7 +82,7 @@ func isClusterScoped(m *meta.RESTMapping) bool {
 // empty returns an object to read into. It is typed if possible, since a client caches only those by default.
 func (k *kind) empty() client.Object {
 	if k.goType != nil {
-		if object, ok := reflect.New(k.goType).Interface().(client.Object); ok {
+		if object, ok := reflect.TypeAssert[client.Object](reflect.New(k.goType)); ok {
 			return object
 		}
 	}

@@ -80,7 +80,8 @@ func claim(name, class, size string) *corev1.PersistentVolumeClaim {
 	}}
 }
 
-func statefulSet(name, class, size string) *appsv1.StatefulSet {
+func database(class, size string) *appsv1.StatefulSet {
+	const name = "db"
 	return &appsv1.StatefulSet{ObjectMeta: named(name), Spec: appsv1.StatefulSetSpec{
 		Replicas: new(int32(2)), PodManagementPolicy: appsv1.ParallelPodManagement, ServiceName: name,
 		Selector: &metav1.LabelSelector{MatchLabels: pairs("app", name)}, Template: template(name, "db:1"),

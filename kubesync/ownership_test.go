@@ -19,7 +19,8 @@ import (
 )
 
 func TestOnlyOurChildrenAreWrittenOrPruned(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.prunes(&corev1.ConfigMap{})
 		labelled := func(name, whose string) *corev1.ConfigMap {
 			c := configMap(name, "whose", whose)
@@ -61,7 +62,8 @@ func states(o outcome) (all []health.State) {
 }
 
 func TestAStaleCacheTakesNothingFromAStranger(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.prunes(&corev1.ConfigMap{})
 		w.settle(configMap("swapped", "a", "1"), configMap("released"), configMap("recreated"))
 		w.cache.freeze(t)
@@ -94,7 +96,8 @@ func TestAStaleCacheTakesNothingFromAStranger(t *testing.T) {
 }
 
 func TestALaggingCacheCausesNoSecondWrite(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.prunes(&corev1.ConfigMap{})
 		w.settle(deployment("web", "web:1"), configMap("one"))
 		w.rollOut(deployment("web", ""))
@@ -110,7 +113,8 @@ func TestALaggingCacheCausesNoSecondWrite(t *testing.T) {
 }
 
 func TestAnOldConfigMapStaysUntilTheWorkloadHasRolled(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.prunes(&corev1.ConfigMap{}, &corev1.Service{})
 		release := func(n string) []any {
 			web := deployment("web", "web:1")
@@ -140,7 +144,8 @@ func TestAnOldConfigMapStaysUntilTheWorkloadHasRolled(t *testing.T) {
 }
 
 func TestAnEarlierReleasesFieldsAreTakenOverOnce(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		old := w.owned(deployment("web", "web:1", "A", "DROPPED"))
 		old.SetFinalizers([]string{"example.com/theirs"})
 		create(w, "manager", old)
@@ -178,7 +183,8 @@ func TestAMoveFromUpdateToApplyUnderOneName(t *testing.T) {
 }
 
 func TestOneFailureStopsOnlyThePruning(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.prunes(&corev1.Service{})
 		w.settle(service("old"))
 		o := w.pass(configMap("invalid", "not a key", "1"), service("new"))
@@ -191,7 +197,8 @@ func TestOneFailureStopsOnlyThePruning(t *testing.T) {
 }
 
 func TestNothingIsWrittenForAnOwnerThatIsBeingDeleted(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.prunes(&corev1.ConfigMap{})
 		w.settle(configMap("kept"), configMap("changed"), configMap("old"))
 		w.owner.SetDeletionTimestamp(new(metav1.Now()))
@@ -203,7 +210,8 @@ func TestNothingIsWrittenForAnOwnerThatIsBeingDeleted(t *testing.T) {
 }
 
 func TestAChildThatIsBeingDeletedIsAwaited(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.prunes(&corev1.ConfigMap{})
 		w.settle(configMap("settings"), configMap("old"))
 		for _, name := range []string{"settings", "old"} {
@@ -218,7 +226,8 @@ func TestAChildThatIsBeingDeletedIsAwaited(t *testing.T) {
 }
 
 func TestAClusterScopedOwnerHasChildrenAnywhere(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.owner = create(w, "person", &rbacv1.ClusterRole{ObjectMeta: named(w.namespace + "-owner")})
 		w.prunes(&rbacv1.ClusterRole{}, &corev1.ConfigMap{})
 		role, settings := &rbacv1.ClusterRole{ObjectMeta: named(w.namespace)}, configMap("settings")

@@ -25,8 +25,8 @@ import (
 )
 
 // assertReplacedOnlyForItsImage checks the life of an object of which the server makes something else than was desired.
-func assertReplacedOnlyForItsImage(t *testing.T, w *world, build func(image string) client.Object) {
-	t.Helper()
+func (w *world) assertReplacedOnlyForItsImage(build func(image string) client.Object) {
+	t := w.tb
 	w.replaces(build(""))
 	for i, image := range []string{"app:1", "app:2"} {
 		desired := build(image)
@@ -53,8 +53,9 @@ func gatedJob(image string) *batchv1.Job {
 }
 
 func TestAJobWithADroppedFieldIsNotRecreated(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
-		assertReplacedOnlyForItsImage(t, w, func(image string) client.Object { return gatedJob(image) })
+	inEachMode(t, func(w *world) {
+		t := w.tb
+		w.assertReplacedOnlyForItsImage(func(image string) client.Object { return gatedJob(image) })
 		spec := stored(w, job("migrate", "")).Spec.Template.Spec
 		assert.Nil(t, spec.HostnameOverride)
 		assert.Equal(t, "app:2", spec.Containers[0].Image)
@@ -62,7 +63,8 @@ func TestAJobWithADroppedFieldIsNotRecreated(t *testing.T) {
 }
 
 func TestAPodThatAdmissionAddsToIsNotRecreated(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		create(w, "person", &nodev1.RuntimeClass{ObjectMeta: named(w.namespace), Handler: "sandbox", Scheduling: &nodev1.Scheduling{
 			NodeSelector: pairs("sandbox", "yes"), Tolerations: []corev1.Toleration{{Key: "sandbox", Operator: "Exists"}},
 		}})
@@ -83,7 +85,7 @@ func TestAPodThatAdmissionAddsToIsNotRecreated(t *testing.T) {
 			}
 			return nil
 		})
-		assertReplacedOnlyForItsImage(t, w, build)
+		w.assertReplacedOnlyForItsImage(build)
 		spec := stored(w, pod("worker", "")).Spec
 		assert.Equal(t, pairs("disk", "ssd", "sandbox", "yes"), spec.NodeSelector)
 		assert.Equal(t, "app:2", spec.Containers[0].Image)
@@ -96,7 +98,8 @@ func TestAPodThatAdmissionAddsToIsNotRecreated(t *testing.T) {
 }
 
 func TestAWriteThatTheServerAcceptsIsSentInstead(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.replaces(&batchv1.Job{})
 		migrate := gatedJob("app:1")
 		w.settle(migrate)
@@ -113,7 +116,8 @@ func TestAWriteThatTheServerAcceptsIsSentInstead(t *testing.T) {
 }
 
 func TestAReplacementAsksTheServerTwice(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.settle(job("migrate", "app:1"))
 		for i := range 2 {
 			o := w.pass(job("migrate", "app:2"))
@@ -137,7 +141,8 @@ func TestAReplacementAsksTheServerTwice(t *testing.T) {
 }
 
 func TestAnImmutableRuleReplacesWhatTheServerWouldWrite(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.replaces(&corev1.ConfigMap{})
 		rule := normalize.Immutable("data.id")
 		w.settle(children.With(configMap("settings", "id", "1"), rule))
@@ -148,7 +153,8 @@ func TestAnImmutableRuleReplacesWhatTheServerWouldWrite(t *testing.T) {
 }
 
 func TestAnErrorAloneReplacesNothing(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.replaces(&appsv1.Deployment{}, &batchv1.Job{})
 		w.settle(deployment("web", "web:1"), job("migrate", "app:1"))
 		invalid := deployment("web", "web:1")
@@ -167,7 +173,8 @@ func TestAnErrorAloneReplacesNothing(t *testing.T) {
 }
 
 func TestNothingIsDeletedForWhatTheServerWouldRefuse(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.replaces(&appsv1.Deployment{}, &batchv1.Job{}, &corev1.Service{})
 		web := service("web")
 		web.Spec.Type = corev1.ServiceTypeNodePort
@@ -224,7 +231,8 @@ func (w *world) sizeOf(name string) string {
 }
 
 func TestAClaimIsNeverDeletedToChangeIt(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.replaces(&corev1.PersistentVolumeClaim{})
 		class := w.newStorageClass(true)
 		w.settle(claim("data", class, "1Gi"))
@@ -278,15 +286,16 @@ func (w *world) podsOf(like *appsv1.StatefulSet) (uids []string) {
 }
 
 func TestAClaimTemplateGrowsAndThePodsStay(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		class := w.newStorageClass(true)
-		pods := w.startStatefulSet(statefulSet("db", class, "1Gi"))
+		pods := w.startStatefulSet(database(class, "1Gi"))
 		others := map[string]string{"data-db-7": "3Gi", "data-db-old": "1Gi", "data-db-1-0": "1Gi", "data-db-01": "1Gi", "logs-db-0": "1Gi"}
 		for name, size := range others {
 			create(w, "person", claim(name, class, size))
 		}
 
-		grown := statefulSet("db", class, "2Gi")
+		grown := database(class, "2Gi")
 		var o outcome
 		eventually(t, func() error { // the controller may still be writing the status
 			if o = w.pass(grown); o.err != nil || w.exists(grown) {
@@ -308,13 +317,14 @@ func TestAClaimTemplateGrowsAndThePodsStay(t *testing.T) {
 }
 
 func TestNoClaimGrowsUnlessAllCan(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		class := w.newStorageClass(true)
-		w.startStatefulSet(statefulSet("db", class, "1Gi"))
+		w.startStatefulSet(database(class, "1Gi"))
 		w.bind(create(w, "person", claim("data-db-2", w.newStorageClass(false), "1Gi")).Name)
 
 		eventually(t, func() error {
-			o := w.pass(statefulSet("db", class, "2Gi"))
+			o := w.pass(database(class, "2Gi"))
 			require.Empty(t, o.writes())
 			if o.err == nil || !strings.Contains(o.err.Error(), "data-db-2 cannot grow") {
 				return fmt.Errorf("%v", o.Plan)

@@ -30,7 +30,6 @@ var seeds = flag.Int("seeds", 2, "how many simulations to run in each mode")
 // lags and a rival edits. Its judge reads the server, and never asks the Syncer what is right.
 type simulation struct {
 	*world
-	t      *testing.T
 	random *rand.Rand
 
 	release   int
@@ -43,9 +42,9 @@ type simulation struct {
 func TestSimulation(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {
-			inEachMode(t, func(t *testing.T, w *world) {
+			inEachMode(t, func(w *world) {
 				stream := map[mode]uint64{{true, false}: 1, {false, true}: 2, {true, true}: 3}[w.mode]
-				s := simulation{world: w, t: t, random: rand.New(rand.NewPCG(uint64(seed), stream))}
+				s := simulation{world: w, random: rand.New(rand.NewPCG(uint64(seed), stream))}
 				s.run()
 			})
 		})
@@ -115,11 +114,11 @@ func (s *simulation) disturb() {
 		s.clock.Step(time.Hour)
 	case 6:
 		if live, err := find(s.world, service(s.name("web-"))); err == nil {
-			require.NoError(s.t, server.admin.Delete(s.t.Context(), live))
+			require.NoError(s.tb, server.admin.Delete(s.tb.Context(), live))
 		}
 	}
 	if s.random.IntN(3) > 0 {
-		s.cache.freeze(s.t) // as it is now, so that the same seed sees the same
+		s.cache.freeze(s.tb) // as it is now, so that the same seed sees the same
 	}
 }
 
@@ -168,7 +167,7 @@ func (s *simulation) watch(r *http.Request, next http.RoundTripper) (*http.Respo
 	allowed := s.mayDelete(path.Base(path.Dir(r.URL.Path)), path.Base(r.URL.Path))
 	response, err := next.RoundTrip(r)
 	if err == nil && response.StatusCode < http.StatusMultipleChoices {
-		assert.True(s.t, allowed, "%s was deleted in release %d", r.URL.Path, s.release)
+		assert.True(s.tb, allowed, "%s was deleted in release %d", r.URL.Path, s.release)
 	}
 	return response, err
 }
@@ -199,7 +198,7 @@ func (s *simulation) runPods() {
 }
 
 func (s *simulation) assertConverged() {
-	t, w := s.t, s.world
+	t, w := s.tb, s.world
 	web := stored(w, deployment("web", ""))
 	assert.EqualValues(t, 1, *web.Spec.Replicas)
 	assert.Equal(t, s.name("web:"), web.Spec.Template.Spec.Containers[0].Image)

@@ -34,13 +34,13 @@ type mode struct{ update, stripped bool }
 var modes = map[string]mode{"apply": {}, "update": {update: true}, "apply,stripped": {stripped: true}, "update,stripped": {true, true}}
 
 // inEachMode runs a story four times, each in a namespace of its own.
-func inEachMode(t *testing.T, story func(t *testing.T, w *world)) {
+func inEachMode(t *testing.T, story func(w *world)) {
 	t.Helper()
 	t.Parallel()
 	for name, m := range modes {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			story(t, newWorld(t, m))
+			story(newWorld(t, m))
 		})
 	}
 }

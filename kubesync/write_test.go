@@ -28,7 +28,8 @@ func (w *world) kubectl(args ...string) {
 }
 
 func TestEveryFormOfChildIsCreatedAndThenLeftAlone(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		tree := func(name string) map[string]any {
 			return map[string]any{"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]any{"name": name}, "data": map[string]any{"a": "1"}}
 		}
@@ -79,7 +80,8 @@ func TestEveryFormOfChildIsCreatedAndThenLeftAlone(t *testing.T) {
 }
 
 func TestScalingRestartsNothing(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.settle(deployment("web", "web:1", "A", "B"))
 		before := stored(w, deployment("web", ""))
 
@@ -99,7 +101,8 @@ func TestScalingRestartsNothing(t *testing.T) {
 }
 
 func TestWhatOthersSetSurvivesAndWhatWeDropGoes(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		desired := func(release string, env ...string) []any {
 			web, login := deployment("web", "web:"+release, env...), secret("login", rand.Text())
 			web.Labels, login.Labels = pairs("release-"+release, "yes"), pairs("release-"+release, "yes")
@@ -134,7 +137,8 @@ func TestWhatOthersSetSurvivesAndWhatWeDropGoes(t *testing.T) {
 }
 
 func TestADroppedLabelGoesAlsoAfterARestart(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		labelled := configMap("settings", "a", "1")
 		labelled.Labels = pairs("old", "yes")
 		w.settle(labelled)
@@ -146,7 +150,8 @@ func TestADroppedLabelGoesAlsoAfterARestart(t *testing.T) {
 }
 
 func TestAnUpdateDoesWhatApplyCannot(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		web := deployment("web", "web:1")
 		w.settle(web)
 		web.Spec.Strategy.Type = "Recreate" // the server's default rollingUpdate must go, and apply cannot remove it
@@ -178,7 +183,8 @@ func TestTheWatchdogNamesAFight(t *testing.T) {
 
 // A manifest may be newer than the Go type into which the cache reads its kind.
 func TestAFieldThatTheGoTypeLacksIsSent(t *testing.T) {
-	inEachMode(t, func(t *testing.T, w *world) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
 		w.settle(configMap("settings"))
 		var sent []byte
 		w.intercept = func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
