@@ -124,6 +124,7 @@ func TestWhatOthersSetSurvivesAndWhatWeDropGoes(t *testing.T) {
 		require.NoError(t, o.err)
 		assert.Equal(t, []string{"WRITE secrets/login", "WRITE deployments/web"}, o.writes())
 		assert.True(t, o.restarts())
+		assert.NotContains(t, o.Plan.String(), "ApplyBody", "the plan has taken that advice")
 		web, login := stored(w, deployment("web", "")), stored(w, secret("login", ""))
 		assert.EqualValues(t, 9, *web.Spec.Replicas)
 		assert.Equal(t, restartedAt, web.Spec.Template.Annotations)
@@ -146,6 +147,21 @@ func TestADroppedLabelGoesAlsoAfterARestart(t *testing.T) {
 		w.restart()
 		assert.Equal(t, []string{"WRITE configmaps/settings"}, w.settle(configMap("settings", "a", "1")).writes())
 		assert.Equal(t, pairs("theirs", "yes"), stored(w, labelled).Labels)
+	})
+}
+
+func TestAKeyDroppedFromStringDataGoes(t *testing.T) {
+	inEachMode(t, func(w *world) {
+		login := func(texts ...string) any {
+			s := &corev1.Secret{ObjectMeta: named("login"), StringData: pairs(texts...), Data: map[string][]byte{"key": {0xff}}}
+			return children.With(s, normalize.Initial("stringData.password"))
+		}
+		w.settle(login("password", "first", "user", "me", "revoked", "token"))
+		assert.Len(w.tb, w.settle(login("password", "second", "user", "me")).writes(), 1)
+		want := map[string][]byte{"password": []byte("first"), "user": []byte("me"), "key": {0xff}}
+		assert.Equal(w.tb, want, stored(w, secret("login", "")).Data)
+		w.restart()
+		assert.Empty(w.tb, w.pass(login("password", "third", "user", "me")).writes())
 	})
 }
 

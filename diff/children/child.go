@@ -110,6 +110,8 @@ func judge(c *child, w diff.Writer, rules normalize.Rule) (judgement, error) {
 		w.Apply = false
 		return judge(c, w, rules)
 	}
+	// A plan takes this advice itself.
+	report.Notes = slices.DeleteFunc(report.Notes, func(n diff.Note) bool { return strings.HasSuffix(n.Text, "send ApplyBody's result") })
 	return judgement{report: report, writer: w, rules: rules}, err
 }
 

@@ -17,6 +17,8 @@ import (
 // groupKind is a kind, in any version.
 type groupKind struct{ group, kind string }
 
+var secretKind = groupKind{"", "Secret"}
+
 // String spells k as a [Policy] does.
 func (k groupKind) String() string {
 	if k.group == "" {

@@ -24,7 +24,7 @@ func TestNoWayOfPrintingShowsASecret(t *testing.T) {
 		[]any{login("new", password), login("changed", password), login("replaced", password)},
 		[]any{stored(login("changed", password+"3")), stored(login("replaced", password+"3"))})
 	require.Equal(t, []string{"Apply Secret changed", "Apply Secret new", "Delete Secret replaced"}, actions(plan))
-	require.Contains(t, string(plan.Steps[0].Body), password)
+	require.Contains(t, string(plan.Steps[0].Body), "aHVudGVyMj")
 
 	var out bytes.Buffer
 	loggers := []*slog.Logger{slog.New(slog.NewTextHandler(&out, nil)), slog.New(slog.NewJSONHandler(&out, nil))}

@@ -23,7 +23,7 @@ var ignoreStamp = normalize.Ignore(`metadata.annotations["` + stampName + `"]`)
 
 // stamp returns the stamp for a write, or "" if it gets none.
 func (p *Policy) stamp(c *child) (string, error) {
-	if !p.replaces(c) || c.desired.groupKind == (groupKind{"", "Secret"}) {
+	if !p.replaces(c) || c.desired.groupKind == secretKind {
 		return "", nil
 	}
 	public := normalize.Rule(rule.Rule(c.rules).Ignoring(rule.Initial | rule.Secret).Reading(value.JSON))

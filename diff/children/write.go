@@ -1,6 +1,7 @@
 package children
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -101,7 +102,7 @@ func (p *Policy) replace(c *child, j judgement) (Step, error) {
 	// If the server takes the write, only the other changes can restart pods.
 	rest, err := judge(c, j.writer, ignoring(j.rules, immutableChanges(j.report)))
 	write.Report, write.Why = rest.report, "the server takes this change without a new object"
-	write.Report.Changes = slices.Clone(j.report.Changes)
+	write.Report.Changes, write.Report.Notes = slices.Clone(j.report.Changes), j.report.Notes
 	for i := range write.Report.Changes {
 		write.Report.Changes[i].Immutable = false
 	}
@@ -129,11 +130,28 @@ func (p *Policy) encode(c *child, body value.Value) ([]byte, error) {
 	if c.desired.namespace == "" {
 		body = body.With(value.Value{}, "metadata", "namespace")
 	}
+	if c.desired.groupKind == secretKind {
+		body = withoutStringData(body)
+	}
 	plain, err := c.plain(withStamp(body, stamp))
 	if err != nil {
 		return nil, err
 	}
 	return json.Marshal(plain)
+}
+
+// withoutStringData moves a Secret's stringData into its data. Apply owns what it
+// sends, so a key that was sent as stringData would stay in data once it is dropped.
+func withoutStringData(secret value.Value) value.Value {
+	texts := secret.Get("stringData").Members(nil)
+	if len(texts) == 0 || slices.ContainsFunc(texts, func(m value.Member) bool { return m.Value.Kind() != value.String }) {
+		return secret // the server says what is wrong with it
+	}
+	data := secret.Get("data").Members(nil)
+	for _, text := range texts {
+		data = data.Set(text.Name, value.Of(base64.StdEncoding.EncodeToString([]byte(text.Value.Text()))))
+	}
+	return secret.With(value.Value{}.WithMembers(data), "data").With(value.Value{}, "stringData")
 }
 
 // plain returns a form of c as decoded JSON, with the kind that a typed one may lack.
