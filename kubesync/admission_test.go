@@ -96,6 +96,21 @@ func TestAWebhookCostsOneWrite(t *testing.T) {
 	})
 }
 
+func TestAReceiptLapsesAlsoForAChildThatTheCacheLeavesOut(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, mode{})
+	w.admit("configmaps", configMap("probe"), func(_ []byte, response *admissionv1.AdmissionResponse) {
+		response.PatchType = new(admissionv1.PatchTypeJSONPatch)
+		response.Patch = []byte(`[{"op": "add", "path": "/data", "value": {"a": "rewritten"}}]`)
+	})
+	w.settle(configMap("other"))
+	w.cache.freeze(t) // as if it had a selector
+	for _, writes := range []int{1, 0, 1} {
+		assert.Len(t, w.passAsIs(configMap("settings", "a", "1")).writes(), writes)
+		w.clock.Step(40 * time.Minute)
+	}
+}
+
 // shown returns an outcome in every way that a program might print or log it.
 func shown(o outcome) string {
 	var out bytes.Buffer

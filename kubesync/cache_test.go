@@ -31,7 +31,7 @@ type testCache struct {
 
 func startCache(tb testing.TB, namespace string, stripped bool) *testCache {
 	tb.Helper()
-	options := cache.Options{HTTPClient: server.http, Mapper: server.admin.RESTMapper()}
+	options := cache.Options{HTTPClient: server.http, Mapper: server.admin.RESTMapper(), Scheme: server.admin.Scheme()}
 	if _, isBenchmark := tb.(*testing.B); !isBenchmark { // a choice of namespaces slows each read
 		options.DefaultNamespaces = map[string]cache.Config{namespace: {}}
 	}

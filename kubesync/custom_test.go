@@ -1,6 +1,7 @@
 package kubesync_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -8,7 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/steady/steady/condition/health"
@@ -52,6 +55,15 @@ func (w *world) awaitWidgets(field string) {
 	})
 }
 
+// upgradeWidgets gives the definition other fields, of which the last is new.
+func (w *world) upgradeWidgets(fields ...string) {
+	w.tb.Helper()
+	upgraded := w.widgetDefinition(fields...)
+	upgraded.SetResourceVersion(stored(w, upgraded).GetResourceVersion())
+	require.NoError(w.tb, server.admin.Update(w.tb.Context(), upgraded))
+	w.awaitWidgets(fields[len(fields)-1])
+}
+
 func readsOfDefinitions(o outcome) int {
 	return len(o.only(func(r string) bool { return strings.HasPrefix(r, "GET widgets.") }))
 }
@@ -71,10 +83,7 @@ func TestACustomKindIsJudgedByItsDefinition(t *testing.T) {
 		assert.Empty(t, o.writes(), "the default is known")
 		assert.Equal(t, health.Ready, o.Health.State)
 
-		upgraded := w.widgetDefinition("color", "size")
-		upgraded.SetResourceVersion(stored(w, upgraded).GetResourceVersion())
-		require.NoError(t, server.admin.Update(t.Context(), upgraded))
-		w.awaitWidgets("size")
+		w.upgradeWidgets("color", "size")
 		w.settle(w.widget("color", "red", "size", "big"))
 		assert.Equal(t, "big", stored(w, w.widget()).Object["spec"].(map[string]any)["size"], "a field that is newer than the Syncer's CRD")
 		assert.Zero(t, readsOfDefinitions(w.pass(w.widget("color", "red", "size", "big"))))
@@ -96,6 +105,38 @@ func TestACustomKindWorksWithoutItsDefinition(t *testing.T) {
 	})
 }
 
+// countingMapper counts the looks for a kind, each of which may ask the server.
+type countingMapper struct {
+	meta.RESTMapper
+	looks int
+}
+
+func (m *countingMapper) RESTMapping(kind schema.GroupKind, versions ...string) (*meta.RESTMapping, error) {
+	m.looks++
+	return m.RESTMapper.RESTMapping(kind, versions...)
+}
+
+func TestAKindToPruneMayBeInstalledLater(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, mode{})
+	mapper := &countingMapper{RESTMapper: server.admin.RESTMapper()}
+	var err error
+	w.client, err = client.New(server.config, client.Options{Mapper: mapper})
+	require.NoError(t, err)
+	w.options.Indexer = w.cache
+	w.prunes(w.widget())
+	w.settle()
+	mapper.looks = 0
+	w.settle()
+	assert.Zero(t, mapper.looks)
+
+	create(w, "person", w.widgetDefinition("color"))
+	w.awaitWidgets("color")
+	w.settle(w.widget())
+	w.settle()
+	assert.False(t, w.exists(w.widget()))
+}
+
 func TestAKindMayComeWithItsDefinition(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, mode{})
@@ -109,4 +150,38 @@ func TestAKindMayComeWithItsDefinition(t *testing.T) {
 	w.awaitWidgets("color")
 	w.settle(gear, w.widgetDefinition("color"))
 	assert.True(t, w.exists(gear))
+}
+
+func TestAReceiptHidesNoFieldThatTheDefinitionGains(t *testing.T) {
+	inEachMode(t, func(w *world) {
+		create(w, "person", w.widgetDefinition("color"))
+		w.awaitWidgets("color")
+		w.client = strippingClient{w.client, w.stripped}
+		w.restart()
+		w.settle(w.widget("color", "red"))
+		w.edit("person", w.widget(), `{"metadata": {"labels": {"theirs": "yes"}}}`)
+		w.settle(w.widget("color", "blue"))
+
+		w.upgradeWidgets("color", "size")
+		w.settle(w.widget("color", "blue", "size", "big"))
+		assert.Equal(w.tb, "big", stored(w, w.widget()).Object["spec"].(map[string]any)["size"])
+
+		mistyped := w.widget("color", "blue", "size", "big", "sise", "small")
+		assert.Equal(w.tb, 1, readsOfDefinitions(w.pass(mistyped)))
+		assert.Equal(w.tb, []string{"GET widgets/gear"}, w.pass(mistyped).requests)
+	})
+}
+
+// strippingClient reads unstructured objects as from a cache, which may strip them.
+type strippingClient struct {
+	client.Client
+	strips bool
+}
+
+func (c strippingClient) Get(ctx context.Context, key client.ObjectKey, into client.Object, options ...client.GetOption) error {
+	err := c.Client.Get(ctx, key, into, options...)
+	if c.strips {
+		into.SetManagedFields(nil)
+	}
+	return err
 }

@@ -55,9 +55,9 @@ func (p *pass) namespaceFor(c *child) (string, error) {
 	switch mapping, err := p.restMapping(c.kind); {
 	case err != nil:
 		return stated, err
-	case isClusterScoped(mapping) && owners != "":
+	case c.kind.isClusterScoped(mapping) && owners != "":
 		return "", fmt.Errorf("it is cluster-scoped, so it cannot have an owner in the namespace %q", owners)
-	case isClusterScoped(mapping):
+	case c.kind.isClusterScoped(mapping):
 		return "", nil
 	case stated == "" && owners == "" && mapping != nil:
 		return "", errors.New("it needs a namespace, and its owner is cluster-scoped")

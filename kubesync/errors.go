@@ -78,29 +78,43 @@ var causes = []struct{ sign, words string }{
 	{"cannot set blockOwnerDeletion", "RBAC does not allow an update of the owner's finalizers"},
 	{"cannot set an ownerRef", "RBAC does not allow its deletion, which an owner needs"},
 	{"attempting to grant RBAC permissions", "it grants permissions that the controller does not hold"},
-	{`" cannot `, "RBAC does not allow it"},
+	{`is forbidden: User "`, "RBAC does not allow it"},
 	{"because it is being terminated", "its namespace is being deleted"},
 	{`namespaces "`, "its namespace does not exist"},
 	{"could not find the requested resource", "it does not serve this kind in this version"},
 	{"port is already allocated", "the port is already allocated"},
 	{"must support resize", "its storage class does not allow expansion"},
 	{"field not declared in schema", "it has a field that the server does not know"},
+	{"duplicate entries for key", "a list has two items with one key, which apply does not take"},
+	{"failed to create typed patch object", "a value is of the wrong type"},
+	{"cannot unmarshal", "a value is of the wrong type"},
 	{"immutable", "an immutable field"},
 }
 
 // fieldPath matches what a field's path is made of, and no sentence.
 var fieldPath = regexp.MustCompile(`^[\w.\[\]/*-]{1,200}$`)
 
+// An apply that does not fit its schema is refused in text alone, with paths whose keys quote values.
+const itemKey = `\[(?:\w+=(?:"[^"\\]*"|\d+),?)+\]`
+
+var (
+	misfitPath = regexp.MustCompile(`(?m)(?:\): |^  )\.((?:[\w./-]|` + itemKey + `)+): (?:expected|duplicate|field not declared)`)
+	itemKeys   = regexp.MustCompile(itemKey)
+)
+
 func fieldsOf(status metav1.Status) (fields []string) {
 	const most = 5
-	if status.Details == nil {
-		return nil
-	}
-	for _, cause := range status.Details.Causes {
-		if fieldPath.MatchString(cause.Field) {
+	if status.Details != nil {
+		for _, cause := range status.Details.Causes {
 			fields = append(fields, cause.Field)
 		}
 	}
+	if strings.HasPrefix(status.Message, "failed to create typed patch object") {
+		for _, match := range misfitPath.FindAllStringSubmatch(status.Message, -1) {
+			fields = append(fields, itemKeys.ReplaceAllString(match[1], "[*]"))
+		}
+	}
+	fields = slices.DeleteFunc(fields, func(field string) bool { return !fieldPath.MatchString(field) })
 	slices.Sort(fields) // the server's order varies, and a message that varies causes status writes
 	if fields = slices.Compact(fields); len(fields) > most {
 		return append(fields[:most], "…")

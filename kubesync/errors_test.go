@@ -107,6 +107,27 @@ func TestABadChildIsNamedAndTheOthersAreWritten(t *testing.T) {
 	}
 }
 
+func TestWhatDoesNotFitTheSchemaIsNamed(t *testing.T) {
+	inEachMode(t, func(w *world) {
+		t := w.tb
+		numeric := map[string]any{"apiVersion": "v1", "kind": "ConfigMap", "metadata": map[string]any{"name": "c"}, "data": map[string]any{"a": 1, "b": 2}}
+		o := w.pass(numeric, deployment("web", "web:1", "A", "A"))
+		assert.ErrorContains(t, o.err, "(a value is of the wrong type)")
+		if !w.update {
+			assert.ErrorContains(t, o.err, "at data.a, data.b (")
+			assert.ErrorContains(t, o.err, "at spec.template.spec.containers[*].env (a list has two items with one key")
+		}
+	})
+}
+
+func TestASyncerThatNewDidNotMakeIsAnError(t *testing.T) {
+	for _, syncer := range []*kubesync.Syncer{nil, {}} {
+		result, err := syncer.Sync(t.Context(), shop)
+		assert.ErrorContains(t, err, "not made by New")
+		assert.Equal(t, health.Failed, result.Health.State)
+	}
+}
+
 func TestABadOwnerIsAnError(t *testing.T) {
 	syncer, err := kubesync.New(fake.NewClientBuilder().Build(), kubesync.Options{Manager: "shop"})
 	require.NoError(t, err)

@@ -41,7 +41,7 @@ func (p *pass) announce(step children.Step) {
 }
 
 func (p *pass) event(step children.Step, eventType, reason, note string) {
-	if p.recorder == nil || p.isOwnerLeaving() {
+	if isNil(p.recorder) || p.isOwnerLeaving() {
 		return
 	}
 	if len(note) > maxNote {

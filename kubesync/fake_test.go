@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
@@ -61,6 +62,23 @@ func TestEveryFakeClientWillDo(t *testing.T) {
 			assert.Equal(t, "2 Delete; deletes Widget shop/gear, ConfigMap shop/settings", sync())
 		})
 	}
+}
+
+func TestTheScopeOfABuiltInKindNeedsNoMapper(t *testing.T) {
+	c := fake.NewClientBuilder().WithReturnManagedFields().Build()
+	syncer, err := kubesync.New(c, kubesync.Options{Manager: "shop"})
+	require.NoError(t, err)
+	role := &rbacv1.ClusterRole{ObjectMeta: named("reader")}
+	role.Namespace = "as-a-chart-has-it"
+
+	_, err = syncer.Sync(t.Context(), shop, role)
+	assert.ErrorContains(t, err, "ClusterRole reader: it is cluster-scoped")
+
+	owner := &corev1.Namespace{ObjectMeta: named("shop")}
+	owner.UID = "1"
+	_, err = syncer.Sync(t.Context(), owner, role)
+	require.NoError(t, err)
+	assert.NoError(t, c.Get(t.Context(), client.ObjectKey{Name: "reader"}, &rbacv1.ClusterRole{}))
 }
 
 // newScheme returns a scheme that a fake client may add to.

@@ -14,6 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/steady/steady/diff/children"
 )
 
 // kind is what a Syncer knows of a kind, in one version.
@@ -22,6 +24,7 @@ type kind struct {
 	apiVersion string
 	goType     reflect.Type // nil if the scheme has none
 	isCustom   bool
+	isGlobal   bool // built in and cluster-scoped
 
 	mapping    atomic.Pointer[meta.RESTMapping]
 	definition atomic.Pointer[definition]
@@ -32,8 +35,9 @@ func (s *Syncer) kindOf(object runtime.Object) (schema.GroupVersionKind, error) 
 	if isNil(object) {
 		return schema.GroupVersionKind{}, errors.New("it is nil")
 	}
-	if u, ok := object.(runtime.Unstructured); ok && u.GetObjectKind().GroupVersionKind().Kind == "" {
-		return schema.GroupVersionKind{}, errors.New("it has no apiVersion and kind")
+	switch object.(type) {
+	case runtime.Unstructured, *metav1.PartialObjectMetadata:
+		return parseKind(object.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind())
 	}
 	return s.client.GroupVersionKindFor(object)
 }
@@ -47,6 +51,7 @@ func (s *Syncer) kind(gvk schema.GroupVersionKind) *kind {
 	known, ok := s.kinds.Load(gvk)
 	if !ok {
 		k := &kind{GroupVersionKind: gvk, apiVersion: gvk.GroupVersion().String(), isCustom: isCustom(gvk.Group)}
+		k.isGlobal = k.isPlannedWithoutNamespace()
 		switch object, _ := s.client.Scheme().New(gvk); object.(type) {
 		case runtime.Unstructured, *metav1.PartialObjectMetadata:
 		case client.Object:
@@ -75,8 +80,18 @@ func (s *Syncer) restMapping(k *kind) (*meta.RESTMapping, error) {
 	return mapping, nil
 }
 
-func isClusterScoped(m *meta.RESTMapping) bool {
-	return m != nil && m.Scope.Name() == meta.RESTScopeNameRoot
+// isClusterScoped takes what restMapping has returned.
+func (k *kind) isClusterScoped(m *meta.RESTMapping) bool {
+	return k.isGlobal || m != nil && m.Scope.Name() == meta.RESTScopeNameRoot
+}
+
+// isPlannedWithoutNamespace asks package children for a kind's scope. It knows those of the built-in
+// kinds where a mapper may not, and a step must name its object as a pass does.
+func (k *kind) isPlannedWithoutNamespace() bool {
+	probe := k.named("any", "any")
+	probe.SetOwnerReferences([]metav1.OwnerReference{{UID: "any", Controller: new(true)}})
+	plan, err := children.Decide(children.Policy{Manager: "any", Owner: "any"}, []any{probe}, nil)
+	return err == nil && plan.Steps[0].Namespace == ""
 }
 
 // empty returns an object to read into. It is typed if possible, since a client caches only those by default.

@@ -20,10 +20,11 @@ const (
 
 // memory is what a Syncer keeps between passes. Losing any of it costs requests, and does no harm.
 type memory struct {
-	receipts   recent[types.UID, diff.Receipt]
+	receipts   recent[types.UID, receipt]
 	ownerships recent[version, []metav1.ManagedFieldsEntry] // as reread, for children that stay refused or waiting
 	outdated   recent[version, struct{}]                    // what the cache held when we wrote
 	existing   recent[key, struct{}]                        // what the cache lacked, though it exists
+	unserved   recent[*kind, struct{}]                      // kinds to prune that the server lacks
 }
 
 func newMemory(clock cache.Clock) (m memory) {
@@ -31,8 +32,13 @@ func newMemory(clock cache.Clock) (m memory) {
 	m.ownerships.entries = cache.NewLRUExpireCacheWithClock(maxOwnerships, clock)
 	m.outdated.entries = cache.NewLRUExpireCacheWithClock(maxRemembered, clock)
 	m.existing.entries = cache.NewLRUExpireCacheWithClock(maxRemembered, clock)
+	m.unserved.entries = cache.NewLRUExpireCacheWithClock(maxRemembered, clock)
 	return m
 }
+
+// receipt is made with a custom kind's CRD, and without. The first is
+// blind to a field that the CRD lacks, which the server's may have gained.
+type receipt struct{ judged, whole diff.Receipt }
 
 // version is one state of one object.
 type version struct {
@@ -61,9 +67,31 @@ func (r recent[K, V]) get(key K) (V, bool) {
 
 // keepReceipt records that c.live is what the server makes of c.desired.
 func (m memory) keepReceipt(c *child) {
-	if receipt, err := diff.NewReceipt(c.desired, c.live, c.allRules()...); err == nil && c.live.GetUID() != "" {
-		m.receipts.put(c.live.GetUID(), receipt)
+	var r receipt
+	r.judged, _ = diff.NewReceipt(c.desired, c.live, c.allRules()...) // after an error it covers nothing
+	if r.whole = r.judged; c.isDefined() {
+		r.whole, _ = diff.NewReceipt(c.desired, c.live, c.rules...)
 	}
+	if c.live.GetUID() != "" {
+		m.receipts.put(c.live.GetUID(), r)
+	}
+}
+
+// receiptFor returns the receipt for a child that exists, to be checked under all its rules.
+func (m memory) receiptFor(c *child) (diff.Receipt, bool) {
+	r, ok := m.receipts.get(c.live.GetUID())
+	if ok && c.isDefined() {
+		ok, _ = r.whole.Covers(c.desired, c.live, c.rules...)
+	}
+	return r.judged, ok
+}
+
+func (m memory) isCovered(c *child) bool {
+	r, ok := m.receiptFor(c)
+	if ok {
+		ok, _ = r.Covers(c.desired, c.live, c.allRules()...) // the plan reports what cannot be read
+	}
+	return ok
 }
 
 func (m memory) keepOwnership(live client.Object) {

@@ -27,7 +27,6 @@ type pass struct {
 	*Syncer
 	owner     client.Object
 	ownerKey  key
-	ownerErr  error
 	reference metav1.OwnerReference
 
 	children []child // in the order of desired
@@ -81,8 +80,10 @@ type child struct {
 
 func (c *child) isOpen() bool { return c.verdict.State == "" }
 
+func (c *child) isDefined() bool { return c.definition != nil && c.definition.found }
+
 func (c *child) allRules() []normalize.Rule {
-	if c.definition == nil || !c.definition.found {
+	if !c.isDefined() {
 		return c.rules
 	}
 	return slices.Concat([]normalize.Rule{c.definition.rule}, c.rules)
@@ -97,28 +98,25 @@ func (c *child) step() children.Step {
 	return step
 }
 
-func newPass(s *Syncer, owner client.Object, desired []any) *pass {
+func newPass(s *Syncer, owner client.Object, desired []any) (*pass, error) {
+	if s == nil || s.client == nil {
+		return nil, errors.New("the Syncer was not made by New")
+	}
 	p := &pass{
 		Syncer: s, owner: owner, children: make([]child, len(desired)), byKey: make(map[key]*child, len(desired)),
 		unreadable: map[*kind]error{}, defined: map[*kind]*definition{}, done: make([]children.Step, 0, len(desired)),
 	}
 	if err := p.identifyOwner(); err != nil {
-		p.ownerErr = fmt.Errorf("the owner: %w", err)
-		p.errs = append(p.errs, p.ownerErr)
+		return nil, fmt.Errorf("the owner: %w", err)
 	}
 	for i, x := range desired {
 		c, given := &p.children[i], children.With(x)
 		c.rules = given.Rules
-		err := p.ownerErr
-		if err == nil {
-			err = p.prepare(c, given.Object)
-		}
+		err := p.prepare(c, given.Object)
 		if c.key.Name == "" {
-			c.key.Kind, c.key.Name = cmp.Or(c.key.Kind, "object"), fmt.Sprintf("desired[%d]", i)
+			c.key = placeholder(c.key.Kind, i)
 		}
 		switch twin := p.byKey[c.key]; {
-		case p.ownerErr != nil:
-			c.conclude(health.Failed, "Refused", err.Error())
 		case twin != nil:
 			// Neither is written, since nothing says which is meant.
 			p.refuse(c, c.step(), errors.New("it is desired twice"))
@@ -128,7 +126,23 @@ func newPass(s *Syncer, owner client.Object, desired []any) *pass {
 		}
 		p.byKey[c.key] = c
 	}
-	return p
+	return p, nil
+}
+
+// placeholder names a desired object that has no name, by its place.
+func placeholder(kind string, i int) (k key) {
+	k.Kind, k.Name = cmp.Or(kind, "object"), fmt.Sprintf("desired[%d]", i)
+	return k
+}
+
+// refuseAll returns the outcome of a pass that could not begin. It has failed even if it has no children.
+func refuseAll(n int, cause error) (Result, error) {
+	r := Result{Children: make([]health.Verdict, n), Health: health.Verdict{State: health.Failed, Reason: "Refused", Message: cause.Error()}}
+	for i := range r.Children {
+		r.Children[i] = r.Health
+		r.Children[i].Object = placeholder("", i).String()
+	}
+	return r, fmt.Errorf("kubesync: %w", cause)
 }
 
 func (p *pass) identifyOwner() error {

@@ -16,48 +16,56 @@ func (p *pass) plan(ctx context.Context) []children.Step {
 	if p.isOwnerLeaving() {
 		return steps
 	}
-	var again bool
-	for _, step := range steps {
-		if c := p.byKey[keyOf(step)]; c != nil && p.verify(ctx, c, step) {
-			again = true
+	// In this order, since only managedFields may show that a write is due.
+	for _, verify := range []func(context.Context, *child, children.Step) bool{p.verifyOwnership, p.verifyDefinition} {
+		var again bool
+		for _, step := range steps {
+			if c := p.byKey[keyOf(step)]; c != nil && verify(ctx, c, step) {
+				again = true
+			}
 		}
-	}
-	if again {
-		return p.decideAll(true)
+		if again {
+			steps = p.decideAll(true)
+		}
 	}
 	return steps
 }
 
 func (p *pass) isOwnerLeaving() bool { return p.owner.GetDeletionTimestamp() != nil }
 
-// verify reads again what a step rests on, if that may be incomplete or old. It reports whether it did.
-func (p *pass) verify(ctx context.Context, c *child, step children.Step) (did bool) {
-	if p.mayRestOnOldDefinition(c, step) {
-		c.definition, c.isVerified, did = p.redefine(ctx, c.kind), true, true
+// verifyOwnership gets the managedFields that a step needs and the cache lacks, and reports whether it did.
+// A write needs them even where its report does not, so as to claim nothing that is another's.
+func (p *pass) verifyOwnership(ctx context.Context, c *child, step children.Step) bool {
+	isNeeded := step.Action == children.Reread || step.Action == children.Apply || step.Action == children.Update
+	if c.live == nil || len(c.live.GetManagedFields()) > 0 || !isNeeded && !p.mayRestOnOldDefinition(c, step) {
+		return false
 	}
-	// A write needs managedFields even where its report does not, so as to claim nothing that is another's.
-	isWrite := step.Action == children.Apply || step.Action == children.Update
-	if step.Action == children.Reread || (isWrite || did) && c.live != nil && len(c.live.GetManagedFields()) == 0 {
-		if err := p.completeOwnership(ctx, c); err != nil {
-			p.refuse(c, step, err)
-		}
-		did = true
+	if err := p.completeOwnership(ctx, c); err != nil {
+		p.refuse(c, step, err)
 	}
-	return did
+	return true
+}
+
+// verifyDefinition reads the CRD that a step rests on, if that may be old, and reports whether it did.
+func (p *pass) verifyDefinition(ctx context.Context, c *child, step children.Step) bool {
+	if !p.mayRestOnOldDefinition(c, step) {
+		return false
+	}
+	used := c.definition
+	c.definition, c.isVerified = p.redefine(ctx, c.kind), true
+	return c.definition != used
 }
 
 // mayRestOnOldDefinition guards against a CRD that has gained a field since it was read. Under the
 // old one a write would leave that field out, and a report would have a note on it but no change.
 func (p *pass) mayRestOnOldDefinition(c *child, step children.Step) bool {
-	if c.definition == nil || !c.definition.found || c.live == nil {
+	if !c.isDefined() || c.live == nil {
 		return false
 	}
-	if step.Action == children.Keep && len(step.Report.Notes) > 0 {
-		receipt, _ := p.memory.receipts.get(c.live.GetUID())
-		covered, _ := receipt.Covers(c.desired, c.live, c.allRules()...)
-		return !covered
+	if step.Action == children.Keep {
+		return len(step.Report.Notes) > 0 && !p.memory.isCovered(c)
 	}
-	return step.Action == children.Apply || step.Action == children.Update
+	return step.Action == children.Apply || step.Action == children.Update || step.Action == children.Patch
 }
 
 // decideAll plans for the children that are still open. One that cannot be judged is refused, and the others go on.
@@ -98,7 +106,7 @@ func (p *pass) decide(some []*child, unwanted []any, guess bool) ([]children.Ste
 			continue
 		}
 		live = append(live, c.live)
-		if receipt, ok := p.memory.receipts.get(c.live.GetUID()); ok {
+		if receipt, ok := p.memory.receiptFor(c); ok {
 			policy.Receipts[string(c.live.GetUID())] = receipt
 		}
 	}

@@ -31,11 +31,12 @@ func (s *Syncer) addPruned(object client.Object, indexer client.FieldIndexer) er
 	}
 	// The name is new each time, since a cache takes none twice and may serve several Syncers.
 	k := &prunedKind{kind: s.kind(gvk), index: "steady/controller-" + rand.Text()}
-	if indexer != nil {
-		if err := indexer.IndexField(context.Background(), k.empty(), k.index, controllerUID); err != nil {
+	if !isNil(indexer) {
+		err := indexer.IndexField(context.Background(), k.empty(), k.index, controllerUID)
+		if err != nil && !meta.IsNoMatchError(err) { // an optional kind may be installed later
 			return failed("indexing "+k.Kind, err)
 		}
-		k.isIndexed.Store(true)
+		k.isIndexed.Store(err == nil)
 	}
 	s.pruned, s.policy.Prune = append(s.pruned, k), append(s.policy.Prune, gvk.GroupKind().String())
 	return nil
@@ -50,17 +51,22 @@ func controllerUID(object client.Object) []string {
 
 // list finds the objects of a kind that the owner controls and does not desire.
 func (p *pass) list(ctx context.Context, k *prunedKind) error {
+	// To look for a kind costs requests. One that is not served gains no child unless that is desired, which maps the kind.
+	if _, unserved := p.memory.unserved.get(k.kind); unserved && k.mapping.Load() == nil {
+		return nil
+	}
 	mapping, err := p.restMapping(k.kind)
 	if err != nil {
 		return fmt.Errorf("%s: %w", k.Kind, err)
 	}
-	if isClusterScoped(mapping) && p.owner.GetNamespace() != "" {
+	if k.isClusterScoped(mapping) && p.owner.GetNamespace() != "" {
 		return nil
 	}
 	list := p.emptyList(k.kind)
 	switch err := p.readKind(ctx, k.kind, func(ctx context.Context) error { return p.listInto(ctx, k, list) }); {
 	case meta.IsNoMatchError(err) || apierrors.IsNotFound(err):
-		return nil // a kind that is not served has no objects
+		p.memory.unserved.put(k.kind, struct{}{})
+		return nil
 	case err != nil:
 		return failed("listing "+k.Kind+" to prune it", err)
 	}

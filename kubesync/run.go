@@ -36,7 +36,8 @@ func (p *pass) run(ctx context.Context, steps []children.Step) {
 func (p *pass) runStep(ctx context.Context, c *child, step children.Step) {
 	switch step.Action {
 	case children.Keep:
-		if p.record(step); c.isVerified {
+		// A receipt that renewed itself would never lapse.
+		if p.record(step); c.isVerified && !p.memory.isCovered(c) {
 			p.memory.keepReceipt(c)
 		}
 	case children.Create, children.Update, children.Apply:

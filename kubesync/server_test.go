@@ -14,6 +14,8 @@ import (
 
 	"github.com/go-logr/logr"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
@@ -70,7 +72,11 @@ func startServer() (err error) {
 	if server.http, err = rest.HTTPClientFor(server.config); err != nil {
 		return err
 	}
-	if server.admin, err = client.New(server.config, client.Options{HTTPClient: server.http}); err != nil {
+	types := runtime.NewScheme()
+	if err := errors.Join(scheme.AddToScheme(types), addGadgets(types)); err != nil {
+		return err
+	}
+	if server.admin, err = client.New(server.config, client.Options{HTTPClient: server.http, Scheme: types}); err != nil {
 		return err
 	}
 	if server.dir, err = os.MkdirTemp("", "kubesync"); err != nil {

@@ -78,7 +78,7 @@ func New(c client.Client, o Options) (*Syncer, error) {
 		memory:   newMemory(clock.RealClock{}),
 		clock:    clock.RealClock{},
 	}
-	if s.reader == nil {
+	if isNil(s.reader) {
 		s.reader = c
 	}
 	for i, object := range o.Replace {
@@ -120,10 +120,11 @@ type Result struct {
 // the error has only their reason and field paths; [errors.As] finds the original. A conflict is no
 // error: the child waits, and RequeueAfter is set.
 func (s *Syncer) Sync(ctx context.Context, owner client.Object, desired ...any) (Result, error) {
-	p := newPass(s, owner, desired)
-	if p.ownerErr == nil {
-		p.read(ctx)
-		p.run(ctx, p.plan(ctx))
+	p, err := newPass(s, owner, desired)
+	if err != nil {
+		return refuseAll(len(desired), err)
 	}
+	p.read(ctx)
+	p.run(ctx, p.plan(ctx))
 	return p.result()
 }

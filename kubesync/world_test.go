@@ -82,7 +82,7 @@ func (w *world) connect(as rest.ImpersonationConfig) {
 	config := rest.CopyConfig(server.config)
 	config.Impersonate = as
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return transport{w, next} })
-	options := client.Options{Mapper: server.admin.RESTMapper()}
+	options := client.Options{Mapper: server.admin.RESTMapper(), Scheme: server.admin.Scheme()}
 	var err error
 	w.options.Reader, err = client.New(config, options)
 	require.NoError(w.tb, err)
