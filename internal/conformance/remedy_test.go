@@ -162,17 +162,21 @@ func (e *errand) mayBeInvalid(refusal error) bool {
 func (e *errand) checkLaw(stored object) mentions {
 	named, err := mentionsOf(e.report)
 	require.NoError(e.t, err)
-	before, after := e.live, stored
-	if e.crd != nil { // a Go type respells a custom resource
-		before, after = e.wire(e.holdLive(before)), e.wire(e.holdLive(after))
-	}
-	found := slices.DeleteFunc(named.unmentioned("", content(before), content(after)), func(d difference) bool {
+	found := slices.DeleteFunc(named.unmentioned("", content(e.asRead(e.live)), content(e.asRead(stored))), func(d difference) bool {
 		// A change may call for a default or an allocated value, as a Service of type NodePort does.
 		isSent := slices.ContainsFunc(valuesAt(e.body, d.at), func(v any) bool { return reflect.DeepEqual(v, d.to) })
 		return d.from == nil && !isSent && !e.report.Empty() || isMirrored(d, e.report)
 	})
 	e.expect(len(found) == 0, "the write changes what the report does not name: %v", found)
 	return named
+}
+
+// asRead returns the raw JSON, except of a custom resource in a Go type, which respells it.
+func (e *errand) asRead(o object) object {
+	if e.crd == nil {
+		return o
+	}
+	return e.wire(e.holdLive(o))
 }
 
 // isMirrored holds for a field that the server keeps equal to one that the report names.
@@ -206,11 +210,12 @@ func (e *errand) checkRest(before object, updated bool) {
 		}
 	}
 	for _, x := range e.exemptions {
-		was, is := x.in(before), x.in(e.live)
+		was, is := x.in(e.asRead(before)), x.in(e.asRead(e.live))
 		isNone := was == nil || x.initial && (reflect.ValueOf(was).IsZero() || was == "0") // a Go type may store a zero for none
 		isGone := is == nil || e.written.removes(before, stepsOf(x.at))                    // a new item may have the name of a removed one
 		e.expect(isNone || isGone || reflect.DeepEqual(was, is), "%v has changed to %v", x.at, is)
-		e.expect(!x.initial || len(valuesAt(before, x.at))+len(valuesAt(e.live, x.at)) > 0 || x.in(e.desired) == nil || x.in(e.after) == nil, "%v is not written", x.at)
+		isDue := x.initial && x.in(e.desired) != nil && x.in(e.after) != nil && !reflect.DeepEqual(x.in(e.after), []any{})
+		e.expect(!isDue || len(valuesAt(before, x.at))+len(valuesAt(e.live, x.at)) > 0, "%v is not written", x.at)
 	}
 	// The dry run of desired says what a plain write should leave. An update may also remove what apply leaves behind.
 	if e.refusal != nil || e.collapsed || e.guess || e.cached || updated {
