@@ -121,7 +121,12 @@ func TestASuccessorRunsOnlyOnItsOwnNodes(t *testing.T) {
 	c.settle()
 	kept := get[appsv1.Deployment](c, on("edge-0"))
 
-	c.deleteProxy("shop")
+	collectGarbage(t)
+	require.NoError(t, c.client.Delete(t.Context(), get[v1alpha1.Proxy](c, "shop")))
+	c.await("the handover", func() bool {
+		ready, err := condition.Get(get[v1alpha1.Proxy](c, "successor"), "Ready")
+		return err == nil && ready.Status == condition.True && len(c.deployments()) == 1
+	})
 	c.finishRollout()
 	c.requireReady("successor", condition.True, "RolledOut")
 	assert.Equal(t, []string{"edge-0"}, c.running(oldImage))

@@ -8,6 +8,8 @@ import (
 	"io"
 	"log"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"sync"
 	"testing"
 	"time"
@@ -104,6 +106,17 @@ func startServer(t *testing.T) error {
 		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: role.Name},
 		Subjects:   []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: controller.Name}},
 	}))
+}
+
+// collectGarbage runs the real garbage collector until the test ends.
+func collectGarbage(t *testing.T) {
+	t.Helper()
+	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
+	require.NoError(t, os.WriteFile(kubeconfig, server.env.KubeConfig, 0o600))
+	manager := exec.CommandContext(t.Context(), filepath.Join(os.Getenv("KUBEBUILDER_ASSETS"), "kube-controller-manager"),
+		"--kubeconfig", kubeconfig, "--secure-port=0", "--leader-elect=false", "--controllers=garbagecollector", "--kube-api-qps=200")
+	require.NoError(t, manager.Start())
+	t.Cleanup(func() { _ = manager.Wait() }) // It is killed when the test ends.
 }
 
 func load(file string, object any) error {
