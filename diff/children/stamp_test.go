@@ -123,3 +123,12 @@ func TestAReplacementOffersTheWriteInPlace(t *testing.T) {
 	_, ok = decideOne(t, replacing, job("app:2"), stored(job("app:1")), normalize.Immutable("**.args")).InPlace()
 	assert.True(t, ok)
 }
+
+func TestTheWriteInPlaceWarnsOfWhatTheServerIgnores(t *testing.T) {
+	p := policy(func(p *children.Policy) { p.Replace = []string{"Service"} })
+	web := object("v1 Service", "web", `"spec": {"ports": [{"port": 80}]}`)
+	headless := stored(with(web, "spec.clusterIP", `"None"`), entry("shop", "Apply", "v1", `{"f:spec": {"f:clusterIP": {}}}`))
+	write, ok := decideOne(t, p, web, headless).InPlace()
+	require.True(t, ok)
+	assert.Regexp(t, "note: spec.clusterIP: .*ignore", write.Report.String())
+}
