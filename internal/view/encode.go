@@ -187,6 +187,9 @@ type span struct{ index, keys, item, end int }
 func (v *View) sort(list *Node) (mark int) {
 	mark = len(v.spans)
 	keys, n := list.Keys(), list.Value.Len()
+	if v.blind {
+		keys = nil // nobody reads this order, so any will do
+	}
 	v.spans = slices.Grow(v.spans, n)
 	for i := range n {
 		v.pushItem(list, i, keys)
