@@ -214,7 +214,7 @@ func (e *errand) checkRest(before object, updated bool) {
 		isNone := was == nil || x.initial && (reflect.ValueOf(was).IsZero() || was == "0") // a Go type may store a zero for none
 		isGone := is == nil || e.written.removes(before, stepsOf(x.at))                    // a new item may have the name of a removed one
 		e.expect(isNone || isGone || reflect.DeepEqual(was, is), "%v has changed to %v", x.at, is)
-		isDue := x.initial && x.in(e.desired) != nil && x.in(e.after) != nil && !reflect.DeepEqual(x.in(e.after), []any{})
+		isDue := x.initial && x.in(e.desired) != nil && e.wouldStore(x)
 		e.expect(!isDue || len(valuesAt(before, x.at))+len(valuesAt(e.live, x.at)) > 0, "%v is not written", x.at)
 	}
 	// The dry run of desired says what a plain write should leave. An update may also remove what apply leaves behind.
@@ -229,6 +229,15 @@ func (e *errand) checkRest(before object, updated bool) {
 		then.live, result.controller = before, &then
 		e.expect(result.leaveAlike(e.wire(e.holdLive(e.live)), e.wire(e.holdLive(e.after))), "the result is not what writing desired leaves")
 	}
+}
+
+// wouldStore reports whether writing desired leaves a value at the place. An empty list is none, nor is a Go type's empty map.
+func (e *errand) wouldStore(x exemption) bool {
+	after := e.after
+	if e.types != "unstructured" {
+		after = e.lessEmptyMaps(after)
+	}
+	return x.in(after) != nil && !reflect.DeepEqual(x.in(after), []any{})
 }
 
 // checkReplaced checks that nothing was lost, and Restarts.
