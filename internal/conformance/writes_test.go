@@ -127,6 +127,18 @@ func testWrites(t *testing.T, server *apiserver.Server) { //nolint:thelper // a 
 		assert.NotContains(t, report.String(), "stays")
 		s.rests()
 	})
+	t.Run("notes name what a single stack loses", func(t *testing.T) {
+		s := newStage(t, server, `{apiVersion: v1, kind: Service, spec: {ipFamilyPolicy: PreferDualStack, ports: [{port: 80}]}}`).created()
+		require.Len(t, s.at("spec.clusterIPs"), 2)
+		s.want(`{spec: {ipFamilyPolicy: SingleStack}}`)
+		report := s.says(diff.RemedyWrite)
+		hasNote(t, report, "spec.clusterIPs[1]", "goes too")
+		hasNote(t, report, "spec.ipFamilies[1]", "goes too")
+		s.settles(applied)
+		assert.Len(t, s.at("spec.clusterIPs"), 1)
+		assert.Equal(t, []any{"IPv4"}, s.at("spec.ipFamilies"))
+		s.rests()
+	})
 	t.Run("a note says that a Service would stay headless", func(t *testing.T) {
 		s := newStage(t, server, `{apiVersion: v1, kind: Service, spec: {clusterIP: None, selector: {a: b}, ports: [{port: 80}]}}`).created()
 		s.want(`{spec: {clusterIP: null}}`)

@@ -107,6 +107,7 @@ func prepareService(u *schema.Update) {
 	u.New = retainFreePorts(u.Old, u.New)
 	evictTakenPorts(u)
 	dropTypeDependentFields(u)
+	dropSecondStack(u)
 	if u.Old.Get("status", "loadBalancer", "ingress").Len() > 0 {
 		u.Note(schema.Irreplaceable, "status.loadBalancer.ingress", "a new Service would not get this load balancer's address")
 	}
@@ -146,6 +147,19 @@ func dropTypeDependentFields(u *schema.Update) {
 		if use := useOf(port, "port"); !port.Get("nodePort").IsZero() {
 			item := path.Place("spec.ports").Match([]string{"port", "protocol"}, []string{strconv.FormatInt(use.number, 10), use.protocol})
 			u.Note(schema.Dropped, item.Member("nodePort"), "the Service has no more use for it")
+		}
+	}
+}
+
+// dropSecondStack notes the address and the family that initIPFamilies trims from a Service with a single stack.
+func dropSecondStack(u *schema.Update) {
+	from, to := u.Old.Get("spec"), u.New.Get("spec")
+	if to.Get("ipFamilyPolicy").Text() != "SingleStack" || isOfType(to, "ExternalName") {
+		return
+	}
+	for _, name := range []string{"clusterIPs", "ipFamilies"} {
+		if from.Get(name).Len() > 1 && to.Get(name).Len() > 1 {
+			u.Note(schema.Dropped, path.Place("spec").Member(name).Index(1), "the Service has a single stack now")
 		}
 	}
 }
