@@ -73,7 +73,8 @@ func startServer() (err error) {
 		return err
 	}
 	types := runtime.NewScheme()
-	if err := errors.Join(scheme.AddToScheme(types), addGadgets(types)); err != nil {
+	addGadgets(types)
+	if err := scheme.AddToScheme(types); err != nil {
 		return err
 	}
 	if server.admin, err = client.New(server.config, client.Options{HTTPClient: server.http, Scheme: types}); err != nil {

@@ -47,15 +47,14 @@ func copyByJSON[T any](original *T) *T {
 	return &copied
 }
 
-func addGadgets(s *runtime.Scheme) error {
+func addGadgets(s *runtime.Scheme) {
 	version := schema.GroupVersion{Group: "typed.example.com", Version: "v1"}
 	s.AddKnownTypes(version, &Gadget{}, &GadgetList{})
 	metav1.AddToGroupVersion(s, version)
-	return nil
 }
 
-func gadget(name, color string) *Gadget {
-	g := &Gadget{ObjectMeta: named(name)}
+func gadget(color string) *Gadget {
+	g := &Gadget{ObjectMeta: named("gear")}
 	g.Spec.Color = color
 	return g
 }
@@ -85,7 +84,7 @@ func TestACustomKindWithAGoTypeIsCached(t *testing.T) {
 			if !isDefinitionRead {
 				w.actWith(ownersFinalizers, rbacv1.PolicyRule{APIGroups: []string{"typed.example.com"}, Resources: []string{"gadgets"}, Verbs: childVerbs})
 			}
-			red := gadget("gear", "red")
+			red := gadget("red")
 			assert.Len(t, w.settle(red).writes(), 1)
 			w.assertAtRest(red)
 
@@ -93,16 +92,16 @@ func TestACustomKindWithAGoTypeIsCached(t *testing.T) {
 			assert.Equal(t, health.Ready, w.pass(red).Health.State)
 			w.assertAtRest(red)
 
-			assert.Len(t, w.settle(gadget("gear", "")).writes(), 1)
-			w.assertAtRest(gadget("gear", ""))
+			assert.Len(t, w.settle(gadget("")).writes(), 1)
+			w.assertAtRest(gadget(""))
 			got := stored(w, red)
 			assert.Equal(t, []string{"", "auto"}, []string{got.Spec.Color, got.Spec.Mode})
 			assert.Len(t, got.Status.Conditions, 1)
 
 			w.restart()
 			isDefaultTakenForOurs := w.update && !isDefinitionRead
-			assert.Equal(t, isDefaultTakenForOurs, len(w.settle(gadget("gear", "")).writes()) > 0)
-			w.assertAtRest(gadget("gear", ""))
+			assert.Equal(t, isDefaultTakenForOurs, len(w.settle(gadget("")).writes()) > 0)
+			w.assertAtRest(gadget(""))
 			assert.Equal(t, []string{"DELETE gadgets/gear"}, w.settle().writes())
 		}
 	})
