@@ -15,6 +15,7 @@ import (
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/internal/conformance/apiserver"
+	"github.com/steady/steady/internal/path"
 )
 
 // consequence matches a note on what the server does besides the changes.
@@ -30,6 +31,7 @@ type errand struct {
 	dropsFamilies bool // see [rechosen]
 
 	body    object   // what Steady last said to send
+	sent    object   // the body that was written
 	written mentions // what the report of the write has named
 }
 
@@ -135,7 +137,7 @@ func (e *errand) write(apply bool) bool {
 		e.expect(e.mayBeInvalid(err), "the server refuses the write: %v", err)
 		return false
 	}
-	e.written = e.checkLaw(stored)
+	e.sent, e.written = e.body, e.checkLaw(stored)
 	e.expect(e.report.Restarts() == rolls(e.live, stored), "Restarts is %t", e.report.Restarts())
 	e.shared = e.shared || e.apply && !apply // to apply, our own update is another manager's
 	e.cached, e.previous = false, e.desired
@@ -213,7 +215,7 @@ func (e *errand) checkRest(before object, updated bool) {
 		was, is := x.in(e.asRead(before)), x.in(e.asRead(e.live))
 		isNone := was == nil || x.initial && (reflect.ValueOf(was).IsZero() || was == "0") // a Go type may store a zero for none
 		isGone := is == nil || e.written.removes(before, stepsOf(x.at))                    // a new item may have the name of a removed one
-		e.expect(isNone || isGone || reflect.DeepEqual(was, is), "%v has changed to %v", x.at, is)
+		e.expect(isNone || isGone || e.isOnlyCompleted(x.at, was, is), "%v has changed from %v to %v", x.at, was, is)
 		isDue := x.initial && x.in(e.desired) != nil && e.wouldStore(x)
 		e.expect(!isDue || len(valuesAt(before, x.at))+len(valuesAt(e.live, x.at)) > 0, "%v is not written", x.at)
 	}
@@ -229,6 +231,13 @@ func (e *errand) checkRest(before object, updated bool) {
 		then.live, result.controller = before, &then
 		e.expect(result.leaveAlike(e.wire(e.holdLive(e.live)), e.wire(e.holdLive(e.after))), "the result is not what writing desired leaves")
 	}
+}
+
+// isOnlyCompleted reports whether a value is as it was, but for parts that the server has added unasked, such as a node port.
+func (e *errand) isOnlyCompleted(at path.Place, was, is any) bool {
+	return !slices.ContainsFunc(mentions(nil).unmentioned(at, was, is), func(d difference) bool {
+		return d.from != nil || len(valuesAt(e.sent, d.at)) > 0
+	})
 }
 
 // wouldStore reports whether writing desired leaves a value at the place. An empty list is none, nor is a Go type's empty map.
