@@ -118,7 +118,7 @@ func (b *bodyBuilder) member(d *draft, want, got view.Slot, live value.Value) (x
 	switch {
 	case isServers(&d.live, want, &after):
 		return x, false
-	case got.Value.Kind() == value.Null && !(got.Present && storesNull(&after)):
+	case got.Value.Kind() == value.Null && (!got.Present || !storesNull(&after)):
 		return want.Value, want.Present && !after.Ignored() && live.Kind() != value.Null // a null that clears it
 	case b.isPinned(&after, live) && want.Present && d.at.owner.Guessed():
 		return got.Value, true // it may be ours
