@@ -208,3 +208,27 @@ func TestRecordedBodiesMeanWhatDesiredDoes(t *testing.T) {
 		assert.Nil(t, dig(body, "metadata", "managedFields"), c.Name)
 	}
 }
+
+func TestAnEditedItemKeepsTheSpellingOfWhatIsIgnored(t *testing.T) {
+	slice := func(version, size string) object {
+		return yml(t, `{apiVersion: resource.k8s.io/v1, kind: ResourceSlice, metadata: {name: a},
+			spec: {devices: [{name: a, attributes: {a: {version: %q}}, capacity: {a: {value: %q}}}]}}`, version, size)
+	}
+	merged, _, err := diff.Merge(slice("2.0.0", "100e-6"), slice("1.0.0", "100u"), diff.Writer{}, normalize.Ignore("**.value"))
+	require.NoError(t, err)
+	assert.Equal(t, slice("2.0.0", "100u"), merged)
+}
+
+func TestAWriteKeepsExitCodesAscending(t *testing.T) {
+	cronJob := func(codes string) object {
+		return yml(t, `{apiVersion: batch/v1, kind: CronJob, metadata: {name: a},
+			spec: {jobTemplate: {spec: {podFailurePolicy: {rules: [{action: Ignore, onExitCodes: {operator: In, values: %s}}]}}}}}`, codes)
+	}
+	desired, live := cronJob("[1, 2, 10]"), cronJob("[2]")
+	merged, _, err := diff.Merge(desired, live, diff.Writer{})
+	require.NoError(t, err)
+	assert.JSONEq(t, marshal(t, desired), marshal(t, merged))
+	body, _, err := diff.ApplyBody(desired, live, diff.Writer{Previous: live})
+	require.NoError(t, err)
+	assert.JSONEq(t, marshal(t, desired), marshal(t, body))
+}

@@ -100,6 +100,18 @@ func TestRemedy(t *testing.T) {
 		{name: "a misspelt field of a Job", live: job(`image: a`), desired: job(`image: a, tyy: true`), want: diff.RemedyManual, note: "tyy: Steady does not know"},
 		{name: "one within a new value", live: job(`image: a`), desired: job(`image: a, resources: {limit: {cpu: 1}}`), want: diff.RemedyManual, note: "limit: Steady does not know"},
 		{name: "one beside a real change", live: job(`image: a`), desired: job(`image: b, tyy: true`), want: diff.RemedyReplace, restarts: true},
+		{
+			name: "a Job stops stating its one completion", live: yml(t, `{apiVersion: batch/v1, kind: Job, metadata: {name: a}, spec: {completions: 1, parallelism: 1}}`),
+			ours: yml(t, `{spec: {completions: 1}}`), desired: yml(t, `{spec: {}}`), want: diff.RemedyNone,
+		},
+		{
+			name: "or its five", live: yml(t, `{apiVersion: batch/v1, kind: Job, metadata: {name: a}, spec: {completions: 5, parallelism: 1}}`),
+			ours: yml(t, `{spec: {completions: 5}}`), desired: yml(t, `{spec: {}}`), want: diff.RemedyReplace, restarts: true,
+		},
+		{
+			name: "a selector follows its template", live: core("ReplicationController", `spec: {selector: {a: b}, template: {metadata: {labels: {a: b}}}}`),
+			desired: core("ReplicationController", `spec: {template: {metadata: {labels: {a: c}}}}`), want: diff.RemedyWrite, note: "spec.selector: changes too",
+		},
 		{name: "no longer headless", live: core("Service", `spec: {clusterIP: None}`), desired: core("Service", `spec: {}`), want: diff.RemedyReplace, note: "ignore this"},
 
 		{name: "a claim template grows", live: statefulSet(claims("1Gi"), ab), desired: statefulSet(claims("2Gi"), ab), want: diff.RemedyOrphan},

@@ -139,6 +139,19 @@ func testWrites(t *testing.T, server *apiserver.Server) { //nolint:thelper // a 
 		assert.Equal(t, []any{"IPv4"}, s.at("spec.ipFamilies"))
 		s.rests()
 	})
+	t.Run("a Job that stops stating its one completion stays", func(t *testing.T) {
+		s := newStage(t, server, `{apiVersion: batch/v1, kind: Job, spec: {completions: 1,
+			template: {spec: {restartPolicy: Never, containers: [{name: web, image: "web:1"}]}}}}`).created()
+		uid := s.at("metadata.uid")
+		s.want(`{spec: {completions: null}}`)
+		s.says(diff.RemedyNone)
+		s.want(`{spec: {activeDeadlineSeconds: 60}}`)
+		s.settles(updated)
+		assert.Equal(t, uid, s.at("metadata.uid"))
+		assert.EqualValues(t, 1, s.at("spec.completions"))
+		assert.EqualValues(t, 60, s.at("spec.activeDeadlineSeconds"))
+		s.rests()
+	})
 	t.Run("a note says that a Service would stay headless", func(t *testing.T) {
 		s := newStage(t, server, `{apiVersion: v1, kind: Service, spec: {clusterIP: None, selector: {a: b}, ports: [{port: 80}]}}`).created()
 		s.want(`{spec: {clusterIP: null}}`)

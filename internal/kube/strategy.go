@@ -8,9 +8,9 @@ import (
 // The functions that these files name are in k8s.io/kubernetes.
 func strategies() []func(*Table) {
 	return []func(*Table){
-		objectMetaStrategy, podSpecValidation, claimStrategy, clusterRoleStrategy, configMapStrategy, crdStrategy, csiNodeStrategy,
-		daemonSetStrategy, deploymentStrategy, jobStrategy, podStrategy, secretStrategy, serviceStrategy,
-		statefulSetStrategy, storageClassStrategy, volumeStrategy, otherCoreKinds, otherKinds, lifecycles,
+		objectMetaStrategy, podSpecValidation, claimStrategy, clusterRoleStrategy, configMapStrategy, crdStrategy, cronJobStrategy,
+		csiNodeStrategy, daemonSetStrategy, deploymentStrategy, jobStrategy, podStrategy, replicationControllerStrategy,
+		secretStrategy, serviceStrategy, statefulSetStrategy, storageClassStrategy, volumeStrategy, otherCoreKinds, otherKinds, lifecycles,
 	}
 }
 

@@ -27,6 +27,7 @@ func jobStrategy(t *Table) {
 
 func prepareJob(u *schema.Update) {
 	restoreJobLabels(u)
+	restoreCompletions(u)
 	if u.New.Get("spec", "manualSelector").Bool() {
 		validateSelector(u)
 	}
@@ -63,6 +64,16 @@ func restoreJobLabels(u *schema.Update) {
 		u.Note(schema.Completed, "", "")
 	}
 	u.New = retainJobLabels(u.Old, u.New)
+}
+
+// restoreCompletions keeps the one completion that creating desired would give.
+// An apply that stops stating it leaves parallelism behind, which prevents that default.
+func restoreCompletions(u *schema.Update) {
+	created, spec := fillCompletions(u.Desired.Get("spec").Members(nil)).Get("completions"), u.New.Get("spec")
+	if !isSet(spec.Get("completions")) && isSet(spec.Get("parallelism")) && sameNumber(created, u.Old.Get("spec", "completions")) {
+		u.New = u.New.With(created, "spec", "completions")
+		u.Note(schema.Completed, "", "")
+	}
 }
 
 func copyGeneratedLabels(from, job value.Value, labels ...string) (result value.Value, added bool) {

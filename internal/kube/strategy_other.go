@@ -17,8 +17,6 @@ func otherCoreKinds(t *Table) {
 		immutable("spec.externalID").
 		immutableWhen(onceSet("spec", "providerID"), "spec.providerID")
 	t.at("core/v1.NodeSpec").flag(schema.ServerSet, "podCIDR", "podCIDRs", "taints")
-	t.at("core/v1.ReplicationController").within("metadata").flag(schema.Inherited, "labels")
-	t.at("core/v1.ReplicationControllerSpec").validWhen("selector", selectsTemplate).flag(schema.Inherited, "selector")
 	t.at("core/v1.ResourceQuota").immutableWhen(func(e schema.Edit) bool {
 		from, to := texts(e.Old.Get("spec", "scopes")), texts(e.New.Get("spec", "scopes"))
 		slices.Sort(from)
@@ -85,11 +83,4 @@ func otherKinds(t *Table) {
 	t.at("storage/v1.VolumeAttachment").immutable("spec")
 	t.at("storage/v1.VolumeAttributesClass").immutable("driverName", "parameters")
 	t.at("storagemigration/v1.StorageVersionMigration").immutable("spec")
-}
-
-func selectsTemplate(spec value.Members) bool {
-	labels := spec.Get("template").Get("metadata", "labels")
-	return !slices.ContainsFunc(spec.Get("selector").Members(nil), func(m value.Member) bool {
-		return !isSet(labels.Get(m.Name)) || labels.Get(m.Name).Text() != m.Value.Text()
-	})
 }

@@ -90,7 +90,9 @@ func (f *finder) compare(desired value.Value, after view.Node, at spot) {
 func (f *finder) comparePinned(desired value.Value, after view.Node, at *spot) {
 	switch bare := f.view.Unpinned(after); {
 	case desired.Kind() != value.Null:
-		if !f.view.Equal(bare, f.view.Unpinned(after.Holding(desired))) {
+		if f.view.Equal(bare, f.view.Unpinned(after.Holding(desired))) {
+			f.compare(desired, bare, *at) // its order and spelling are pinned too
+		} else {
 			f.add(Pinned, at)
 		}
 	case f.pinnedOnlyToo && !bare.Absent() && (bare.Field == nil || !f.view.Equal(bare, bare.Holding(bare.Field.Default))):
