@@ -77,6 +77,14 @@ func TestRemedy(t *testing.T) {
 			live: deployment(`replicas: 9`, ``), desired: deployment(tier+`, replicas: 2`, ``), want: diff.RemedyManual, note: "spec.replicas: the object cannot safely be replaced",
 		},
 		{
+			name: "an initial selector that matches all", rule: normalize.Initial("spec.selector"),
+			live: volumeClaim(`a, selector: {}`, "1Gi"), desired: volumeClaim(`a, selector: {matchLabels: {a: b}}`, "1Gi"), want: diff.RemedyNone,
+		},
+		{
+			name: "empty resources are no initial value", rule: normalize.Initial("**.resources"),
+			live: deployment(``, `resources: {}`), desired: deployment(``, `resources: {limits: {cpu: 1}}`), want: diff.RemedyWrite, restarts: true,
+		},
+		{
 			name: "an ignored value that desired lacks would be lost", rule: normalize.Ignore("spec.replicas"),
 			live: deployment(`replicas: 9`, ``), desired: deployment(tier, ``), want: diff.RemedyManual, note: "ignored or initial",
 		},

@@ -2,6 +2,7 @@ package view
 
 import (
 	"github.com/steady/steady/internal/rule"
+	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 )
 
@@ -16,7 +17,14 @@ func (n *Node) Pinned() bool {
 	if !n.Initial() || n.Absent() || n.Defaulted() {
 		return false
 	}
-	return n.Kind() != value.Object || len(n.Value.Members(nil)) > 0
+	return n.Kind() != value.Object || len(n.Value.Members(nil)) > 0 || n.isOptionalStruct()
+}
+
+// isOptionalStruct reports whether n is a pointer in a built-in kind, where {} is a choice: a selector that matches all.
+// Elsewhere a Go type or a default stores {} for none.
+func (n *Node) isOptionalStruct() bool {
+	isBuiltInStruct := n.Type != nil && n.Type.Fields != nil && !n.Type.Closed && !n.Type.Preserves
+	return isBuiltInStruct && n.Field != nil && !n.Field.Has(schema.OmitZero) && n.Field.Default.Kind() == value.Null
 }
 
 // MayHoldPinned reports whether a rule or a struct tag may pin a part of n.
