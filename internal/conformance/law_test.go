@@ -70,10 +70,13 @@ func (all mentions) here(kinds ...diff.Kind) bool {
 	return slices.ContainsFunc(all, func(m mention) bool { return len(m.steps) == 0 && slices.Contains(kinds, m.kind) })
 }
 
-// removes reports whether the place goes with an item or object of o that is named as removed.
+// removes reports whether the place goes with an item or object of o that is named as removed, or a note names it.
 func (all mentions) removes(o any, at []path.Step) bool {
-	if len(at) == 0 || all.here(diff.Removed) {
-		return len(at) > 0
+	if len(at) == 0 {
+		return all.here("")
+	}
+	if all.here(diff.Removed) {
+		return true
 	}
 	if members, ok := o.(object); ok && at[0].Kind == path.Member {
 		return all.member(at[0].Name[0]).removes(members[at[0].Name[0]], at[1:])

@@ -215,7 +215,7 @@ func (e *errand) checkRest(before object, updated bool) {
 		was, is := x.in(e.asRead(before)), x.in(e.asRead(e.live))
 		isNone := was == nil || x.initial && (reflect.ValueOf(was).IsZero() || was == "0") // a Go type may store a zero for none
 		isGone := is == nil || e.written.removes(before, stepsOf(x.at))                    // a new item may have the name of a removed one
-		e.expect(isNone || isGone || e.isOnlyCompleted(x.at, was, is), "%v has changed from %v to %v", x.at, was, is)
+		e.expect(isNone || isGone || e.isOnlyCompleted(before, x.at, was, is), "%v has changed from %v to %v", x.at, was, is)
 		isDue := x.initial && x.in(e.desired) != nil && e.wouldStore(x)
 		e.expect(!isDue || len(valuesAt(before, x.at))+len(valuesAt(e.live, x.at)) > 0, "%v is not written", x.at)
 	}
@@ -233,10 +233,12 @@ func (e *errand) checkRest(before object, updated bool) {
 	}
 }
 
-// isOnlyCompleted reports whether a value is as it was, but for parts that the server has added unasked, such as a node port.
-func (e *errand) isOnlyCompleted(at path.Place, was, is any) bool {
+// isOnlyCompleted reports whether a value is as it was, but for parts such as a node port, which
+// the server has added unasked, or has removed as a note has said.
+func (e *errand) isOnlyCompleted(before object, at path.Place, was, is any) bool {
 	return !slices.ContainsFunc(mentions(nil).unmentioned(at, was, is), func(d difference) bool {
-		return d.from != nil || len(valuesAt(e.sent, d.at)) > 0
+		isDropped := d.to == nil && e.written.removes(before, stepsOf(d.at))
+		return !isDropped && (d.from != nil || len(valuesAt(e.sent, d.at)) > 0)
 	})
 }
 

@@ -152,6 +152,17 @@ func testWrites(t *testing.T, server *apiserver.Server) { //nolint:thelper // a 
 		assert.EqualValues(t, 60, s.at("spec.activeDeadlineSeconds"))
 		s.rests()
 	})
+	t.Run("an object that is left with an empty set stays", func(t *testing.T) {
+		crd := newStage(t, server, `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: gadgets.sets.example.com},
+			spec: {group: sets.example.com, scope: Namespaced, names: {kind: Gadget, plural: gadgets},
+				versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {
+					name: {type: string}, size: {type: integer, default: 1}, zones: {type: array, x-kubernetes-list-type: set, items: {type: string}}}}}}}}]}}`).created()
+		s := newStage(t, server, `{apiVersion: sets.example.com/v1, kind: Gadget, spec: {name: a, zones: []}}`, normalize.CRD(crd.desired)).created()
+		s.want(`{spec: {name: null}}`)
+		s.settles(applied)
+		assert.Equal(t, parse(t, `{size: 1, zones: []}`), s.at("spec"))
+		s.rests()
+	})
 	t.Run("a note says that a Service would stay headless", func(t *testing.T) {
 		s := newStage(t, server, `{apiVersion: v1, kind: Service, spec: {clusterIP: None, selector: {a: b}, ports: [{port: 80}]}}`).created()
 		s.want(`{spec: {clusterIP: null}}`)

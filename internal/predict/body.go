@@ -3,6 +3,7 @@ package predict
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/steady/steady/internal/owner"
 	"github.com/steady/steady/internal/schema"
@@ -54,13 +55,27 @@ func (b *bodyBuilder) stated(desired value.Value, after view.Node, live value.Va
 	case kind == value.Object && !isAtomic(desired, &after, at):
 		body := b.members(desired, after, live, at, keys)
 		if isEmpty(body) && !b.keepsDefaults { // apply removes an object that loses all its parts
-			return b.keepingDefaults().members(desired, after, live, at, keys)
+			body = b.keepingDefaults().members(desired, after, live, at, keys)
 		}
-		return body
+		return b.anchored(body, after)
 	case kind == value.List && listShape(&after, at).Granular:
 		return b.items(desired, after, live, at)
 	}
 	return after.Written
+}
+
+// anchored adds one default to a body such as spec: {}, if the object holds an empty list that merges by item.
+// The server sees no field in such a list, and would remove an object that is left with nothing else.
+func (b *bodyBuilder) anchored(body value.Value, after view.Node) value.Value {
+	if !b.custom || !isEmpty(body) && !holdsOnlyEmptyLists(&after, body) {
+		return body
+	}
+	o := view.Object{Node: after, Members: after.Value.Members(nil)}
+	i := slices.IndexFunc(o.Members, func(m value.Member) bool { return b.view.SpellsDefault(&o, &view.Slot{Member: m, Present: true}) })
+	if i < 0 || !slices.ContainsFunc(o.Members, func(m value.Member) bool { return hasNoField(&after, m) }) {
+		return body
+	}
+	return body.With(o.Members[i].Value, o.Members[i].Name)
 }
 
 // retained returns what to send for a value that desired does not state, so that it stays.

@@ -105,10 +105,12 @@ func isEmpty(x value.Value) bool { return x.Len() == 0 && len(x.Members(nil)) ==
 // holdsOnlyEmptyLists holds if all that is left of an object is empty lists that merge by item. The server sees no field in those.
 func holdsOnlyEmptyLists(live *view.Node, rest value.Value) bool {
 	members := rest.Members(nil)
-	return len(members) > 0 && !slices.ContainsFunc(members, func(m value.Member) bool {
-		f := live.Type.Field(m.Name)
-		return f == nil || f.Has(schema.Atomic) || m.Value.Kind() != value.List || m.Value.Len() > 0
-	})
+	return len(members) > 0 && !slices.ContainsFunc(members, func(m value.Member) bool { return !hasNoField(live, m) })
+}
+
+func hasNoField(object *view.Node, m value.Member) bool {
+	f := object.Type.Field(m.Name)
+	return f != nil && !f.Has(schema.Atomic) && m.Value.Kind() == value.List && m.Value.Len() == 0
 }
 
 // losesEmpty reports whether a value that has lost all its parts goes, although another manager claims the whole.
