@@ -33,6 +33,9 @@ func TestRemedy(t *testing.T) {
 	job := func(container string) object {
 		return yml(t, `{apiVersion: batch/v1, kind: Job, metadata: {name: web}, spec: {template: {spec: {containers: [{name: app, %s}]}}}}`, container)
 	}
+	manual := func(is bool, selector string) object {
+		return yml(t, `{apiVersion: batch/v1, kind: Job, metadata: {name: web}, spec: {manualSelector: %t, selector: %s, template: {metadata: {labels: {a: b}}}}}`, is, selector)
+	}
 	role := func(rules string) object {
 		return yml(t, `{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: web}, aggregationRule: {clusterRoleSelectors: [{}]}, %s}`, rules)
 	}
@@ -115,6 +118,11 @@ func TestRemedy(t *testing.T) {
 		{
 			name: "or its five", live: yml(t, `{apiVersion: batch/v1, kind: Job, metadata: {name: a}, spec: {completions: 5, parallelism: 1}}`),
 			ours: yml(t, `{spec: {completions: 5}}`), desired: yml(t, `{spec: {}}`), want: diff.RemedyReplace, restarts: true,
+		},
+		{name: "a Job's selector is no longer manual", live: manual(true, `{}`), desired: manual(false, `{}`), want: diff.RemedyReplace, restarts: true},
+		{
+			name: "but is still stated", live: manual(true, `{matchLabels: {a: b}}`), desired: manual(false, `{matchLabels: {a: b}}`),
+			want: diff.RemedyManual, note: "only with manualSelector",
 		},
 		{
 			name: "a selector follows its template", live: core("ReplicationController", `spec: {selector: {a: b}, template: {metadata: {labels: {a: b}}}}`),

@@ -22,7 +22,8 @@ func jobStrategy(t *Table) {
 			"spec.template.spec.nodeSelector", "spec.template.spec.tolerations",
 			"spec.template.spec.schedulingGates", "spec.template.spec.affinity").
 		immutable("spec.template.spec.affinity.podAffinity", "spec.template.spec.affinity.podAntiAffinity").
-		immutableWhen(func(e schema.Edit) bool { return !isElastic(e) }, "spec.completions")
+		immutableWhen(func(e schema.Edit) bool { return !isElastic(e) }, "spec.completions").
+		immutableWhen(func(e schema.Edit) bool { return lacksGeneratedLabels(e.Old) }, "spec.manualSelector")
 }
 
 func prepareJob(u *schema.Update) {
@@ -30,7 +31,14 @@ func prepareJob(u *schema.Update) {
 	restoreCompletions(u)
 	if u.New.Get("spec", "manualSelector").Bool() {
 		validateSelector(u)
+	} else if lacksGeneratedLabels(u.Old) && !selects(u.Desired, value.Value{}) {
+		u.Note(schema.Irreplaceable, "spec.selector", "the server takes this selector only with manualSelector")
 	}
+}
+
+// lacksGeneratedLabels holds for a Job that was created with a manual selector. No update generates them.
+func lacksGeneratedLabels(job value.Value) bool {
+	return job.Get("spec", "manualSelector").Bool() && !isSet(job.Get("spec", "template", "metadata", "labels", "controller-uid"))
 }
 
 func hasStarted(e schema.Edit) bool {
