@@ -1,6 +1,7 @@
 package steady_test
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -54,6 +55,23 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(prose, -1) {
 			_, err := os.Stat(filepath.Join(filepath.Dir(page), link[1]))
 			assert.NoError(t, err, page)
+		}
+	}
+}
+
+func TestAnchorsInTheDocsNameHeadings(t *testing.T) {
+	pages := readAll(t, ".md")
+	anchors := map[string]bool{}
+	for page, text := range pages {
+		for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(text, -1) {
+			words := regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(heading[1]), "")
+			anchors[page+"#"+strings.ReplaceAll(words, " ", "-")] = true
+		}
+	}
+	for page, text := range pages {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(#[^)]*)\)`).FindAllStringSubmatch(text, -1) {
+			target := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
+			assert.True(t, anchors[target+link[2]], "%s: %s has no heading %s", page, target, link[2])
 		}
 	}
 }
