@@ -108,6 +108,8 @@ func (p place) meaning(v any) any {
 		for name, member := range v {
 			if m := p.member(name).meaning(member); m != nil {
 				members[name] = m
+			} else if member != nil && p.goType != nil && p.goType.Kind() == reflect.Map {
+				members[name] = member // the key of an empty list is data
 			}
 		}
 		return members

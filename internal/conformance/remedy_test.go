@@ -258,9 +258,11 @@ func (e *errand) checkReplaced(old object) {
 		restarts = !haveOneTemplate(old, e.live)
 	}
 	e.expect(e.report.Restarts() == restarts, "Restarts is %t for the replacement of %v", e.report.Restarts(), field(old, "spec", "template"))
+	named, err := mentionsOf(e.report)
+	require.NoError(e.t, err)
 	for _, x := range e.exemptions {
 		was := x.in(old)
-		e.expect(was == nil || x.in(e.live) != nil, "the replacement has lost %v: %v", x.at, was)
+		e.expect(was == nil || x.in(e.live) != nil || named.removes(old, stepsOf(x.at)), "the replacement has lost %v: %v", x.at, was)
 	}
 	had, has := e.fieldSet(content(old)).Leaves(), e.fieldSet(content(e.live))
 	update := *e // what the write itself would remove is reported, and so is not lost
