@@ -232,3 +232,14 @@ func TestAWriteKeepsExitCodesAscending(t *testing.T) {
 	require.NoError(t, err)
 	assert.JSONEq(t, marshal(t, desired), marshal(t, body))
 }
+
+func TestAnIgnoredSourceReplacesAnother(t *testing.T) {
+	from := func(source string) object {
+		return workload(t, "Deployment", ``, `env: [{name: A, valueFrom: {`+source+`}}]`)
+	}
+	before, desired := from(`secretKeyRef: {name: a, key: a}`), from(`fieldRef: {fieldPath: metadata.name}`)
+	body, report, err := diff.ApplyBody(desired, stored(t, before, claim{manager: "us", fields: before}), applier, normalize.Ignore("**.fieldRef"))
+	require.NoError(t, err)
+	assert.JSONEq(t, marshal(t, desired["spec"]), marshal(t, body["spec"]))
+	assert.Contains(t, report.String(), "valueFrom.fieldRef: comes too")
+}

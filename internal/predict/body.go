@@ -146,10 +146,10 @@ func (b *bodyBuilder) member(d *draft, want, got view.Slot, live value.Value) (x
 	return x, x.Kind() != value.Null
 }
 
-// isPinned tells an initial value that live has from one that this write sets.
+// isPinned tells an ignored or initial value that live has from one that this write sets.
 func (b *bodyBuilder) isPinned(after *view.Node, live value.Value) bool {
 	was := after.Holding(live)
-	return after.Ignored() || was.Pinned() && live.Kind() != value.Null && value.Same(live, after.Written)
+	return live.Kind() != value.Null && (after.Ignored() || was.Pinned() && value.Same(live, after.Written))
 }
 
 // isServers reports whether a member is one that a body must not have: status, or a record such as managedFields.

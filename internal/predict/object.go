@@ -58,6 +58,7 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 	if len(d.changed) == 0 {
 		return live.Written, false
 	}
+	p.addIgnoredChoice(&d, want.Members)
 	return live.Written.WithMembers(d.members).MaskedLike(desired), true
 }
 

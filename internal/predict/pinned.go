@@ -3,6 +3,7 @@ package predict
 import (
 	"slices"
 
+	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 )
@@ -58,6 +59,17 @@ func (p *predictor) mergeIntoNothing(desired value.Value, live view.Node, at sit
 		return value.Value{}, false
 	}
 	return result, true
+}
+
+// addIgnoredChoice adds desired's member of a union although it is ignored, where the write removes the only other one.
+func (p *predictor) addIgnoredChoice(d *draft, want value.Members) {
+	t := d.live.Type
+	isKept := func(name string) bool { return isChosen(t.Field(name), d.members.Get(name)) }
+	if len(d.claimed) == 1 && t.Union.Required && !slices.ContainsFunc(t.Union.Members, isKept) {
+		name := d.claimed[0]
+		d.members = d.members.Set(name, p.copyOf(want.Get(name)))
+		p.note(schema.Advice, d.at.place.Member(name), "comes too: the server needs it in place of what goes, although it is ignored")
+	}
 }
 
 func nonEmpty(x value.Value) value.Value {
