@@ -243,3 +243,15 @@ func TestAnIgnoredSourceReplacesAnother(t *testing.T) {
 	assert.JSONEq(t, marshal(t, desired["spec"]), marshal(t, body["spec"]))
 	assert.Contains(t, report.String(), "valueFrom.fieldRef: comes too")
 }
+
+func TestAnIgnoredBackendReplacesAnother(t *testing.T) {
+	to := func(backend string) object {
+		return yml(t, `{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: web},
+			spec: {rules: [{http: {paths: [{path: /, pathType: Exact, backend: {%s}}]}}]}}`, backend)
+	}
+	before, desired := to(`resource: {kind: Bucket, name: a}`), to(`service: {name: a, port: {name: http}}`)
+	body, report, err := diff.ApplyBody(desired, stored(t, before, claim{manager: "us", fields: before}), applier, normalize.Ignore("**.service"))
+	require.NoError(t, err)
+	assert.JSONEq(t, marshal(t, desired["spec"]), marshal(t, body["spec"]))
+	assert.Contains(t, report.String(), "spec.rules[0].http.paths[0].backend.service: comes too")
+}

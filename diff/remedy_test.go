@@ -30,6 +30,9 @@ func TestRemedy(t *testing.T) {
 	claims := func(size string) string {
 		return fmt.Sprintf(`volumeClaimTemplates: [{metadata: {name: data}, spec: {resources: {requests: {storage: %s}}}}]`, size)
 	}
+	suspended := func(metadata, labels string) object {
+		return yml(t, `{apiVersion: batch/v1, kind: Job, metadata: {name: web%s}, spec: {suspend: true, template: {metadata: {labels: %s}}}}`, metadata, labels)
+	}
 	job := func(container string) object {
 		return yml(t, `{apiVersion: batch/v1, kind: Job, metadata: {name: web}, spec: {template: {spec: {containers: [{name: app, %s}]}}}}`, container)
 	}
@@ -127,6 +130,11 @@ func TestRemedy(t *testing.T) {
 		{
 			name: "a selector follows its template", live: core("ReplicationController", `spec: {selector: {a: b}, template: {metadata: {labels: {a: b}}}}`),
 			desired: core("ReplicationController", `spec: {template: {metadata: {labels: {a: c}}}}`), want: diff.RemedyWrite, note: "spec.selector: changes too",
+		},
+		{
+			name: "a Job's labels follow its template", want: diff.RemedyWrite, note: "metadata.labels: changes too",
+			live:    suspended(`, labels: {a: b, c: d}`, `{a: b, c: d}`),
+			desired: suspended(``, `{a: b}`),
 		},
 		{name: "no longer headless", live: core("Service", `spec: {clusterIP: None}`), desired: core("Service", `spec: {}`), want: diff.RemedyReplace, note: "ignore this"},
 

@@ -28,6 +28,7 @@ func jobStrategy(t *Table) {
 
 func prepareJob(u *schema.Update) {
 	restoreJobLabels(u)
+	noteCopiedLabels(u, "metadata", "labels")
 	restoreCompletions(u)
 	if u.New.Get("spec", "manualSelector").Bool() {
 		validateSelector(u)

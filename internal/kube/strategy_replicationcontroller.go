@@ -11,20 +11,23 @@ import (
 // replicationControllerStrategy models SetDefaults_ReplicationController, in pkg/apis/core/v1,
 // and ValidatePodTemplateSpecForRC, in pkg/apis/core/validation.
 func replicationControllerStrategy(t *Table) {
-	t.at("core/v1.ReplicationController").strategy(schema.Strategy{PrepareForUpdate: noteCopiedLabels}).
+	t.at("core/v1.ReplicationController").strategy(schema.Strategy{PrepareForUpdate: prepareReplicationController}).
 		within("metadata").flag(schema.Inherited, "labels")
 	t.at("core/v1.ReplicationControllerSpec").validWhen("selector", selectsTemplate).flag(schema.Inherited, "selector")
 }
 
-// noteCopiedLabels notes the defaults that change with the template's labels. They equal those before and after, so no change names them.
-func noteCopiedLabels(u *schema.Update) {
+func prepareReplicationController(u *schema.Update) {
+	noteCopiedLabels(u, "metadata", "labels")
+	noteCopiedLabels(u, "spec", "selector")
+}
+
+// noteCopiedLabels notes a default that changes with the template's labels. It equals those before and after, so no change names it.
+func noteCopiedLabels(u *schema.Update, parent, name string) {
 	from, to := u.Old.Get("spec", "template", "metadata", "labels"), u.New.Get("spec", "template", "metadata", "labels")
-	for _, at := range [][2]string{{"metadata", "labels"}, {"spec", "selector"}} {
-		next := u.New.Get(at[:]...)
-		follows := len(next.Members(nil)) == 0 || sameStrings(next, to)
-		if follows && sameStrings(u.Old.Get(at[:]...), from) && !sameStrings(from, to) {
-			u.Note(schema.Advice, path.Place(at[0]).Member(at[1]), "changes too: the server copies it from the pod template's labels")
-		}
+	next := u.New.Get(parent, name)
+	follows := len(next.Members(nil)) == 0 || sameStrings(next, to)
+	if follows && sameStrings(u.Old.Get(parent, name), from) && !sameStrings(from, to) {
+		u.Note(schema.Advice, path.Place(parent).Member(name), "changes too: the server copies it from the pod template's labels")
 	}
 }
 

@@ -171,7 +171,7 @@ func (p *predictor) item(m *merging, i int) (result value.Value, changed bool) {
 	case m.have[j].Pinned():
 		return m.have[j].Written, false
 	case edited:
-		return p.editedItem(want.Written, m.have[j].Node)
+		return p.editedItem(want.Written, m.have[j].Node, p.itemSite(m, j).place)
 	case m.keys == nil || value.Same(want.Written, m.have[j].Written) || p.keeps(want.Written, &m.have[j].Node):
 		return m.have[j].Written, false
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 )
@@ -93,10 +95,10 @@ func (p *predictor) pairLeftovers(m *merging, identity func(view.Node) string) {
 }
 
 // editedItem returns desired's item, unless that would change more of live's than a report says.
-func (p *predictor) editedItem(desired value.Value, live view.Node) (result value.Value, changed bool) {
+func (p *predictor) editedItem(desired value.Value, live view.Node, place path.Place) (result value.Value, changed bool) {
 	start := len(p.notes)
-	result, changed = p.merge(desired, live, site{})
-	p.notes = p.notes[:start]
+	result, changed = p.merge(desired, live, site{place: place})
+	p.forget(start, func(n schema.Note) bool { return n.Kind != schema.Advice }) // nobody owns a part of such an item
 	f := finder{predictor: predictor{view: p.view, custom: p.custom}, pinnedOnlyToo: true}
 	if f.compare(desired, live.Holding(result), spot{}); changed && len(f.found) == 0 {
 		return p.copyOf(desired), true
