@@ -73,15 +73,17 @@ func (p place) item() place { return place{p.path, memberType(p.goType, ""), p.a
 
 func (p place) is(end string) bool { return strings.HasSuffix(p.path, "."+end) }
 
-func memberType(t reflect.Type, name string) reflect.Type {
+func memberType(t reflect.Type, name string) reflect.Type { return indirect(declaredType(t, name)) }
+
+func declaredType(t reflect.Type, name string) reflect.Type {
 	switch {
 	case t == nil:
 	case t.Kind() == reflect.Slice || t.Kind() == reflect.Map:
-		return indirect(t.Elem())
+		return t.Elem()
 	case t.Kind() == reflect.Struct:
 		for _, f := range reflect.VisibleFields(t) {
 			if tag, _, _ := strings.Cut(f.Tag.Get("json"), ","); tag == name {
-				return indirect(f.Type)
+				return f.Type
 			}
 		}
 	}
@@ -89,7 +91,7 @@ func memberType(t reflect.Type, name string) reflect.Type {
 }
 
 func indirect(t reflect.Type) reflect.Type {
-	if t.Kind() == reflect.Pointer {
+	if t != nil && t.Kind() == reflect.Pointer {
 		return t.Elem()
 	}
 	return t

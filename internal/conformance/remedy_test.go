@@ -213,8 +213,8 @@ func (e *errand) checkRest(before object, updated bool) {
 	}
 	for _, x := range e.exemptions {
 		was, is := x.in(e.asRead(before)), x.in(e.asRead(e.live))
-		isNone := was == nil || x.initial && (reflect.ValueOf(was).IsZero() || was == "0") // a Go type may store a zero for none
-		isGone := is == nil || e.written.removes(before, stepsOf(x.at))                    // a new item may have the name of a removed one
+		isNone := was == nil || x.initial && e.isZero(x.at, was)
+		isGone := is == nil || e.written.removes(before, stepsOf(x.at)) // a new item may have the name of a removed one
 		e.expect(isNone || isGone || e.isOnlyCompleted(before, x.at, was, is), "%v has changed from %v to %v", x.at, was, is)
 		isDue := x.initial && x.in(e.desired) != nil && e.wouldStore(x)
 		e.expect(!isDue || len(valuesAt(before, x.at))+len(valuesAt(e.live, x.at)) > 0, "%v is not written", x.at)
@@ -231,6 +231,24 @@ func (e *errand) checkRest(before object, updated bool) {
 		then.live, result.controller = before, &then
 		e.expect(result.leaveAlike(e.wire(e.holdLive(e.live)), e.wire(e.holdLive(e.after))), "the result is not what writing desired leaves")
 	}
+}
+
+// isZero holds for what a Go type may store for none.
+func (e *errand) isZero(at path.Place, v any) bool {
+	return reflect.ValueOf(v).IsZero() || v == "0" || reflect.DeepEqual(v, object{}) && e.isAlwaysStored(stepsOf(at))
+}
+
+// isAlwaysStored holds where a Go type has a struct, and no pointer to one. The server stores {} there for none.
+func (k *served) isAlwaysStored(at []path.Step) bool {
+	t := k.root().goType
+	for _, step := range at {
+		name := ""
+		if step.Kind == path.Member {
+			name = step.Name[0]
+		}
+		t = declaredType(indirect(t), name)
+	}
+	return t != nil && t.Kind() == reflect.Struct
 }
 
 // isOnlyCompleted reports whether a value is as it was, but for parts such as a node port, which
