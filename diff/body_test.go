@@ -255,3 +255,20 @@ func TestAnIgnoredBackendReplacesAnother(t *testing.T) {
 	assert.JSONEq(t, marshal(t, desired["spec"]), marshal(t, body["spec"]))
 	assert.Contains(t, report.String(), "spec.rules[0].http.paths[0].backend.service: comes too")
 }
+
+func TestARuleOnOneCopiedLabelCostsNoOther(t *testing.T) {
+	for _, kind := range []string{`apiVersion: v1, kind: ReplicationController`, `apiVersion: batch/v1, kind: Job`} {
+		with := func(labels string) object {
+			return yml(t, `{%s, metadata: {name: web, %s}, spec: {template: {metadata: {labels: {a: b, c: d}}}}}`, kind, labels)
+		}
+		copied := with(`labels: {a: b, c: d}`)
+		live := stored(t, copied, claim{manager: "us", operation: "Update", fields: copied})
+		desired := with(`annotations: {note: new}`)
+		for _, rule := range []normalize.Rule{normalize.Ignore("metadata.labels.a"), normalize.Initial("metadata.labels.a")} {
+			merged, report, err := diff.Merge(desired, live, diff.Writer{Manager: "us"}, rule)
+			require.NoError(t, err)
+			assert.Equal(t, []string{"metadata.annotations.note"}, paths(report), kind)
+			assert.Equal(t, object{"a": "b", "c": "d"}, dig(merged, "metadata", "labels"), kind)
+		}
+	}
+}

@@ -28,6 +28,7 @@ func jobStrategy(t *Table) {
 
 func prepareJob(u *schema.Update) {
 	restoreJobLabels(u)
+	keepLabelsCopied(u)
 	noteCopiedLabels(u, "metadata", "labels")
 	restoreCompletions(u)
 	if u.New.Get("spec", "manualSelector").Bool() {
@@ -100,18 +101,12 @@ func copyGeneratedLabels(from, job value.Value, labels ...string) (result value.
 // retainJobLabels gives its copies of the template's labels back to a Job that is left with only generated ones.
 // Those came with that default, and would now prevent it.
 func retainJobLabels(from, job value.Value) value.Value {
-	labels, template := job.Get("metadata", "labels"), job.Get("spec", "template", "metadata", "labels")
-	members := labels.Members(nil)
+	members, template := job.Get("metadata", "labels").Members(nil), job.Get("spec", "template", "metadata", "labels")
 	isOwn := func(m value.Member) bool {
 		return !slices.Contains(generatedJobLabels(), m.Name) || m.Value.Text() != template.Get(m.Name).Text()
 	}
 	if len(members) == 0 || slices.ContainsFunc(members, isOwn) {
 		return job
 	}
-	for _, m := range from.Get("metadata", "labels").Members(nil) {
-		if original := template.Get(m.Name); isSet(original) && original.Text() == m.Value.Text() {
-			members = members.Set(m.Name, m.Value)
-		}
-	}
-	return job.With(labels.WithMembers(members), "metadata", "labels")
+	return withCopiedLabels(from, job)
 }

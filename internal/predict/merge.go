@@ -39,7 +39,7 @@ func (p *predictor) root(desired value.Value, live view.Node, owners *owner.Curs
 	if s.Reallocated == nil && s.PrepareForUpdate == nil {
 		return result, changed
 	}
-	u := schema.Update{Desired: desired, Old: live.Value, New: result, Guessed: guessed}
+	u := schema.Update{Desired: desired, Old: live.Value, New: result, Apply: p.apply, Guessed: guessed}
 	if s.Reallocated != nil {
 		if p.reallocated = s.Reallocated(&u); len(p.reallocated) > 0 {
 			p.notes, p.unowned = nil, false

@@ -25,6 +25,7 @@ type Strategy struct {
 // Update is a write as a [Strategy] sees it.
 type Update struct {
 	Desired, Old, New value.Value
+	Apply             bool
 	Guessed           bool // nothing records which of Old's values are the writer's
 	Notes             []Note
 }
