@@ -3,6 +3,7 @@ package diff_test
 import (
 	"fmt"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -270,5 +271,27 @@ func TestARuleOnOneCopiedLabelCostsNoOther(t *testing.T) {
 			assert.Equal(t, []string{"metadata.annotations.note"}, paths(report), kind)
 			assert.Equal(t, object{"a": "b", "c": "d"}, dig(merged, "metadata", "labels"), kind)
 		}
+	}
+}
+
+func TestANoteSaysThatIgnoredValuesMove(t *testing.T) {
+	const a, b, c = `{secretRef: {name: a}, prefix: A}`, `{secretRef: {name: b}}`, `{secretRef: {name: c}}`
+	sources := func(items ...string) object {
+		return workload(t, "Deployment", ``, `envFrom: [`+strings.Join(items, ", ")+`]`)
+	}
+	for _, tt := range []struct {
+		name            string
+		before, desired object
+		noted           bool
+	}{
+		{"swapped", sources(a, b), sources(b, a), true},
+		{"nothing is ignored", sources(b, c), sources(c, b), false},
+		{"the report names the new item", sources(a, b), sources(c, a, b), false},
+	} {
+		live := stored(t, tt.before, claim{manager: "us", fields: tt.before})
+		body, report, err := diff.ApplyBody(tt.desired, live, applier, normalize.Ignore("**.prefix"))
+		require.NoError(t, err)
+		assert.JSONEq(t, marshal(t, tt.desired["spec"]), marshal(t, body["spec"]), tt.name)
+		assert.Equal(t, tt.noted, strings.Contains(report.String(), "envFrom: ignored values move with their items"), tt.name)
 	}
 }

@@ -21,6 +21,8 @@ import (
 // consequence matches a note on what the server does besides the changes.
 var consequence = regexp.MustCompile(`^(goes|changes|comes) too: the server`)
 
+var itemSelector = regexp.MustCompile(`\[.*?\]`)
+
 // errand is one case of following the remedies, as the manual says, until there is nothing to do.
 type errand struct {
 	trial
@@ -164,12 +166,26 @@ func (e *errand) mayBeInvalid(refusal error) bool {
 func (e *errand) checkLaw(stored object) mentions {
 	named, err := mentionsOf(e.report)
 	require.NoError(e.t, err)
+	named = append(named, e.moved()...)
 	found := slices.DeleteFunc(named.unmentioned("", content(e.asRead(e.live)), content(e.asRead(stored))), func(d difference) bool {
 		// A change may call for a default or an allocated value, as a Service of type NodePort does.
 		isSent := slices.ContainsFunc(valuesAt(e.body, d.at), func(v any) bool { return reflect.DeepEqual(v, d.to) })
 		return d.from == nil && !isSent && !e.report.Empty() || isMirrored(d, e.report)
 	})
 	e.expect(len(found) == 0, "the write changes what the report does not name: %v", found)
+	return named
+}
+
+// moved returns the ignored places in those lists whose ignored values move, as a note says.
+func (e *errand) moved() (named mentions) {
+	anyItem := func(at string) string { return itemSelector.ReplaceAllString(at, "[*]") }
+	for _, n := range e.report.Notes {
+		for _, x := range e.exemptions {
+			if strings.HasPrefix(n.Text, "ignored values move") && !x.initial && strings.HasPrefix(anyItem(string(x.at)), anyItem(n.Path)) {
+				named = append(named, mention{steps: stepsOf(x.at)})
+			}
+		}
+	}
 	return named
 }
 

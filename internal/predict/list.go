@@ -65,6 +65,9 @@ func (p *predictor) list(desired value.Value, live view.Node, at site) (result v
 	if !changed {
 		return live.Written, false
 	}
+	if !inLiveOrder {
+		p.noteMoved(&m)
+	}
 	return live.Written.WithItems(items), true
 }
 

@@ -72,6 +72,24 @@ func (p *predictor) addIgnoredChoice(d *draft, want value.Members) {
 	}
 }
 
+// noteMoved notes that ignored values change places. A report shows no such move, since it compares items without keys by position.
+func (p *predictor) noteMoved(m *merging) {
+	if m.keys != nil || !m.live.MayHoldPinned() {
+		return
+	}
+	partners := m.inHave
+	for j := len(m.have) - 1; len(partners) > 0 && j >= 0 && partners[len(partners)-1] == j; j-- {
+		partners = partners[:len(partners)-1] // a report leaves out the common end
+	}
+	moves := false
+	for i, j := range partners {
+		moves = moves || j >= 0 && j != i
+	}
+	if moves && slices.ContainsFunc(m.have, func(e view.Entry) bool { return !e.Ignored() && p.view.HoldsIgnored(e.Node) }) {
+		p.note(schema.Advice, m.at.place, "ignored values move with their items")
+	}
+}
+
 func nonEmpty(x value.Value) value.Value {
 	if isEmpty(x) {
 		return value.Value{}

@@ -60,6 +60,15 @@ func (v *View) HoldsLocked(n Node) (found bool) {
 	return found
 }
 
+// HoldsIgnored reports whether n holds a value that is ignored.
+func (v *View) HoldsIgnored(n Node) (found bool) {
+	v.Walk(n, "", func(part Node, _ path.Place) bool {
+		found = found || part.Ignored() && part.Written.Kind() != value.Null
+		return !found && part.MayHoldPinned()
+	})
+	return found
+}
+
 // Validate reads all of n, so that an error in it does not depend on where a comparison stopped.
 func (v *View) Validate(n Node) {
 	if !v.sound(n.Written) {
