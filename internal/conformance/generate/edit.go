@@ -138,7 +138,7 @@ func spellOut(_ *Generator, s *slot, stored object) bool {
 
 func zero(_ *Generator, s *slot, _ object) bool {
 	switch {
-	case s.node.name == "" || s.node.required:
+	case s.node.name == "" || s.node.required || slices.Contains(hints.Nonzero, s.node.name):
 		return false
 	case s.node.shape == reflect.Slice:
 		return s.replace([]any{})

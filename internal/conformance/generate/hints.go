@@ -13,15 +13,16 @@ var valuesYAML []byte
 
 // hints is values.yaml, which explains its parts.
 var hints = mustDecode[struct {
-	Never  []string            `json:"never"`
-	Gated  map[string][]string `json:"gated"`
-	Always []string            `json:"always"`
-	Often  []string            `json:"often"`
-	Rare   []string            `json:"rare"`
-	Unions map[string][]string `json:"unions"`
-	Leaves map[string][]any    `json:"leaves"`
-	Keys   map[string][]string `json:"keys"`
-	Values map[string][]any    `json:"values"`
+	Never   []string            `json:"never"`
+	Gated   map[string][]string `json:"gated"`
+	Nonzero []string            `json:"nonzero"`
+	Always  []string            `json:"always"`
+	Often   []string            `json:"often"`
+	Rare    []string            `json:"rare"`
+	Unions  map[string][]string `json:"unions"`
+	Leaves  map[string][]any    `json:"leaves"`
+	Keys    map[string][]string `json:"keys"`
+	Values  map[string][]any    `json:"values"`
 }](valuesYAML)
 
 // mustDecode reads YAML that is part of this package. Whole numbers become int64.

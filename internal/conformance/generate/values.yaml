@@ -9,11 +9,14 @@ never: [ObjectMeta.name, ObjectMeta.namespace, ObjectMeta.generateName, ObjectMe
   PodSpec.ephemeralContainers, # a subresource
   Endpoint.deprecatedTopology, NodeSpec.configSource] # retired, and dropped from every new object
 
+# An init container's policy needs the gate ContainerRestartRules for any value but Always.
+nonzero: [Container.restartPolicy]
+
 # The fields that a server drops while a feature gate is off.
 gated:
   AppArmorFields: [appArmorProfile]
   ClusterTrustBundleProjection: [VolumeProjection.clusterTrustBundle]
-  ContainerRestartRules: [Container.restartPolicyRules, containers.restartPolicy] # init containers need no gate
+  ContainerRestartRules: [Container.restartPolicyRules, containers.restartPolicy]
   ContainerStopSignals: [Lifecycle.stopSignal]
   CoordinatedLeaderElection: [LeaseSpec.preferredHolder, LeaseSpec.strategy]
   CrossNamespaceVolumeDataSource: [TypedObjectReference.namespace]
