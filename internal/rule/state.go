@@ -2,6 +2,7 @@ package rule
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/steady/steady/internal/path"
 )
@@ -10,11 +11,18 @@ import (
 // paths advance together, so no number of ** steps causes backtracking.
 // A State is immutable. It is nil where no rule can match any more.
 type State struct {
-	program []instruction
+	*automaton
 	at      []int32 // ascending
 	effect  Effect
 	ahead   Flags
 	waiting bool // some path has steps left
+}
+
+// automaton is a program with the first states that it has reached. A few paths have
+// few states, which every pass would otherwise build again.
+type automaton struct {
+	program []instruction
+	known   [24]atomic.Pointer[State]
 }
 
 func start(program []instruction) *State {
@@ -24,7 +32,7 @@ func start(program []instruction) *State {
 			at = enter(program, at, int32(i))
 		}
 	}
-	return newState(program, at)
+	return (&automaton{program: program}).state(at)
 }
 
 // enter adds position i, and the one after it if ** can match nothing.
@@ -38,13 +46,28 @@ func enter(program []instruction, at []int32, i int32) []int32 {
 	return at
 }
 
-func newState(program []instruction, at []int32) *State {
+func (a *automaton) state(at []int32) *State {
 	if len(at) == 0 {
 		return nil
 	}
-	s := &State{program: program, at: slices.Clone(at)}
+	for i := range a.known {
+		s := a.known[i].Load()
+		if s == nil {
+			s = a.newState(at)
+			a.known[i].Store(s) // of two that race one is forgotten, and built again
+			return s
+		}
+		if slices.Equal(s.at, at) {
+			return s
+		}
+	}
+	return a.newState(at)
+}
+
+func (a *automaton) newState(at []int32) *State {
+	s := &State{automaton: a, at: slices.Clone(at)}
 	for _, i := range at {
-		if in := &program[i]; in.effect != nil {
+		if in := &a.program[i]; in.effect != nil {
 			s.effect.add(in.effect)
 		} else {
 			s.ahead |= in.ahead
@@ -69,7 +92,7 @@ func (s *State) advance(matches func(*path.Step) bool) *State {
 	if slices.Equal(next, s.at) {
 		return s
 	}
-	return newState(s.program, next)
+	return s.state(next)
 }
 
 // Member returns the state at a member, which rules may also know by an alias.
@@ -114,7 +137,7 @@ func (s *State) Ignoring(flags Flags) *State {
 			in.effect = &Effect{Flags: in.effect.Flags | Ignore}
 		}
 	}
-	return newState(program, s.at)
+	return (&automaton{program: program}).state(s.at)
 }
 
 // Waiting reports whether a rule may match below this place.
