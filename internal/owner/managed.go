@@ -112,14 +112,20 @@ func (p *Cursor) resolveItem() {
 
 	// Most lists are asked about one item, which another manager has added. Reading all keys for it would be wasted.
 	const few = 4
-	claims := list.items.claims
 	if list.items.asked++; list.items.asked <= few {
-		claims = p.indexItems(p.telltale())
-	} else if claims == nil {
-		claims = p.indexItems("")
-		list.items.claims = claims
+		p.eachItemClaim(p.telltale(), func(other string, c fieldSet) {
+			if other == id {
+				p.addClaim(c.entry, c.set)
+			}
+		})
+		return
 	}
-	for _, c := range claims[id] {
+	if list.items.claims == nil {
+		index := map[string][]fieldSet{}
+		p.eachItemClaim("", func(id string, c fieldSet) { index[id] = append(index[id], c) })
+		list.items.claims = index
+	}
+	for _, c := range list.items.claims[id] {
 		p.addClaim(c.entry, c.set)
 	}
 }
@@ -139,28 +145,18 @@ func (p *Cursor) telltale() string {
 	return ""
 }
 
-// indexItems returns the claims on the items beside p, by identity. It passes over keys that lack a telltale.
-func (p *Cursor) indexItems(telltale string) map[string][]fieldSet {
-	index := map[string][]fieldSet{}
-	identities := map[string]string{} // several managers name an item alike
+// eachItemClaim visits the claims on the items beside p, with their identities. It passes over keys that lack a telltale.
+func (p *Cursor) eachItemClaim(telltale string, visit func(id string, c fieldSet)) {
 	for _, c := range p.parent.claims {
 		for name := range c.set.Names() {
 			if !strings.Contains(name, telltale) && !strings.Contains(name, `\`) {
 				continue
 			}
-			id, known := identities[name]
-			if !known {
-				item, _, ok := p.element(c.entry, name)
-				if !ok {
-					continue
-				}
-				id = p.identity(item)
-				identities[name] = id
+			if item, _, ok := p.element(c.entry, name); ok {
+				visit(p.identity(item), fieldSet{c.entry, c.set.Get(name)})
 			}
-			index[id] = append(index[id], fieldSet{c.entry, c.set.Get(name)})
 		}
 	}
-	return index
 }
 
 // Shape is what managedFields reveal of how the server merges a list or object.

@@ -26,6 +26,9 @@ type automaton struct {
 }
 
 func start(program []instruction) *State {
+	if len(program) == 0 {
+		return nil
+	}
 	var at []int32
 	for i := range program {
 		if i == 0 || program[i-1].effect != nil {

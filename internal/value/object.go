@@ -69,9 +69,9 @@ func (m Members) Delete(name string) Members {
 	return m
 }
 
-// add appends a member. Filling it in place is measurably quicker than copying a literal.
+// add appends a member. Filling it in place is measurably quicker than copying a literal, or than clearing it first.
 func (m Members) add(name string, v Value, f *Field) Members {
-	m = append(m, Member{})
+	m = slices.Grow(m, 1)[:len(m)+1]
 	last := &m[len(m)-1]
 	last.Name, last.Value, last.Field = name, v, f
 	return m
