@@ -2,7 +2,6 @@ package rule
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/steady/steady/internal/path"
 )
@@ -11,31 +10,51 @@ import (
 // paths advance together, so no number of ** steps causes backtracking.
 // A State is immutable. It is nil where no rule can match any more.
 type State struct {
-	*automaton
+	program []instruction
 	at      []int32 // ascending
 	effect  Effect
 	ahead   Flags
-	waiting bool // some path has steps left
+	waiting bool  // some path has steps left
+	seen    *seen // nil in a state that a [Rule] holds, which goroutines share
 }
 
-// automaton is a program with the first states that it has reached. A few paths have
-// few states, which every pass would otherwise build again.
-type automaton struct {
-	program []instruction
-	known   [24]atomic.Pointer[State]
+// seen has the first states that one operation has reached. A ** path comes to the same few again and again.
+type seen [12]*State
+
+// Remembering returns s for one goroutine, with which the states below it are built only once.
+func (s *State) Remembering() *State {
+	if !s.Waiting() {
+		return s
+	}
+	own := *s
+	own.seen = new(seen)
+	return &own
+}
+
+// successor returns the state of s's program at other positions.
+func (s *State) successor(at []int32) *State {
+	if s.seen == nil || len(at) == 0 {
+		return newState(s.program, at)
+	}
+	i := slices.IndexFunc(s.seen[:], func(known *State) bool { return known == nil || slices.Equal(known.at, at) })
+	if i >= 0 && s.seen[i] != nil {
+		return s.seen[i]
+	}
+	next := newState(s.program, at)
+	if next.seen = s.seen; i >= 0 {
+		s.seen[i] = next
+	}
+	return next
 }
 
 func start(program []instruction) *State {
-	if len(program) == 0 {
-		return nil
-	}
 	var at []int32
 	for i := range program {
 		if i == 0 || program[i-1].effect != nil {
 			at = enter(program, at, int32(i))
 		}
 	}
-	return (&automaton{program: program}).state(at)
+	return newState(program, at)
 }
 
 // enter adds position i, and the one after it if ** can match nothing.
@@ -49,28 +68,13 @@ func enter(program []instruction, at []int32, i int32) []int32 {
 	return at
 }
 
-func (a *automaton) state(at []int32) *State {
+func newState(program []instruction, at []int32) *State {
 	if len(at) == 0 {
 		return nil
 	}
-	for i := range a.known {
-		s := a.known[i].Load()
-		if s == nil {
-			s = a.newState(at)
-			a.known[i].Store(s) // of two that race one is forgotten, and built again
-			return s
-		}
-		if slices.Equal(s.at, at) {
-			return s
-		}
-	}
-	return a.newState(at)
-}
-
-func (a *automaton) newState(at []int32) *State {
-	s := &State{automaton: a, at: slices.Clone(at)}
+	s := &State{program: program, at: slices.Clone(at)}
 	for _, i := range at {
-		if in := &a.program[i]; in.effect != nil {
+		if in := &program[i]; in.effect != nil {
 			s.effect.add(in.effect)
 		} else {
 			s.ahead |= in.ahead
@@ -95,7 +99,7 @@ func (s *State) advance(matches func(*path.Step) bool) *State {
 	if slices.Equal(next, s.at) {
 		return s
 	}
-	return s.state(next)
+	return s.successor(next)
 }
 
 // Member returns the state at a member, which rules may also know by an alias.
@@ -140,7 +144,7 @@ func (s *State) Ignoring(flags Flags) *State {
 			in.effect = &Effect{Flags: in.effect.Flags | Ignore}
 		}
 	}
-	return (&automaton{program: program}).state(s.at)
+	return newState(program, s.at)
 }
 
 // Waiting reports whether a rule may match below this place.

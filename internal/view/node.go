@@ -126,7 +126,7 @@ func (v *View) Root(x value.Value) Node { return v.root(x, Node{}) }
 
 // root returns the node for x, with the Go type and schema of model if it has them.
 func (v *View) root(x value.Value, model Node) Node {
-	n := Node{Written: x, rules: v.rules.Start(), goType: model.goType, Type: model.Type, traits: model.traits & heldInStruct}
+	n := Node{Written: x, rules: v.start, goType: model.goType, Type: model.Type, traits: model.traits & heldInStruct}
 	if x.IsNilMap() && n.rules.Effect().Flags&rule.Exact == 0 {
 		// Callers compare two label maps, one of them nil, and expect no difference.
 		n.Written = x.WithMembers(nil)

@@ -34,6 +34,7 @@ const (
 // result, so callers check once, with [View.Err].
 type View struct {
 	rules   rule.Rule
+	start   *rule.State // of rules, for this view alone
 	options rule.Options
 	purpose Purpose
 	known   *kube.Table
@@ -61,7 +62,7 @@ var pool = sync.Pool{New: func() any { return &View{lookups: new(lookups)} }}
 func New(rules rule.Rule, purpose Purpose) *View {
 	v, _ := pool.Get().(*View)
 	v.rules, v.options, v.purpose = rules, rules.Options(), purpose
-	v.showsNothing = purpose == Hashing
+	v.start, v.showsNothing = rules.Start().Remembering(), purpose == Hashing
 	if purpose == Predicting {
 		v.options.Reading = value.JSON // which is all that a write sends
 	}
