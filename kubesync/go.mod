@@ -6,7 +6,7 @@ replace github.com/steady/steady => ../
 
 require (
 	github.com/go-logr/logr v1.4.3
-	github.com/steady/steady v0.0.0-20261229234103-c2fb71ac8df8
+	github.com/steady/steady v0.0.0-20261229235354-a2e5458823ec
 	github.com/stretchr/testify v1.11.1
 	k8s.io/api v0.37.2
 	k8s.io/apimachinery v0.37.2
