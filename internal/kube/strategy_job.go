@@ -28,8 +28,7 @@ func jobStrategy(t *Table) {
 
 func prepareJob(u *schema.Update) {
 	restoreJobLabels(u)
-	keepLabelsCopied(u)
-	noteCopiedLabels(u, "metadata", "labels")
+	followTemplateLabels(u)
 	restoreCompletions(u)
 	if u.New.Get("spec", "manualSelector").Bool() {
 		validateSelector(u)
