@@ -71,7 +71,7 @@ func TestTheStepForOneChild(t *testing.T) {
 		"immutable":                     {byApply, job("app:2"), stored(job("app:1")), children.Refuse, "Job.batch is not among the kinds to Replace"},
 		"immutable, replaced":           {reckless, job("app:2"), stored(job("app:1")), children.Delete, "replaced"},
 		"immutable, stripped":           {reckless, job("app:2"), stripped(job("app:1")), children.Reread, ""},
-		"immutable, orphaning":          {reckless, with(set, "spec.serviceName", `"new"`), stored(set), children.Delete, "replaced"},
+		"immutable, orphaning":          {reckless, with(set, "spec.podManagementPolicy", `"Parallel"`), stored(set), children.Delete, "replaced"},
 		"a selector that misses":        {reckless, with(web, "spec.selector.matchLabels.app", `"wbe"`), stored(web), children.Refuse, "the server refuses"},
 		"a claim of another class":      {reckless, with(claim, "spec.storageClassName", `"b"`), stored(claim), children.Refuse, "would lose"},
 		"a claim that grows too early":  {reckless, with(claim, "spec.resources.requests.storage", `"2Gi"`), stored(claim), children.Wait, "once it is bound"},

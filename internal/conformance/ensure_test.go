@@ -121,7 +121,7 @@ func testRemedies(t *testing.T, server *apiserver.Server) { //nolint:thelper // 
 	})
 	t.Run("Orphan", func(t *testing.T) {
 		s := newStage(t, server, `{apiVersion: apps/v1, kind: StatefulSet, spec: {serviceName: a, `+pods+`}}`).created()
-		s.want(`{spec: {serviceName: b}}`)
+		s.want(`{spec: {podManagementPolicy: Parallel}}`)
 		s.refused()
 		assert.False(t, s.says(diff.RemedyOrphan).Restarts())
 		template := s.at("spec.template")
@@ -131,7 +131,7 @@ func testRemedies(t *testing.T, server *apiserver.Server) { //nolint:thelper // 
 		require.Equal(t, []any{"orphan"}, s.at("metadata.finalizers"))
 		s.they(`{metadata: {finalizers: null}}`) // as the garbage collector does once the pods are free
 		s.settles(applied)
-		assert.Equal(t, "b", s.at("spec.serviceName"))
+		assert.Equal(t, "Parallel", s.at("spec.podManagementPolicy"))
 		assert.Equal(t, template, s.at("spec.template"))
 		s.rests()
 	})
