@@ -62,7 +62,7 @@ func readConfig(src io.Reader) (config, error) {
 	if len(data) > maxConfigSize {
 		return config{}, fmt.Errorf("the configuration is larger than the limit of %d bytes", maxConfigSize)
 	}
-	if data, err = textfile.DecodeUnmarked(data); err != nil {
+	if data, err = textfile.Decode(data); err != nil {
 		return config{}, err
 	}
 	var r reader

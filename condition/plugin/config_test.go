@@ -60,7 +60,6 @@ func TestLoadAsPeopleSave(t *testing.T) {
 		"Notepad":           "\uFEFF" + crlf,
 		"PowerShell":        inUTF16("\uFEFF"+crlf, binary.LittleEndian),
 		"big-endian":        inUTF16("\uFEFF"+plain, binary.BigEndian),
-		"unmarked UTF-16":   inUTF16(plain, binary.LittleEndian),
 		"padded":            "\n\t " + plain + "\n\n",
 		"capitals in a key": strings.Replace(plain, `"pluginConfig"`, `"PluginConfig"`, 1),
 	} {
@@ -110,7 +109,8 @@ func TestLoadRefuses(t *testing.T) {
 		{`"custom"`, `“custom”`, `JSON needs straight double quotes`},
 		{` "custom"`, "\u00a0\"custom\"", `line 2, column 12: expected a value, found a no-break space (U+00A0)`},
 		{`ö`, "\xf6", `line 14, column 65: byte 0xf6 is not UTF-8`},
-		{full, inUTF16(full, binary.LittleEndian) + "\x00\xd8", `line 29, column 1: the UTF-16 text holds half a character`},
+		{full, inUTF16(full, binary.LittleEndian), `UTF-16 without a byte order mark`},
+		{full, inUTF16("\uFEFF"+full, binary.LittleEndian) + "\x00\xd8", `line 29, column 1: the UTF-16 text holds half a character`},
 		{full, full + full, `line 29, column 1: expected the end of the text`},
 		{full, full[:40], `line 3, column 17: the text ends before its value does`},
 		{full, "[" + full + "]", `want a JSON object, got an array`},

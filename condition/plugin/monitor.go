@@ -52,9 +52,9 @@ type Monitor struct {
 }
 
 // Load reads a configuration of node-problem-detector's custom plugin monitor,
-// and fills in the same defaults. It takes up to 1 MiB of JSON in UTF-8 or
-// UTF-16, with at most 1,000 items in a list. An error names the key, or the
-// line and column, and the cause. Scripts need not exist yet.
+// and fills in the same defaults. It takes up to 1 MiB of JSON, in UTF-8 or in
+// UTF-16 with a byte order mark. A list may have 1,000 items. An error names the
+// key, or the line and column, and the cause. Scripts need not exist yet.
 func Load(r io.Reader) (*Monitor, error) {
 	c, err := readConfig(r)
 	if err != nil {

@@ -12,10 +12,14 @@ import (
 )
 
 // Decode returns data as UTF-8 without a byte order mark. UTF-16 needs its mark, and must be whole.
+// A NUL is an error, since neither JSON nor YAML allows one.
 func Decode(data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if mark := string(data[:min(len(data), 2)]); err == nil && (mark == "\xff\xfe" || mark == "\xfe\xff") {
 		err = checkWhole(string(text), data)
+	}
+	if i := bytes.IndexByte(text, 0); i >= 0 && err == nil {
+		err = textpos.Error(string(text), i, "found a NUL byte, as in UTF-16 without a byte order mark; save the file as UTF-8")
 	}
 	return text, err
 }
@@ -33,16 +37,4 @@ func checkWhole(text string, data []byte) error {
 		at += 2 * utf16.RuneLen(r)
 	}
 	return nil
-}
-
-// DecodeUnmarked is like [Decode], but also reads UTF-16 that has no mark and starts with an ASCII character.
-// It is only for plugin and fleet, which promise that.
-func DecodeUnmarked(data []byte) ([]byte, error) {
-	switch {
-	case len(data) >= 2 && data[0] != 0 && data[1] == 0:
-		data = append([]byte("\xff\xfe"), data...)
-	case len(data) >= 2 && data[0] == 0 && data[1] != 0:
-		data = append([]byte("\xfe\xff"), data...)
-	}
-	return Decode(data)
 }

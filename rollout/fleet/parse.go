@@ -11,7 +11,8 @@ import (
 
 const maxFileSize = 4 << 20
 
-// Parse reads the rolloutStrategy of a fleet.yaml, in UTF-8 or UTF-16. A file without one gives Fleet's defaults.
+// Parse reads the rolloutStrategy of a fleet.yaml, in UTF-8, or in UTF-16 with a byte order mark.
+// A file without one gives Fleet's defaults.
 //
 // Like Fleet, it reads only the first document, ignores the case of keys and those that it does not know, takes the
 // last of a repeated key, and leaves judging limits and selectors to [Decide]. An error names the line and the key.
@@ -28,7 +29,7 @@ func parse(data []byte) (spec strategySpec, err error) {
 	if len(data) > maxFileSize {
 		return spec, fmt.Errorf("the file has %d bytes, over the limit of %d", len(data), maxFileSize)
 	}
-	if data, err = textfile.DecodeUnmarked(data); err != nil {
+	if data, err = textfile.Decode(data); err != nil {
 		return spec, err
 	}
 	roots, err := yamldoc.ParseFirst(string(data), 1)

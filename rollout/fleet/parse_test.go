@@ -42,7 +42,7 @@ func TestParseReadsAFileHoweverItWasSaved(t *testing.T) {
 		`{"matchExpressions":[{"key":"region","operator":"In","values":["eu","us"]}]}},{"name":"everyone","clusterSelector":{}}]}`
 	for _, saved := range []string{
 		text, windows, "\ufeff" + windows, "---\n" + text + "...\n", text + "---\nrolloutStrategy: {}\n",
-		inUTF16(binary.LittleEndian, "\ufeff"+windows), inUTF16(binary.BigEndian, "\ufeff"+text), inUTF16(binary.LittleEndian, text),
+		inUTF16(binary.LittleEndian, "\ufeff"+windows), inUTF16(binary.BigEndian, "\ufeff"+text),
 		`{"rolloutStrategy":` + want + `}`,
 	} {
 		assert.Equal(t, want, parseToJSON(t, saved))
@@ -98,6 +98,7 @@ func TestParseErrors(t *testing.T) {
 		partition + "clusterName: True":            `clusterName: True is not a string`,
 		"rolloutStrategy: &a {<<: *a}":             `form a cycle`,
 		bomb:                                       `the strategy expands to over 16 MiB`,
+		"a\x00:\x00":                               `line 1, column 2: found a NUL byte, as in UTF-16 without a byte order mark; save the file as UTF-8`,
 		"\xff\xfea\x00\x3d\xd8":                    `line 1, column 2: the UTF-16 text holds half a character`,
 		"rolloutStrategy: &a {<<: [" + strings.Repeat("*a,", 5000) + "]}": `the strategy expands to over 16 MiB`,
 		strings.Repeat("#", 4<<20+1):                                      `over the limit`,
