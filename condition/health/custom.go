@@ -1,80 +1,101 @@
 package health
 
-import "fmt"
+import (
+	"slices"
+	"strings"
 
-// A Probe names the condition types that tell the health of a kind, in place of what [Of] knows about it.
-// With neither Ready nor Failed, the kind is ready once it exists. Deletion and an outdated status still come first.
-//
-// A custom Go type without TypeMeta does not show its group, so it is matched by its name alone. It is an error if
-// probes of several groups have that Kind.
-type Probe struct {
-	// Group is empty for the core group, and has no version: "cert-manager.io".
-	Group, Kind string
-	// Ready is True once the object is. False is Progressing, and anything else Unknown.
-	// If Ready is empty, the object is ready unless it has failed.
-	Ready string
-	// Failed is True if the object has failed. It outweighs Ready.
-	Failed string
+	"github.com/steady/steady/internal/value"
+)
+
+// alarms are the words by which a custom resource says that it is not well, worst first. Each may be the type of a
+// condition that is True, or the value of one of phaseFields.
+var alarms = []struct {
+	word  string
+	state State
+}{
+	{"Stalled", Failed},
+	{"Degraded", Failed},
+	{"Failed", Failed},
+	{"Failure", Failed},
+	{"Error", Failed},
+	{"Errored", Failed},
+	{"Paused", Suspended},
+	{"Suspended", Suspended},
+	{"Reconciling", Progressing},
 }
 
-func probeFor(k kind, probes []Probe) (found *Probe, err error) {
-	for i := range probes {
-		switch p := &probes[i]; {
-		case p.Kind == "":
-			return nil, fmt.Errorf("probes[%d].Kind: is empty", i)
-		case !p.names(k):
-		case found == nil:
-			found = p
-		case found.Group != p.Group:
-			return nil, fmt.Errorf("there are probes for the groups %.80q and %.80q: set the object's apiVersion and kind", found.Group, p.Group)
-		}
-	}
-	return found, nil
+var phaseFields = []string{"phase", "state"}
+
+var (
+	// readyTypes stand in for Ready in a kind that has none. Available does not: it is True in the middle of an update.
+	readyTypes = []string{"Succeeded", "Valid"}
+	// vetoTypes never make an object ready, but one that is False keeps a stand-in for Ready from doing so.
+	vetoTypes = []string{"Accepted", "Available", "Healthy", "Reconciled", "Synced"}
+)
+
+var silent = Verdict{
+	State: Unknown, Reason: string(Unknown),
+	Message: "condition Ready is not reported yet; if this kind has none, describe the kind with a health.Probe",
 }
 
-func (p *Probe) names(k kind) bool {
-	if p.Kind != k.name || k.group != unknownGroup {
-		return kind{p.Group, p.Kind} == k
-	}
-	_, isAnother := table[kind{p.Group, p.Kind}] // Knative's Go type Service is not the core one
-	return !isAnother
-}
-
-func (p *Probe) judge(o *object) Verdict {
-	if p.Failed != "" {
-		switch failed := o.condition(o.status, p.Failed); {
-		case failed.isTrue() && !failed.outdated:
-			return failed.as(Failed)
-		case failed.outdated && p.Ready == "":
-			return unobserved
-		}
-	}
-	if p.Ready == "" {
-		return ready
-	}
-	return readiness(o.condition(o.status, p.Ready))
-}
-
-// custom follows the convention of kstatus, which Flux and others write.
+// custom judges a kind that has no row, by the conventions that hold for nearly all controllers.
 func custom(o *object) Verdict {
-	stalled, reconciling := o.condition(o.status, "Stalled"), o.condition(o.status, "Reconciling")
-	switch {
-	case stalled.isTrue() && !stalled.outdated:
-		return stalled.as(Failed)
-	case reconciling.isTrue() && !reconciling.outdated:
-		return reconciling.as(Progressing)
+	if v, raised := alarm(o); raised {
+		return v
 	}
-	return readiness(o.condition(o.status, "Ready"))
+	if own := o.condition(o.status, "Ready"); own.reported() {
+		return worse(own.readiness(), synced(o, own))
+	}
+	if !slices.ContainsFunc(readyTypes, func(t string) bool { return o.condition(o.status, t).reported() }) {
+		return silent
+	}
+	return worse(o.allTrue(o.status, readyTypes...), o.noneFalse(o.status, vetoTypes...))
 }
 
-func readiness(e entry) Verdict {
-	switch {
-	case e.outdated:
-		return unobserved
-	case e.isTrue():
-		return ready
-	case e.isFalse():
-		return e.as(Progressing)
+// alarm returns the worst of the alarms that o raises.
+func alarm(o *object) (v Verdict, raised bool) {
+	for _, a := range alarms {
+		if c := o.condition(o.status, a.word); c.holds() {
+			return c.as(a.state), true
+		}
+		for _, field := range phaseFields {
+			// Some kinds have an object or a number here, which is no error.
+			if phase := o.status.get(field); phase.value.Kind() == value.String && strings.EqualFold(phase.text(), a.word) {
+				if o.condition(o.status, "Ready").outdated { // The phase was written along with it.
+					return unobserved, true
+				}
+				return inPhase(phase, a.state), true
+			}
+		}
 	}
-	return e.as(Unknown)
+	return Verdict{}, false
+}
+
+// synced follows Crossplane, where Ready says that the external resource works, and Synced that it matches the spec.
+func synced(o *object, own entry) Verdict {
+	if c := o.condition(o.status, "Synced"); c.outdated && own.generation == o.generation {
+		return ready // Ready is the later word.
+	}
+	return o.allTrue(o.status, "Synced")
+}
+
+// configuration judges a kind that is only read by others. It has nothing to wait for, though a reader may reject it.
+func configuration(o *object) Verdict {
+	if v, raised := alarm(o); raised {
+		return v
+	}
+	v := worse(o.noneFalse(o.status, "Ready", "Valid"), o.noneFalse(o.status, vetoTypes...))
+	for _, binding := range o.status.get("bindings").items() { // one for each Prometheus that selects it
+		v = worse(v, o.noneFalse(binding, "Accepted"))
+	}
+	return v
+}
+
+// monitoringWorkload judges the kinds of the Prometheus operator that run pods.
+func monitoringWorkload(o *object) Verdict {
+	if o.spec.get("paused").flag() {
+		return Verdict{State: Suspended, Reason: "Paused", Message: "it is paused"}
+	}
+	// Available has a fourth status, Degraded, while only some pods are ready.
+	return o.await("Reconciled", "Available")
 }

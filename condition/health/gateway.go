@@ -7,8 +7,42 @@ import (
 
 // The Gateway API's controllers first accept an object, and then program a data plane with it.
 
-func accepted(o *object) Verdict   { return acceptance(o, o.status, false) }
-func programmed(o *object) Verdict { return acceptance(o, o.status, true) }
+func accepted(o *object) Verdict { return acceptance(o, o.status, false) }
+
+// programmed judges a Gateway or a ListenerSet, which is programmed as soon as one of its listeners works.
+func programmed(o *object) Verdict {
+	v := acceptance(o, o.status, true)
+	stated := map[string]bool{}
+	for _, l := range o.spec.get("listeners").items() {
+		stated[l.get("name").text()] = true
+	}
+	for _, l := range o.status.get("listeners").items() {
+		if name := l.get("name").text(); stated[name] || len(stated) == 0 { // A former listener's entry may linger.
+			own := listener(o, l)
+			own.Message = about("listener "+name, own.Message)
+			v = worse(v, own)
+		}
+	}
+	if accepted := o.condition(o.status, "Accepted"); accepted.reason == "ListenersNotValid" {
+		return worse(v, accepted.as(Progressing))
+	}
+	return v
+}
+
+func listener(o *object, holder node) Verdict {
+	if conflicted := o.condition(holder, "Conflicted"); conflicted.holds() {
+		return conflicted.as(Failed)
+	}
+	if accepted := o.condition(holder, "Accepted"); rejects(accepted) {
+		return accepted.as(Failed)
+	}
+	// A listener that is not programmed may only lack its certificate, which is often still being issued.
+	return o.allTrue(holder, "Accepted", "ResolvedRefs", "Programmed")
+}
+
+func rejects(accepted entry) bool {
+	return accepted.isFalse() && !accepted.outdated && accepted.reason != "Pending"
+}
 
 // acceptance judges the conditions of holder. Where Programmed is not required, it still counts if it is there.
 func acceptance(o *object, holder node, requireProgrammed bool) Verdict {
@@ -16,16 +50,19 @@ func acceptance(o *object, holder node, requireProgrammed bool) Verdict {
 	switch {
 	case accepted.outdated || programmed.outdated:
 		return unobserved
-	case accepted.isFalse() && accepted.reason != "Pending":
+	case rejects(accepted):
 		return accepted.as(Failed)
 	case !accepted.isTrue():
 		return accepted.as(Progressing)
 	case programmed.isFalse() && programmed.reason == "Invalid":
 		return programmed.as(Failed)
-	case programmed.isTrue(), programmed.status == "" && !requireProgrammed:
-		return ready
+	case !programmed.isTrue() && (programmed.reported() || requireProgrammed):
+		return programmed.as(Progressing)
 	}
-	return programmed.as(Progressing)
+	if dropped := o.condition(holder, "PartiallyInvalid"); dropped.holds() {
+		return dropped.as(Failed)
+	}
+	return o.allTrue(holder, "ResolvedRefs")
 }
 
 // route asks each parent in the spec. A former parent's entry may linger in the status, and does not count.
@@ -72,14 +109,6 @@ func byAll(o *object, entries []node, ref string) Verdict {
 		all = worse(all, v)
 	}
 	return all
-}
-
-// worse prefers a if both are in one state.
-func worse(a, b Verdict) Verdict {
-	if severity[b.State] > severity[a.State] {
-		return b
-	}
-	return a
 }
 
 // A parent is a ParentReference with its defaults, which a controller may spell out in the status.

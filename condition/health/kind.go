@@ -51,15 +51,22 @@ func groupOf(pkg string) string {
 	if group, ok := builtInGroups[path.Base(parent)]; ok && strings.HasPrefix(pkg, "k8s.io/") {
 		return group
 	}
-	if group, ok := gatewayGroups[parent]; ok {
+	if group, ok := customGroups[parent]; ok {
 		return group
 	}
 	return unknownGroup
 }
 
-var gatewayGroups = map[string]string{
-	"sigs.k8s.io/gateway-api/apis":  gatewayGroup,
-	"sigs.k8s.io/gateway-api/apisx": gatewayExperiments,
+// customGroups are the groups of custom kinds in the table, by the folder that holds their Go packages.
+var customGroups = map[string]string{
+	"github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring": monitoringGroup,
+	"github.com/traefik/traefik/v3/pkg/provider/kubernetes/crd/traefikio":    "traefik.io",
+	"istio.io/client-go/pkg/apis/extensions":                                 "extensions.istio.io",
+	"istio.io/client-go/pkg/apis/networking":                                 "networking.istio.io",
+	"istio.io/client-go/pkg/apis/security":                                   "security.istio.io",
+	"istio.io/client-go/pkg/apis/telemetry":                                  "telemetry.istio.io",
+	"sigs.k8s.io/gateway-api/apis":                                           gatewayGroup,
+	"sigs.k8s.io/gateway-api/apisx":                                          gatewayExperiments,
 }
 
 // builtInGroups are the groups of kube-apiserver, by the folder of their Go packages. A suffix would not tell them

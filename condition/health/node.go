@@ -3,6 +3,7 @@ package health
 import (
 	"fmt"
 	"strconv"
+	"time"
 
 	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/value"
@@ -60,6 +61,48 @@ func (n node) items() []node {
 		items[i] = node{n.value.Index(i).Resolve(), n.place.Index(i), n.first}
 	}
 	return items
+}
+
+// at returns what a path selects, which has no wildcard in a field's name. If that is nothing, it is one absent node.
+func (n node) at(steps []path.Step) (selected []node) {
+	if len(steps) == 0 {
+		return []node{n}
+	}
+	if steps[0].Kind == path.Member {
+		return n.get(steps[0].Name[0]).at(steps[1:])
+	}
+	for i, item := range n.items() {
+		if steps[0].SelectsItem(i, item.meets) {
+			selected = append(selected, item.at(steps[1:])...)
+		}
+	}
+	if selected == nil {
+		return []node{{place: n.place, first: n.first}}
+	}
+	return selected
+}
+
+func (n node) meets(key path.Key) bool {
+	text, ok := n.value.Get(key.Field).KeyText()
+	return ok && key.Value.Matches(text)
+}
+
+// word reads a string, or a boolean as "true" or "false".
+func (n node) word() string {
+	if n.value.Kind() == value.Bool {
+		return strconv.FormatBool(n.flag())
+	}
+	return n.text()
+}
+
+// instant reads a timestamp. It is zero if there is none.
+func (n node) instant() time.Time {
+	text := n.text()
+	t, err := time.Parse(time.RFC3339, text)
+	if err != nil && text != "" {
+		n.fail("a time", fmt.Sprintf("%.80q", text))
+	}
+	return t
 }
 
 func (n node) text() string {

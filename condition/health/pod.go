@@ -4,20 +4,34 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 )
 
-// A fault is a reason for a container to wait that means failure. The kubelet's own message is left out, since it
-// changes with each try: "back-off 40s restarting failed container".
+// A fault is a failure of a container. The kubelet's own message is left out, since it changes with each try:
+// "back-off 40s restarting failed container".
 type fault struct{ reason, text string }
 
-var failedPull = fault{"ImagePullBackOff", "cannot pull its image"}
+var (
+	crashLoop  = fault{"CrashLoopBackOff", "keeps crashing"}
+	failedPull = fault{"ImagePullBackOff", "cannot pull its image"}
+)
 
+// faults are by the reason for which a container waits. Reasons between which the kubelet alternates share one fault.
 var faults = map[string]fault{
-	"CrashLoopBackOff":  {"CrashLoopBackOff", "keeps crashing"},
-	"ErrImagePull":      failedPull, // the kubelet alternates between these two
-	"ImagePullBackOff":  failedPull,
-	"ErrImageNeverPull": {"ErrImageNeverPull", "lacks its image, and may not pull it"},
-	"InvalidImageName":  {"InvalidImageName", "has an invalid image name"},
+	"CrashLoopBackOff":   crashLoop,
+	"RunContainerError":  crashLoop,
+	"PostStartHookError": crashLoop,
+
+	"ImagePullBackOff":          failedPull,
+	"ErrImagePull":              failedPull,
+	"RegistryUnavailable":       failedPull,
+	"SignatureValidationFailed": failedPull,
+
+	"CreateContainerConfigError": {"CreateContainerConfigError", "cannot be configured, as when a ConfigMap or Secret is missing"},
+	"CreateContainerError":       {"CreateContainerError", "cannot be created"},
+	"ErrImageNeverPull":          {"ErrImageNeverPull", "lacks its image, and may not pull it"},
+	"ImageInspectError":          {"ImageInspectError", "has an image that cannot be read"},
+	"InvalidImageName":           {"InvalidImageName", "has an invalid image name"},
 }
 
 func pod(o *object) Verdict {
@@ -31,11 +45,23 @@ func pod(o *object) Verdict {
 		return Verdict{State: Unknown, Reason: "PodUnknown", Message: "its node does not report on it"}
 	}
 
-	waiting := waitingContainer(o)
+	isReady := o.condition(o.status, "Ready").isTrue()
+	var waiting Verdict // about the first container that waits
+	for _, c := range containers(o) {
+		reason := c.get("state").get("waiting").get("reason").text()
+		f, faulty := faults[reason]
+		if !faulty && !isReady && c.loops(o) {
+			f, faulty = crashLoop, true
+		}
+		if faulty {
+			return Verdict{State: Failed, Reason: f.reason, Message: fmt.Sprintf("container %q %s", c.name, f.text)}
+		}
+		if reason != "" {
+			waiting = cmp.Or(waiting, progressing(reason, fmt.Sprintf("container %q waits: %s", c.name, reason)))
+		}
+	}
 	switch scheduled := o.condition(o.status, "PodScheduled"); {
-	case waiting.State == Failed:
-		return waiting
-	case o.condition(o.status, "Ready").isTrue():
+	case isReady:
 		return ready
 	case scheduled.isFalse(): // its message counts the cluster's nodes, which come and go
 		return progressing(cmp.Or(scheduled.reason, "NotScheduled"), "it is not scheduled to a node")
@@ -43,16 +69,56 @@ func pod(o *object) Verdict {
 	return cmp.Or(waiting, progressing("NotReady", "it is not ready"))
 }
 
-// waitingContainer describes the first container that has a fault, or else the first that waits, or else is zero.
-func waitingContainer(o *object) (first Verdict) {
-	for _, c := range slices.Concat(o.status.get("initContainerStatuses").items(), o.status.get("containerStatuses").items()) {
-		name, reason := c.get("name").text(), c.get("state").get("waiting").get("reason").text()
-		if f, ok := faults[reason]; ok {
-			return Verdict{State: Failed, Reason: f.reason, Message: fmt.Sprintf("container %q %s", name, f.text)}
+// A container is the status of one container.
+type container struct {
+	node
+	name    string
+	endless bool // it is restarted even if it exits with 0
+}
+
+// containers lists the init containers first.
+func containers(o *object) (all []container) {
+	for _, list := range []struct{ spec, status, policy string }{
+		{"initContainers", "initContainerStatuses", "OnFailure"},
+		{"containers", "containerStatuses", cmp.Or(o.spec.get("restartPolicy").text(), "Always")},
+	} {
+		policies := map[string]string{}
+		for _, c := range o.spec.get(list.spec).items() {
+			policies[c.get("name").text()] = c.get("restartPolicy").text()
 		}
-		if reason != "" && first.State == "" {
-			first = progressing(reason, fmt.Sprintf("container %q waits: %s", name, reason))
+		for _, c := range o.status.get(list.status).items() {
+			name := c.get("name").text()
+			all = append(all, container{c, name, cmp.Or(policies[name], list.policy) == "Always"})
 		}
 	}
-	return first
+	return all
+}
+
+// backOffReset is how long a container must run for the kubelet to forget its earlier crashes.
+const backOffReset = 10 * time.Minute
+
+// loops reports whether c is in a crash loop, though it does not wait just now: it has ended twice, the last time in a
+// crash, and has not been ready since. The kubelet too backs off from the second crash on.
+func (c container) loops(o *object) bool {
+	ends, last := c.get("restartCount").count(), c.get("lastState").get("terminated")
+	if now := c.get("state").get("terminated"); !now.absent() {
+		ends, last = ends+1, now
+	}
+	if ends < 2 || c.get("ready").flag() || last.get("exitCode").integer() == 0 && !c.endless {
+		return false
+	}
+	// A container that could not be started has the Unix epoch as its start.
+	if start := last.get("startedAt").instant(); start.Unix() > 0 && last.get("finishedAt").instant().Sub(start) > backOffReset {
+		return false
+	}
+	start := c.get("state").get("running").get("startedAt").instant()
+	return start.IsZero() || !unreadySince(o).After(start)
+}
+
+func unreadySince(o *object) time.Time {
+	conditions := o.status.get("conditions").items()
+	if i := slices.IndexFunc(conditions, func(c node) bool { return c.get("type").text() == "Ready" }); i >= 0 {
+		return conditions[i].get("lastTransitionTime").instant()
+	}
+	return time.Time{}
 }

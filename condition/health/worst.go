@@ -10,6 +10,14 @@ import (
 
 var severity = map[State]int{Ready: 0, Suspended: 1, Unknown: 2, Progressing: 3, Terminating: 4, Failed: 5}
 
+// worse prefers a if both are in one state.
+func worse(a, b Verdict) Verdict {
+	if severity[b.State] > severity[a.State] {
+		return b
+	}
+	return a
+}
+
 // maxNamed is how many objects a message names.
 const maxNamed = 3
 

@@ -55,19 +55,86 @@ batch/v1 Job:
 v1 Pod:
   - {want: Ready, status: {phase: Running, conditions: [&ready {type: Ready, status: "True"}]}}
   - {want: Ready, status: {phase: Succeeded, conditions: [&unready {type: Ready, status: "False"}]}}
-  - {want: "Progressing NotReady: it is not ready"}
+  - {want: &notReady "Progressing NotReady: it is not ready"}
   - {want: "Failed Evicted: low on memory", status: {phase: Failed, reason: Evicted, message: low on memory}}
   - {want: "Failed PodFailed: it has failed", status: {phase: Failed, conditions: [*ready]}}
   - {want: "Unknown PodUnknown: its node does not report on it", status: {phase: Unknown, conditions: [*ready]}}
   - want: "Progressing Unschedulable: it is not scheduled to a node"
     status: {phase: Pending, conditions: [{type: PodScheduled, status: "False", reason: Unschedulable, message: 0/7 nodes are available}]}
-  - want: 'Progressing CreateContainerConfigError: container "a" waits: CreateContainerConfigError'
-    status: {containerStatuses: [&misconfigured {name: a, state: {waiting: {reason: CreateContainerConfigError}}}]}
-  - want: 'Failed CrashLoopBackOff: container "b" keeps crashing'
-    status: {containerStatuses: [*misconfigured, {name: b, restartCount: 9, state: {waiting: {reason: CrashLoopBackOff, message: back-off 40s}}}]}
+  - want: 'Failed CreateContainerConfigError: container "a" cannot be configured, as when a ConfigMap or Secret is missing'
+    status: {containerStatuses: [{name: a, state: {waiting: {reason: CreateContainerConfigError}}}]}
+  - want: 'Progressing ContainerCreating: container "a" waits: ContainerCreating'
+    status: {containerStatuses: [&creating {name: a, state: {waiting: {reason: ContainerCreating}}}]}
+  - want: &crashing 'Failed CrashLoopBackOff: container "b" keeps crashing'
+    status: {containerStatuses: [*creating, {name: b, restartCount: 9, state: {waiting: {reason: CrashLoopBackOff, message: back-off 40s}}}]}
   - {want: &pull 'Failed ImagePullBackOff: container "a" cannot pull its image', status: {initContainerStatuses: [{name: a, state: {waiting: {reason: ErrImagePull}}}]}}
   - {want: *pull, status: {containerStatuses: [{name: a, state: {waiting: {reason: ImagePullBackOff}}}]}}
   - {error: "status.containerStatuses[0].state: want an object, got a string", status: {conditions: [*ready], containerStatuses: [{state: running}]}}
+  - {want: *crashing, status: {containerStatuses: [{name: b, state: {waiting: {reason: RunContainerError}}}]}}
+  - want: *crashing
+    status:
+      conditions: [{<<: *unready, lastTransitionTime: "2026-01-01T00:00:00Z"}]
+      containerStatuses:
+        - &retrying
+          name: b
+          restartCount: 2
+          state: {running: {startedAt: "2026-01-01T01:00:30Z"}}
+          lastState: {terminated: &crash {exitCode: 1, startedAt: "2026-01-01T01:00:00Z", finishedAt: "2026-01-01T01:00:10Z"}}
+  - {want: *crashing, status: {containerStatuses: [{name: b, restartCount: 1, state: {terminated: *crash}}]}}
+  - {want: *crashing, status: {containerStatuses: [{name: b, restartCount: 3, state: {terminated: {<<: *crash, startedAt: "1970-01-01T00:00:00Z"}}}]}}
+  - {want: *crashing, status: {containerStatuses: [&exited {name: b, restartCount: 3, state: {terminated: {exitCode: 0}}}]}}
+  - {want: *crashing, spec: {initContainers: [{name: b, restartPolicy: Always}]}, status: {initContainerStatuses: [*exited]}}
+  - {want: *notReady, status: {initContainerStatuses: [*exited]}}
+  - {want: *notReady, spec: {restartPolicy: OnFailure}, status: {containerStatuses: [*exited]}}
+  - {want: *notReady, status: {containerStatuses: [{<<: *retrying, restartCount: 1}]}}
+  - {want: *notReady, status: {containerStatuses: [{<<: *retrying, ready: true}]}}
+  - {want: *notReady, status: {containerStatuses: [{<<: *retrying, lastState: {terminated: {<<: *crash, startedAt: "2025-01-01T00:00:00Z"}}}]}} # it ran for a year
+  - {want: *notReady, status: {containerStatuses: [*retrying], conditions: [{<<: *unready, lastTransitionTime: "2026-02-01T00:00:00Z"}]}} # it has been ready since
+  - {want: Ready, status: {containerStatuses: [*retrying], conditions: [*ready]}}
+v1 ReplicationController:
+  - {want: Ready, spec: {replicas: 3}, status: *three}
+  - {want: "Progressing Unavailable: 0 of 3 pods are available", spec: {replicas: 3}, status: {observedGeneration: 2}}
+v1 Node:
+  - {want: Ready, status: {conditions: [*ready]}}
+  - {want: &readyIsFalse "Progressing Progressing: condition Ready is False", status: {conditions: [*unready]}}
+  - {want: "Progressing Progressing: condition Ready is Unknown", status: {conditions: [{type: Ready, status: Unknown}]}}
+  - {error: "status.conditions[0].status: want a string, got a boolean", status: {conditions: [{type: Ready, status: true}]}}
+  - {error: 'status.observedGeneration: want an integer, got "5d8f"', status: {observedGeneration: 5d8f, conditions: [*ready]}}
+networking.k8s.io/v1 ServiceCIDR:
+  - {want: *readyIsFalse, status: {conditions: [*unready]}}
+v1 PersistentVolume:
+  - {want: Ready, status: {phase: Available}}
+  - {want: Ready, status: {phase: Bound}}
+  - {want: "Progressing Pending: it is not available yet"}
+  - {want: "Progressing Released: its PVC was deleted, and it has not been reclaimed", status: {phase: Released}}
+  - {want: "Failed ReclaimFailed: no deleter", status: {phase: Failed, message: no deleter}}
+storage.k8s.io/v1 VolumeAttachment:
+  - {want: Ready, status: {attached: true}}
+  - {want: "Progressing NotAttached: busy", status: {attachError: {message: busy}}}
+certificates.k8s.io/v1 CertificateSigningRequest:
+  - {want: Ready, status: {certificate: LS0t, conditions: [&approved {type: Approved, status: "True"}]}}
+  - {want: &notIssued "Progressing NotIssued: its certificate has not been issued", status: {conditions: [*approved]}}
+  - {want: "Failed Failed: condition Denied is True", status: {conditions: [{type: Denied, status: "True"}]}}
+  - {want: &failed "Failed Failed: condition Failed is True", status: {conditions: [*approved, &failure {type: Failed, status: "True"}]}}
+certificates.k8s.io/v1beta1 PodCertificateRequest:
+  - {want: Ready, status: {certificateChain: "-----"}}
+  - {want: *notIssued}
+storagemigration.k8s.io/v1beta1 StorageVersionMigration:
+  - {want: Ready, status: {conditions: [&succeeded {type: Succeeded, status: "True"}]}}
+  - {want: *failed, status: {conditions: [*failure]}}
+flowcontrol.apiserver.k8s.io/v1 FlowSchema:
+  - {want: Ready}
+  - {want: "Progressing Progressing: condition Dangling is True", status: {conditions: [{type: Dangling, status: "True"}]}}
+autoscaling/v2 HorizontalPodAutoscaler:
+  - {want: Ready, status: {conditions: [&able {type: AbleToScale, status: "True"}, {type: ScalingActive, status: "True"}, {type: ScalingLimited, status: "True"}]}}
+  - {want: Ready, status: {conditions: [*able, {type: ScalingActive, status: "False", reason: ScalingDisabled}]}}
+  - {want: "Progressing Progressing: condition AbleToScale is not reported yet"}
+  - {want: &noScale "Progressing FailedGetScale: not found", status: {conditions: [{type: AbleToScale, status: "False", reason: FailedGetScale, message: not found}]}}
+  - {want: "Progressing FailedGetResourceMetric: no cpu", status: {conditions: [*able, {type: ScalingActive, status: "False", reason: FailedGetResourceMetric, message: no cpu}]}}
+autoscaling/v1 HorizontalPodAutoscaler:
+  - {want: Ready, metadata: {annotations: {autoscaling.alpha.kubernetes.io/conditions: '[{"type": "AbleToScale", "status": "True"}]'}}}
+  - want: *noScale
+    metadata: {annotations: {autoscaling.alpha.kubernetes.io/conditions: '[{"type": "AbleToScale", "status": "False", "reason": "FailedGetScale", "message": "not found"}]'}}
 v1 Service:
   - {error: "status.loadBalancer: want an object, got a string", status: {loadBalancer: none}}
   - {want: Ready}
@@ -88,6 +155,8 @@ v1 ConfigMap:
   - {want: Ready}
   - {error: "metadata.deletionTimestamp: want a string, got a number", metadata: {deletionTimestamp: 1}}
 policy/v1 PodDisruptionBudget:
+  - {want: Ready, status: {conditions: [{type: DisruptionAllowed, status: "False", reason: InsufficientPods}]}}
+  - {want: "Progressing SyncFailed: no scale", status: {conditions: [{type: DisruptionAllowed, status: "False", reason: SyncFailed, message: no scale}]}}
   - {want: Ready}
   - {want: *unobserved, status: {observedGeneration: 1}}
 apiextensions.k8s.io/v1 CustomResourceDefinition:
@@ -106,7 +175,19 @@ gateway.networking.k8s.io/v1 Gateway:
   - {want: *unobserved, status: {conditions: [*accepted, {type: Programmed, status: "True", observedGeneration: 1}]}}
   - {want: "Progressing AddressNotAssigned: none", status: {conditions: [*accepted, &unassigned {type: Programmed, status: "False", reason: AddressNotAssigned, message: none}]}}
   - {want: "Failed Invalid: bad", status: {conditions: [*accepted, {type: Programmed, status: "False", reason: Invalid, message: bad}]}}
+  - {want: Ready, spec: &tls {listeners: [{name: tls}]}, status: {conditions: &working [*accepted, {type: Programmed, status: "True"}], listeners: [{name: tls, conditions: *working}]}}
+  - want: "Progressing NotFound: listener tls: it is missing"
+    spec: *tls
+    status:
+      conditions: *working
+      listeners: [{name: tls, conditions: [*accepted, &unresolved {type: ResolvedRefs, status: "False", reason: NotFound, message: it is missing}, {type: Programmed, status: "False", reason: Invalid}]}]
+  - {want: "Failed Failed: listener tls: condition Conflicted is True", spec: *tls, status: {conditions: *working, listeners: [{name: tls, conditions: [{type: Conflicted, status: "True"}]}]}}
+  - {want: "Failed Failed: listener tls: condition Accepted is False", spec: *tls, status: {conditions: *working, listeners: [{name: tls, conditions: [&rejected {type: Accepted, status: "False"}]}]}}
+  - {want: Ready, spec: *tls, status: {conditions: *working, listeners: [{name: former, conditions: [*rejected]}]}}
+  - {want: "Progressing ListenersNotValid: one of two", status: {conditions: [{<<: *accepted, reason: ListenersNotValid, message: one of two}, {type: Programmed, status: "True"}]}}
 gateway.networking.k8s.io/v1 HTTPRoute:
+  - {want: "Progressing NotFound: Gateway edge: it is missing", status: {parents: [{parentRef: {name: edge}, conditions: [*accepted, *unresolved]}]}}
+  - {want: "Failed Failed: Gateway edge: condition PartiallyInvalid is True", status: {parents: [{parentRef: {name: edge}, conditions: [*accepted, {type: PartiallyInvalid, status: "True"}]}]}}
   - want: Ready
     spec: &edge {parentRefs: [{name: edge, port: 80}]}
     status:
@@ -132,8 +213,23 @@ gateway.networking.k8s.io/v1 BackendTLSPolicy:
   - {want: *orphan}
 gateway.networking.k8s.io/v1 ReferenceGrant:
   - {want: Ready}
+monitoring.coreos.com/v1 Prometheus:
+  - {want: Ready, status: {conditions: [*available, &reconciled {type: Reconciled, status: "True"}]}}
+  - {want: "Progressing Progressing: condition Reconciled is not reported yet", status: {conditions: [*available]}}
+  - {want: "Progressing SomePodsNotReady: shard 0", status: {conditions: [*reconciled, {type: Available, status: Degraded, reason: SomePodsNotReady, message: shard 0}]}}
+  - {want: *unobserved, status: {conditions: [*available, {<<: *reconciled, observedGeneration: 1}]}}
+  - {want: "Suspended Paused: it is paused", spec: {paused: true}, status: {conditions: [*available, *reconciled]}}
+monitoring.coreos.com/v1 ServiceMonitor:
+  - {want: Ready}
+  - {want: Ready, status: {bindings: [{conditions: [*accepted]}]}}
+  - {want: "Progressing Progressing: condition Accepted is False", status: {bindings: [{conditions: [*accepted]}, {conditions: [*rejected]}]}}
+networking.istio.io/v1 Gateway:
+  - {want: Ready}
+networking.istio.io/v1 WorkloadEntry:
+  - {want: "Progressing Progressing: condition Healthy is False", status: {conditions: [{type: Healthy, status: "False"}]}}
 snapshot.storage.k8s.io/v1 VolumeSnapshot:
-  - {want: &silent "Unknown Unknown: condition Ready is not reported yet"}
+  - {want: &silent "Unknown Unknown: condition Ready is not reported yet; if this kind has none, describe the kind with a health.Probe"}
+  - {want: Ready, status: {readyToUse: true}, probes: [{group: snapshot.storage.k8s.io, kind: VolumeSnapshot, phase: status.readyToUse, readyphase: "true"}]}
 example.com/v1 Deployment:
   - {want: *silent, spec: {replicas: 3}, status: *three, probes: [{group: apps, kind: Deployment}]}
 example.com/v1 Database:
@@ -155,6 +251,39 @@ example.com/v1 Database:
   - {want: *degraded, status: {conditions: [*worn]}, probes: *onlyFailed}
   - {want: *unobserved, status: {conditions: [{<<: *worn, observedGeneration: 1}]}, probes: *onlyFailed}
   - {error: "probes[1].Kind: is empty", probes: [*bare, {ready: Available}]}
-  - {error: "status.conditions[0].status: want a string, got a boolean", status: {conditions: [{type: Ready, status: true}]}}
   - {error: "status.conditions[1]: want an object, got a string", status: {conditions: [*ready, Stalled]}}
-  - {error: 'status.observedGeneration: want an integer, got "5d8f"', status: {observedGeneration: 5d8f, conditions: [*ready]}}
+  - {want: Ready, status: {conditions: [{type: Ready, status: true}, {type: Failed, status: false}]}}
+  - {want: *readyIsFalse, status: {conditions: [{type: Ready, status: false}]}}
+  - {want: Ready, status: {observedGeneration: 5d8f, conditions: [{<<: *ready, observedGeneration: 5d8f}]}}
+  - {want: Ready, status: {observedGeneration: "5687495586", conditions: [*ready]}}
+  - {want: *unobserved, status: {observedGeneration: "7", conditions: [*ready]}}
+  - {want: "Progressing Progressing: condition Synced is False", status: {conditions: [*ready, &unsynced {type: Synced, status: "False"}]}}
+  - {want: *unobserved, status: {conditions: [*ready, {type: Synced, status: "True", observedGeneration: 1}]}}
+  - {want: Ready, status: {conditions: [{<<: *ready, observedGeneration: 2}, {<<: *unsynced, observedGeneration: 1}]}}
+  - {want: *degraded, status: {conditions: [*ready, *worn]}}
+  - {want: *failed, status: {conditions: [&paused {type: Paused, status: "True"}, *failure]}}
+  - {want: "Suspended Suspended: condition Paused is True", status: {conditions: [*ready, *paused]}}
+  - {want: &inFailed 'Failed Failed: status.phase is "Failed"', status: {phase: Failed, conditions: [*ready]}}
+  - {want: 'Failed Failed: status.state is "ERROR"', status: {state: ERROR}}
+  - {want: *unobserved, status: {phase: Failed, conditions: [{<<: *unready, observedGeneration: 1}]}}
+  - {want: Ready, status: {state: {nodes: 3}, phase: 2, conditions: [*ready]}}
+  - {want: Ready, status: {conditions: [*succeeded]}}
+  - {want: Ready, status: {conditions: [&valid {type: Valid, status: "True"}]}}
+  - {want: *readyIsFalse, status: {conditions: [*valid, *unready]}}
+  - {want: "Progressing Progressing: condition Succeeded is False", status: {conditions: [*valid, {type: Succeeded, status: "False"}]}}
+  - {want: "Progressing Progressing: condition Available is False", status: {conditions: [*valid, {type: Available, status: "False"}]}}
+  - {want: *silent, status: {phase: Running, conditions: [*available, *reconciled]}}
+  - {want: Ready, status: {phase: Idle}, probes: [&phased {<<: *bare, phase: status.phase, readyphase: Running|Idle, failedphase: Failed}]}
+  - {want: *inFailed, status: {phase: Failed}, probes: [*phased]}
+  - {want: 'Progressing Progressing: status.phase is "Run"', status: {phase: Run}, probes: [*phased]}
+  - {want: "Unknown Unknown: status.phase is not reported yet", probes: [*phased]}
+  - {want: Ready, probes: [{<<: *phased, readyphase: ""}]}
+  - {want: *readyIsFalse, status: {phase: Idle, conditions: [*unready]}, probes: [{<<: *phased, ready: Ready}]}
+  - {want: *degraded, status: {phase: Idle, conditions: [*worn]}, probes: [*bare, *phased, {<<: *bare, failed: Degraded}]}
+  - {want: 'Failed Failed: status.shards[1].state is "Failed"', status: &shards {shards: [{id: a, state: Idle}, {id: b, state: Failed}]}, probes: [{<<: *phased, phase: "status.shards[*].state"}]}
+  - {want: Ready, status: *shards, probes: [{<<: *phased, phase: "status.shards[id=a].state"}]}
+  - {want: "Unknown Unknown: status.shards[id=c].state is not reported yet", status: *shards, probes: [{<<: *phased, phase: "status.shards[id=c].state"}]}
+  - {error: "status.phase: want a string, got a list", status: {phase: []}, probes: [*phased]}
+  - {error: "probes[0].Phase: needs ReadyPhase or FailedPhase", probes: [{<<: *bare, phase: status.phase}]}
+  - {error: "probes[0].Phase: is empty, so there is nowhere to read ReadyPhase or FailedPhase", probes: [{<<: *phased, phase: ""}]}
+  - {error: 'probes[0].Phase: "status.*" has a wildcard in place of a field''s name', probes: [{<<: *phased, phase: "status.*"}]}
