@@ -3,6 +3,8 @@ package diff
 import (
 	"fmt"
 
+	"github.com/steady/steady/internal/compare"
+	"github.com/steady/steady/internal/judge"
 	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/view"
 	"github.com/steady/steady/normalize"
@@ -11,7 +13,7 @@ import (
 // Equal reports whether a and b have the same canonical form.
 func Equal(a, b any, rules ...normalize.Rule) (bool, error) {
 	var equal bool
-	err := compare(a, b, rules, false, func(v *view.View, x, y view.Node) {
+	err := withPair(a, b, rules, false, func(v *view.View, x, y view.Node) {
 		if equal = v.Equal(x, y); !equal {
 			v.Validate(x)
 			v.Validate(y)
@@ -23,23 +25,23 @@ func Equal(a, b any, rules ...normalize.Rule) (bool, error) {
 // Diff returns the changes from a to b. Its report is empty exactly if they are
 // [Equal]. Unlike [Drift] it treats both sides alike, and compares status too.
 func Diff(a, b any, rules ...normalize.Rule) (Report, error) {
-	var r Report
-	err := compare(a, b, rules, true, func(v *view.View, x, y view.Node) {
-		if r = changes(v, x, y); !r.Empty() {
+	var r compare.Result
+	err := withPair(a, b, rules, true, func(v *view.View, x, y view.Node) {
+		if r = compare.Nodes(v, x, y); !r.Empty() {
 			v.Validate(x)
 			v.Validate(y)
-			r.identify(v, x, y)
-			r.noteKindless(v, x, y, "")
+			r.Identify(v, x, y)
+			r.NoteKindless(v, x, y, "")
 		}
-		r.noteUnparsed(v, x.MaskedLike(y), y.MaskedLike(x))
+		r.NoteUnparsed(v, x.MaskedLike(y), y.MaskedLike(x))
 	})
 	if err != nil {
 		return Report{}, err
 	}
-	return r, nil
+	return newReport(judge.Findings{Result: r}), nil
 }
 
-func compare(a, b any, rules []normalize.Rule, reports bool, use func(v *view.View, x, y view.Node)) error {
+func withPair(a, b any, rules []normalize.Rule, reports bool, use func(v *view.View, x, y view.Node)) error {
 	return withView(rules, view.Comparing, func(v *view.View) error {
 		if !reports {
 			v.ShowNothing()

@@ -1,12 +1,10 @@
 package diff
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
-	"github.com/steady/steady/internal/predict"
-	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/judge"
+	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 	"github.com/steady/steady/normalize"
@@ -45,12 +43,8 @@ func Drift(desired, live any, w Writer, rules ...normalize.Rule) (Report, error)
 // Under server-side apply, send the result of [ApplyBody] instead.
 func Merge[T any](desired any, live T, w Writer, rules ...normalize.Rule) (T, Report, error) {
 	var merged T
-	r, err := drift(desired, live, w, rules, func(j *judgement) error {
-		predicted := j.request.Live
-		if !j.Empty() {
-			predicted = j.write.Object()
-		}
-		built, err := value.Build(live, predicted)
+	r, err := drift(desired, live, w, rules, func(j *judge.Judgement) error {
+		built, err := value.Build(live, j.Merged())
 		if err != nil {
 			return fmt.Errorf("building the merged %T: %w", live, err)
 		}
@@ -74,15 +68,12 @@ func Merge[T any](desired any, live T, w Writer, rules ...normalize.Rule) (T, Re
 func ApplyBody(desired, live any, w Writer, rules ...normalize.Rule) (map[string]any, Report, error) {
 	var plain any
 	w.Apply = true
-	r, err := drift(desired, live, w, rules, func(j *judgement) error {
-		if j.Empty() {
-			j.write.After = j.write.Live
-		}
-		body, err := j.write.Body(j.view)
+	r, err := drift(desired, live, w, rules, func(j *judge.Judgement) error {
+		body, err := j.ApplyBody()
 		if err == nil {
 			plain, err = body.Plain()
 		}
-		return cmp.Or(j.err(), err)
+		return err
 	})
 	if err != nil {
 		return nil, Report{}, err
@@ -91,68 +82,20 @@ func ApplyBody(desired, live any, w Writer, rules ...normalize.Rule) (map[string
 	return body, r, nil
 }
 
-// judgement is a predicted write, and the report on it as far as that is made.
-type judgement struct {
-	walker
-	Writer
-	request predict.Request
-	write   predict.Result
-
-	leavesBehind bool // apply keeps something that creating desired would not give
-}
-
 // drift judges a write, and then calls use, unless that is nil.
-func drift(desired, live any, w Writer, rules []normalize.Rule, use func(*judgement) error) (Report, error) {
-	j := judgement{Writer: w, request: predict.Request{
-		Desired: value.Of(desired), Live: value.Of(live), Previous: value.Of(w.Previous),
-		Manager: w.Manager, Apply: w.Apply, Guess: w.Guess,
-	}}
-	err := withView(rules, view.Predicting, func(v *view.View) (err error) {
-		if j.write, err = predict.Write(v, j.request); err != nil {
-			return err
-		}
-		j.view = v
-		if j.write.Changed {
-			j.walk(j.write.Live, j.write.After)
-		}
-		if !j.Empty() {
-			j.identify(v, j.write.Live, j.write.Desired)
-		}
-		if j.noteWrite(); !v.Failed() {
-			j.remedy = j.decide()
-			j.restarts = j.replacesPods()
-		}
-		if err := j.err(); err != nil || use == nil {
-			return err
-		}
-		return use(&j)
-	})
+func drift(desired, live any, w Writer, rules []normalize.Rule, use func(*judge.Judgement) error) (_ Report, err error) {
+	compiled, err := normalize.Compile(rules...)
 	if err != nil {
 		return Report{}, err
 	}
-	return j.Report, nil
-}
-
-func (j *judgement) err() error {
-	return j.view.Err(view.Input{Name: "desired", Root: j.write.Desired}, view.Input{Name: "live", Root: j.write.Live},
-		view.Input{Name: "Writer.Previous", Root: j.write.Previous})
-}
-
-// resource returns what is known of live's kind, which may be nothing.
-func (j *judgement) resource() *schema.Resource {
-	if t := j.write.Live.Type; t != nil && t.Resource != nil {
-		return t.Resource
+	defer view.Recover("diff", &err)
+	j, err := judge.Write(desired, live, judge.Writer(w), rule.Rule(compiled))
+	if err == nil && use != nil {
+		err = use(j)
 	}
-	return &unknownKind
-}
-
-var unknownKind schema.Resource
-
-// isObject tells an API object, also one that names no kind, from any other value.
-func (j *judgement) isObject() bool {
-	return j.resource() != &unknownKind || j.write.Live.Value.Get("metadata").Kind() == value.Object
-}
-
-func (j *judgement) has(kind schema.NoteKind) bool {
-	return slices.ContainsFunc(j.write.Notes, func(n schema.Note) bool { return n.Kind == kind })
+	if err != nil {
+		return Report{}, fmt.Errorf("diff: %w", err)
+	}
+	defer j.Close()
+	return newReport(j.Findings), nil
 }

@@ -3,18 +3,14 @@ package diff
 import (
 	"fmt"
 	"log/slog"
-	"maps"
-	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/steady/steady/internal/compare"
 	"github.com/steady/steady/internal/linediff"
 	"github.com/steady/steady/internal/printable"
-	"github.com/steady/steady/internal/view"
 )
 
 const (
-	maxValue   = 120 // bytes of a value on a line
 	maxNote    = 600
 	maxSummary = 256
 	maxLogged  = 20 // changes, and notes, in a log record
@@ -124,7 +120,7 @@ func describeNote(n Note) string {
 
 // describe returns a change as one line.
 func describe(c Change) string {
-	from, to := showPair(c)
+	from, to := compare.ShowPair(compare.Kind(c.Kind), c.From, c.To)
 	_, _, multiline := texts(c)
 	var what string
 	switch {
@@ -154,64 +150,16 @@ func texts(c Change) (from, to string, ok bool) {
 	return from, to, onlyText && from != to && (hasLines(from) || hasLines(to))
 }
 
-// showPair writes both sides of a change, each cut around where they differ.
-func showPair(c Change) (from, to string) {
-	if c.Kind == Reordered {
-		c.From, c.To = brief(c.From), brief(c.To)
+// explain returns the lines that stand below a change.
+func (r Report) explain(c Change) []string {
+	if from, to, multiline := texts(c); multiline {
+		return linediff.Unified(from, to, !r.details[c.Path].canonical)
 	}
-	from, to = string(appendValue(nil, c.From)), string(appendValue(nil, c.To))
-	return linediff.Excerpt(from, to, maxValue), linediff.Excerpt(to, from, maxValue)
+	if hint := r.hints[hintKey(c)]; hint != "" {
+		return []string{hint}
+	}
+	return nil
 }
 
-// brief shows a list of named objects as their names, which is all that a reorder is about.
-func brief(list any) any {
-	items, _ := list.([]any)
-	var names []any
-	seen := map[string]bool{}
-	for _, item := range items {
-		object, _ := item.(map[string]any)
-		name, ok := object["name"].(string)
-		if !ok || seen[name] {
-			return list
-		}
-		names, seen[name] = append(names, name), true
-	}
-	if names == nil {
-		return list
-	}
-	return names
-}
-
-// appendValue writes a plain value much as JSON does, but with Go's escapes, which cover all that is unprintable.
-func appendValue(dst []byte, x any) []byte {
-	switch x := x.(type) {
-	case nil:
-		return append(dst, "null"...)
-	case string:
-		if x == view.Mask {
-			return append(dst, x...)
-		}
-		return strconv.AppendQuote(dst, x)
-	case []any:
-		dst = append(dst, '[')
-		for i, item := range x {
-			dst = appendValue(separate(dst, i), item)
-		}
-		return append(dst, ']')
-	case map[string]any:
-		dst = append(dst, '{')
-		for i, name := range slices.Sorted(maps.Keys(x)) {
-			dst = appendValue(append(strconv.AppendQuote(separate(dst, i), name), ": "...), x[name])
-		}
-		return append(dst, '}')
-	default:
-		return append(dst, printable.Escape(fmt.Sprint(x))...)
-	}
-}
-
-func separate(dst []byte, i int) []byte {
-	if i > 0 {
-		return append(dst, ", "...)
-	}
-	return dst
-}
+// hintKey tells changes apart. Two words that have traded places may be reported at one path.
+func hintKey(c Change) string { return string(compare.AppendValue([]byte(c.Path), c.From)) }

@@ -4,8 +4,7 @@ import (
 	"hash/maphash"
 	"slices"
 
-	"github.com/steady/steady/internal/path"
-	"github.com/steady/steady/internal/view"
+	"github.com/steady/steady/internal/judge"
 )
 
 // Kind says what happened at a path.
@@ -71,22 +70,28 @@ func (r Report) Immutable() bool {
 // seed is random, so that a digest that is printed by accident gives no secret away.
 var seed = maphash.MakeSeed()
 
-func (r *Report) remember(v *view.View, place path.Place, from, to view.Node) {
-	if r.details == nil {
-		r.details = map[string]detail{}
-	}
-	d := r.details[place.String()]
-	d.to += maphash.Bytes(seed, v.Encode(to))
-	d.toBlind += maphash.Bytes(seed, v.EncodeBlind(to))
-	x, y := v.Text(&from), v.Text(&to)
-	d.canonical = (x != nil || y != nil) && (x == nil || x.Err == nil) && (y == nil || y.Err == nil)
-	r.details[place.String()] = d
-}
+func init() { judge.Report = func(f judge.Findings) any { return newReport(f) } }
 
-// identify records which version of an object the report is about, and what was wanted of it.
-func (r *Report) identify(v *view.View, old, wanted view.Node) {
-	if version := old.Value.Get("metadata", "resourceVersion").Text(); version != "" {
-		r.version = maphash.String(seed, version)
+// newReport returns the printed form of what a comparison or a judgement has found.
+func newReport(f judge.Findings) Report {
+	r := Report{remedy: Remedy(f.Remedy), restarts: f.Restarts, version: f.Version, edit: f.Edit}
+	for _, n := range f.Notes {
+		r.Notes = append(r.Notes, Note{n.Place.String(), n.Text})
 	}
-	r.edit = r.digestEdit(v, wanted)
+	if f.Empty() {
+		return r
+	}
+	r.Changes, r.details = make([]Change, len(f.Changes)), make(map[string]detail, len(f.Changes))
+	for i, found := range f.Changes {
+		c := Change{Path: found.Place.String(), Kind: Kind(found.Kind), From: found.From, To: found.To, Immutable: found.Immutable()}
+		d := r.details[c.Path]
+		r.Changes[i], r.details[c.Path] = c, detail{d.to + found.Digests.To, d.toBlind + found.Digests.ToBlind, found.Canonical}
+		if found.Hint != "" {
+			if r.hints == nil {
+				r.hints = map[string]string{}
+			}
+			r.hints[hintKey(c)] = found.Hint
+		}
+	}
+	return r
 }

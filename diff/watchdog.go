@@ -118,5 +118,6 @@ func (e *LoopError) Error() string {
 	case e.Flapping:
 		cause = "the desired value keeps alternating at %s: look for map iteration, goroutine order or a second controller"
 	}
-	return printable.Escape(fmt.Sprintf("diff: %s does not settle: "+cause, e.Key, listOf(e.Paths)))
+	paths := printable.List(len(e.Paths), 5, func(i int) string { return e.Paths[i] })
+	return printable.Escape(fmt.Sprintf("diff: %s does not settle: "+cause, e.Key, paths))
 }

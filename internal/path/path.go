@@ -73,6 +73,9 @@ func (p Place) Encloses(q Place) bool {
 	return ok && rest != "" && (rest[0] == '.' || rest[0] == '[')
 }
 
+// Within reports whether p is outer or lies below it.
+func (p Place) Within(outer Place) bool { return outer == "" || p == outer || outer.Encloses(p) }
+
 // Member returns the place of a member of p.
 func (p Place) Member(name string) Place {
 	switch {

@@ -197,16 +197,20 @@ func Repeated(lists ...[]string) map[string]bool {
 
 // Place returns the path of an entry: by its keys if they can be shown, or else by its index.
 func (v *View) Place(list path.Place, e *Entry, keys []string) path.Place {
-	if keys == nil {
-		return list.Index(e.Index)
+	if texts, ok := v.KeyTexts(e, keys); ok {
+		return list.Match(keys, texts)
 	}
-	texts := make([]string, len(keys))
+	return list.Index(e.Index)
+}
+
+// KeyTexts returns the values of an item's keys, if a path can name the item by them.
+func (v *View) KeyTexts(e *Entry, keys []string) (texts []string, ok bool) {
+	texts = make([]string, len(keys))
 	for i, field := range keys {
 		key := v.keyField(e.Node, field)
-		text, ok := keyText(&key)
-		if texts[i] = text; !ok || key.Secret() || key.format() != nil {
-			return list.Index(e.Index)
+		if texts[i], ok = keyText(&key); !ok || key.Secret() || key.format() != nil {
+			return nil, false
 		}
 	}
-	return list.Match(keys, texts)
+	return texts, keys != nil
 }

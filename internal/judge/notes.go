@@ -1,10 +1,11 @@
-package diff
+package judge
 
 import (
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/steady/steady/internal/compare"
 	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/predict"
 	"github.com/steady/steady/internal/printable"
@@ -30,8 +31,11 @@ const (
 	notReplaced = "the object cannot safely be replaced: "
 )
 
+// maxUnknown is how many unknown fields get a note.
+const maxUnknown = 20
+
 // noteWrite notes what a write does or leaves undone beyond its changes.
-func (j *judgement) noteWrite() {
+func (j *Judgement) noteWrite() {
 	j.noteRefusals()
 	j.noteEach(schema.Advice, "%s")
 	j.noteDropped()
@@ -45,15 +49,15 @@ func (j *judgement) noteWrite() {
 		j.noteDeviations()
 	}
 	j.notePruned()
-	j.noteUnparsed(j.view, j.write.Desired, j.write.Live)
+	j.NoteUnparsed(j.view, j.write.Desired, j.write.Live)
 	j.noteManagers()
 }
 
 // noteEach words the prediction's notes of one kind, and reports whether there are any. The format takes their detail.
-func (j *judgement) noteEach(kind schema.NoteKind, format string) (found bool) {
+func (j *Judgement) noteEach(kind schema.NoteKind, format string) (found bool) {
 	for _, n := range j.write.Notes {
 		if n.Kind == kind {
-			j.note(n.Place, format, n.Detail)
+			j.Note(compare.Reason, n.Place, format, n.Detail)
 			found = true
 		}
 	}
@@ -61,43 +65,39 @@ func (j *judgement) noteEach(kind schema.NoteKind, format string) (found bool) {
 }
 
 // noteRefusals says why the server would refuse a write, other than for an immutable field.
-func (j *judgement) noteRefusals() {
+func (j *Judgement) noteRefusals() {
 	for _, n := range j.write.Notes {
 		switch {
 		case !j.Apply:
 		case n.Kind == schema.Evicted:
-			j.note(n.Place, "the server refuses the apply while this stays, and apply cannot remove it: update with Merge's result once")
+			j.Note(compare.Reason, n.Place, "the server refuses the apply while this stays, and apply cannot remove it: update with Merge's result once")
 		case n.Kind == schema.Emptied && !j.Empty():
-			j.note(n.Place, "apply turns this into null by removing all its parts, which the server may refuse: update with Merge's result once")
+			j.Note(compare.Reason, n.Place, "apply turns this into null by removing all its parts, which the server may refuse: update with Merge's result once")
 		case n.Kind == schema.Collapsed:
-			j.note(n.Place, "apply would remove this with the writer's last part of it, although desired has it: update with Merge's result once")
+			j.Note(compare.Reason, n.Place, "apply would remove this with the writer's last part of it, although desired has it: update with Merge's result once")
 		}
 	}
 	if j.Apply && !j.Empty() && j.has(schema.Completed) {
-		j.note("", "the server refuses an apply that would undo what it added on creation: update with Merge's result")
+		j.Note(compare.Reason, "", "the server refuses an apply that would undo what it added on creation: update with Merge's result")
 	}
 	j.noteEach(schema.Refused, "the server refuses this write: %s")
 }
 
 // noteDropped notes what the server removes as a consequence, unless that is among the changes.
-func (j *judgement) noteDropped() {
+func (j *Judgement) noteDropped() {
 	for _, n := range j.write.Notes {
-		if n.Kind == schema.Dropped && !slices.ContainsFunc(j.Changes, func(c Change) bool { return isWithin(n.Place.String(), c.Path) }) {
-			j.note(n.Place, "goes too: the server removes it, since %s", n.Detail)
+		if n.Kind == schema.Dropped && !slices.ContainsFunc(j.Changes, func(c compare.Change) bool { return n.Place.Within(c.Place) }) {
+			j.Note(compare.Remark, n.Place, "goes too: the server removes it, since %s", n.Detail)
 		}
 	}
 }
 
-func (j *judgement) isDropped(place string) bool {
-	return slices.ContainsFunc(j.write.Notes, func(n schema.Note) bool { return n.Kind == schema.Dropped && isWithin(place, n.Place.String()) })
-}
-
-func isWithin(place, outer string) bool {
-	return place == outer || path.Place(outer).Encloses(path.Place(place))
+func (j *Judgement) isDropped(place path.Place) bool {
+	return slices.ContainsFunc(j.write.Notes, func(n schema.Note) bool { return n.Kind == schema.Dropped && place.Within(n.Place) })
 }
 
 // leftovers returns the changes from what the write leaves to what creating desired would give, unless owners are guessed.
-func (j *judgement) leftovers() []Change {
+func (j *Judgement) leftovers() []compare.Change {
 	if j.write.Guessed() {
 		return nil
 	}
@@ -105,53 +105,54 @@ func (j *judgement) leftovers() []Change {
 	if created.Absent() {
 		return nil
 	}
-	return changes(j.view, j.write.After, created).Changes
+	return compare.Nodes(j.view, j.write.After, created).Changes
 }
 
 // noteStale notes what apply leaves behind.
-func (j *judgement) noteStale() {
+func (j *Judgement) noteStale() {
 	for _, c := range j.leftovers() {
-		if j.isDropped(c.Path) {
+		if j.isDropped(c.Place) {
 			continue
 		}
-		from, to := showPair(c)
+		from, to := compare.ShowPair(c.Kind, c.From, c.To)
 		text := fmt.Sprintf("stays %s, where creating desired would give %s", from, to)
 		if c.To == nil {
 			text = fmt.Sprintf("stays %s, although desired does not have it", from)
 		}
-		j.Notes, j.leavesBehind = append(j.Notes, Note{c.Path, text + ": apply changes only what it has set"}), true
+		j.Note(compare.Remark, c.Place, "%s: apply changes only what it has set", text)
+		j.leavesBehind = true
 	}
 }
 
 // noteUnknown notes where a change may be no more than a gap in what Steady knows.
-func (j *judgement) noteUnknown() {
-	for _, place := range j.undeclared[:min(len(j.undeclared), maxLogged)] {
-		j.note(place, unknownField)
+func (j *Judgement) noteUnknown() {
+	for _, place := range j.Undeclared[:min(len(j.Undeclared), maxUnknown)] {
+		j.Note(compare.Remark, place, unknownField)
 	}
-	outsideMetadata := func(c Change) bool { return !isWithin(c.Path, "metadata") }
+	outsideMetadata := func(c compare.Change) bool { return !c.Place.Within("metadata") }
 	if r := j.resource(); r.Custom && r.Kind == "" && slices.ContainsFunc(j.Changes, outsideMetadata) {
-		j.note("", noCRD)
+		j.Note(compare.Remark, "", noCRD)
 	}
 }
 
 // noteDeviations notes what an apply of desired itself would do that the report does not say.
-func (j *judgement) noteDeviations() {
-	var places []string
+func (j *Judgement) noteDeviations() {
+	var places []path.Place
 	for _, d := range j.write.Deviations(j.view, false) {
 		if d.Kind == predict.InOrder && j.resource().Refuses(d.Names, j.reordering(d)) {
-			j.note(d.Place, "differs only in order, but the server refuses an apply of desired itself, which reorders it: send ApplyBody's result")
+			j.Note(compare.SendBody, d.Place, "differs only in order, but the server refuses an apply of desired itself, which reorders it: send ApplyBody's result")
 		} else {
-			places = append(places, d.Place.String())
+			places = append(places, d.Place)
 		}
 	}
 	if len(places) > 0 {
 		const text = "an apply of desired itself would change this too, in order, in spelling or in an ignored or initial value"
-		j.Notes = append(j.Notes, Note{places[0], text + also(places[1:]) + ": send ApplyBody's result"})
+		j.Note(compare.SendBody, places[0], "%s%s: send ApplyBody's result", text, also(places[1:]))
 	}
 }
 
 // reordering returns the edit that sending desired's order would be.
-func (j *judgement) reordering(d predict.Deviation) schema.Edit {
+func (j *Judgement) reordering(d predict.Deviation) schema.Edit {
 	live, desired := j.write.Live.Value, j.write.Desired.Value
 	list := func(object value.Value) value.Value {
 		if x := object.Get(d.Names...); x.Kind() != value.Null {
@@ -163,30 +164,30 @@ func (j *judgement) reordering(d predict.Deviation) schema.Edit {
 }
 
 // notePruned passes over what live has, since the server did not prune that.
-func (j *judgement) notePruned() {
+func (j *Judgement) notePruned() {
 	desired := j.write.Desired
 	if desired.Type == nil || !desired.Type.Closed {
 		return
 	}
 	j.view.WalkBeyond(desired, j.write.Live.Value, "", func(n view.Node, place path.Place) bool {
 		if n.Pruned() && !n.Written.IsZero() {
-			j.note(place, "the CRD, or the version that it stores, does not declare this field, so the server drops or refuses it")
+			j.Note(compare.Remark, place, "the CRD, or the version that it stores, does not declare this field, so the server drops or refuses it")
 		}
 		return n.Type != nil || n.Field != nil
 	})
 }
 
 // noteManagers notes that the writer has no entry, and makes one note for each other manager, at its first addition.
-func (j *judgement) noteManagers() {
+func (j *Judgement) noteManagers() {
 	var others []string
-	places := map[string][]string{}
+	places := map[string][]path.Place{}
 	for _, n := range j.write.Notes {
 		switch n.Kind {
 		case schema.NoEntry:
 			others = append(others, n.Detail)
 		case schema.Added:
-			if !j.isDropped(n.Place.String()) {
-				places[n.Detail] = append(places[n.Detail], n.Place.String())
+			if !j.isDropped(n.Place) {
+				places[n.Detail] = append(places[n.Detail], n.Place)
 			}
 		default:
 		}
@@ -196,17 +197,17 @@ func (j *judgement) noteManagers() {
 		if j.Apply {
 			entry = "Apply entry"
 		}
-		j.note("metadata.managedFields", "no %s for manager %q, so what only live has counts as others': %s", entry, j.Manager, listOf(others))
+		j.Note(compare.Remark, "metadata.managedFields", "no %s for manager %q, so what only live has counts as others': %s", entry, j.Manager, listOf(others))
 	}
 	for _, manager := range slices.Sorted(maps.Keys(places)) {
 		all := places[manager]
 		slices.Sort(all)
-		j.Notes = append(j.Notes, Note{all[0], fmt.Sprintf("set by manager %q, and kept", manager) + also(all[1:])})
+		j.Note(compare.Remark, all[0], "set by manager %q, and kept%s", manager, also(all[1:]))
 	}
 }
 
 // also names the further places that a note is about.
-func also(places []string) string {
+func also(places []path.Place) string {
 	if len(places) == 0 {
 		return ""
 	}
@@ -214,6 +215,6 @@ func also(places []string) string {
 }
 
 // listOf joins the first few of names, and counts the rest.
-func listOf(names []string) string {
-	return printable.List(len(names), 5, func(i int) string { return names[i] })
+func listOf[S ~string](names []S) string {
+	return printable.List(len(names), 5, func(i int) string { return string(names[i]) })
 }

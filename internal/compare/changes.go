@@ -1,4 +1,4 @@
-package diff
+package compare
 
 import (
 	"github.com/steady/steady/internal/path"
@@ -11,31 +11,47 @@ import (
 // Each level compares what is below it, so this keeps the work linear.
 const maxDepth = 128
 
-// changes returns a report of the differences between two nodes.
-func changes(v *view.View, a, b view.Node) Report {
+// Nodes returns the differences between two nodes.
+func Nodes(v *view.View, a, b view.Node) Result {
 	w := walker{view: v}
-	w.walk(a, b)
-	return w.Report
-}
-
-func (w *walker) walk(a, b view.Node) {
-	w.compare(a, b, position{})
-	if w.Empty() && w.excused > 0 {
+	if w.compare(a, b, position{}); w.Empty() && w.excused > 0 {
 		w.add(Modified, a, b, position{})
 	}
+	return w.Result
 }
 
 type walker struct {
-	Report
-	view       *view.View
-	undeclared []path.Place // fields of a built-in kind that the table lacks, among the changes
-	excused    int          // differences that only follow from a change elsewhere
+	Result
+	view    *view.View
+	excused int // differences that only follow from a change elsewhere
 }
 
 // position is where the walker stands.
 type position struct {
 	place path.Place
+	named path.Path // as in [Change]
 	lock  lock
+}
+
+func (at position) member(name string) position {
+	next := position{at.place.Member(name), at.named, at.lock.member(name)}
+	if at.named.Place == at.place {
+		next.named = at.named.Member(name)
+	}
+	return next
+}
+
+// item returns the position of a list's item, by its keys if they can name it.
+func (at position) item(v *view.View, e *view.Entry, keys []string) position {
+	texts, ok := v.KeyTexts(e, keys)
+	if !ok {
+		return position{at.place.Index(e.Index), at.named, at.lock}
+	}
+	next := position{at.place.Match(keys, texts), at.named, at.lock}
+	if at.named.Place == at.place {
+		next.named = at.named.Match(keys, texts)
+	}
+	return next
 }
 
 func (w *walker) compare(a, b view.Node, at position) {
@@ -104,9 +120,9 @@ func (w *walker) objects(a, b view.Node, at position) {
 			w.excused++ // so does a value that both have, and that counts as the server's in only one
 		default:
 			before := len(w.Changes)
-			w.compare(from, to, position{at.place.Member(s.Name), at.lock.member(s.Name)})
+			w.compare(from, to, at.member(s.Name))
 			if len(w.Changes) > before && at.lock.inBuiltIn() && a.Described() && from.Field == nil {
-				w.undeclared = append(w.undeclared, at.place.Member(s.Name))
+				w.Undeclared = append(w.Undeclared, at.place.Member(s.Name))
 			}
 		}
 	}
@@ -118,15 +134,23 @@ func (w *walker) add(kind Kind, a, b view.Node, at position) {
 	w.view.Validate(a)
 	w.view.Validate(b)
 	from, to := w.view.ShowPair(a, b)
+	x, y := w.view.Text(&a), w.view.Text(&b)
 	w.Changes = append(w.Changes, Change{
-		Path:      at.place.String(),
-		Kind:      kind,
-		From:      from,
-		To:        to,
-		Immutable: at.lock.refuses(w.view, a, b),
+		Place: at.place, Named: at.named, Kind: kind, From: from, To: to,
+		Lock:      at.lock.cause(w.view, a, b),
+		Masked:    w.hasSecret(a) || w.hasSecret(b),
+		Canonical: (x != nil || y != nil) && (x == nil || x.Err == nil) && (y == nil || y.Err == nil),
+		Digests:   digestsOf(w.view, a, b),
 	})
 	if isReadable := !b.Secret() && !w.view.Failed(); isReadable && at.lock.inBuiltIn() && kind != Reordered {
-		b.Type.Declared(b.Value, at.place, func(place path.Place) { w.undeclared = append(w.undeclared, place) })
+		b.Type.Declared(b.Value, at.place, func(place path.Place) { w.Undeclared = append(w.Undeclared, place) })
 	}
-	w.remember(w.view, at.place, a, b)
+}
+
+func (w *walker) hasSecret(n view.Node) (found bool) {
+	w.view.Walk(n, "", func(part view.Node, _ path.Place) bool {
+		found = found || part.Secret() && !part.Absent() || part.MayHoldSecret() && w.view.Text(&part) != nil
+		return !found
+	})
+	return found
 }

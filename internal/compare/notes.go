@@ -1,27 +1,21 @@
-package diff
+package compare
 
 import (
-	"fmt"
-
 	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/view"
 )
 
-func (r *Report) note(place path.Place, format string, args ...any) {
-	r.Notes = append(r.Notes, Note{place.String(), fmt.Sprintf(format, args...)})
-}
-
-// noteUnparsed notes each text under a Text rule that its format refuses. A text
+// NoteUnparsed notes each text under a Text rule that its format refuses. A text
 // that has the same bytes on both sides is equal whatever it says, and is not parsed; any other is then a change.
-func (r *Report) noteUnparsed(v *view.View, a, b view.Node) {
+func (r *Result) NoteUnparsed(v *view.View, a, b view.Node) {
 	if rules := a.Rules(); r.Empty() || !rules.Ahead(rule.Text) && rules.Effect().Format == nil {
 		return
 	}
 	noted := map[Note]bool{}
 	visit := func(n view.Node, place path.Place) bool {
 		if t := v.Text(&n); t != nil && t.Err != nil {
-			note := Note{place.String(), "the text does not parse, so it is compared byte for byte"}
+			note := Note{Remark, place, "the text does not parse, so it is compared byte for byte"}
 			// A format's error may quote the text.
 			if !n.MayHoldSecret() {
 				note.Text += ": " + t.Err.Error()

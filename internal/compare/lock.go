@@ -1,4 +1,4 @@
-package diff
+package compare
 
 import (
 	"slices"
@@ -48,6 +48,17 @@ func (l lock) asStored(a, b *view.Node) (x, y value.Value, ok bool) {
 	isEmpty := func(n *view.Node) bool { return len(n.Value.Members(nil)) == 0 }
 	isShared := func(m value.Member) bool { return y.Get(m.Name).Kind() != value.Null }
 	return x, y, isEmpty(a) != isEmpty(b) && slices.ContainsFunc(x.Members(nil), isShared)
+}
+
+// cause says why the change from a to b is immutable, if it is.
+func (l lock) cause(v *view.View, a, b view.Node) Lock {
+	switch {
+	case !l.refuses(v, a, b):
+		return Unlocked
+	case v.HoldsLocked(a) || v.HoldsLocked(b):
+		return ByRule
+	}
+	return ByServer
 }
 
 // refuses reports whether the change from a to b is immutable. A value that comes or goes whole is judged by its parts.

@@ -1,4 +1,4 @@
-package diff
+package compare
 
 import (
 	"cmp"
@@ -57,7 +57,7 @@ func (p *pairing) report(i, j int, keys []string) {
 		named = to
 	}
 	named.Node = named.MaskedLike(from.Node).MaskedLike(to.Node)
-	switch at := (position{p.view.Place(p.at.place, &named, keys), p.at.lock}); {
+	switch at := p.at.item(p.view, &named, keys); {
 	case i < 0:
 		p.add(Added, from.Node, to.Node, at)
 	case j < 0:

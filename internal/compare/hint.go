@@ -1,4 +1,4 @@
-package diff
+package compare
 
 import (
 	"slices"
@@ -6,44 +6,24 @@ import (
 	"strings"
 
 	"github.com/steady/steady/internal/cmdline"
-	"github.com/steady/steady/internal/linediff"
 	"github.com/steady/steady/internal/printable"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/view"
 )
 
-// explain returns the lines that stand below a change.
-func (r Report) explain(c Change) []string {
-	if from, to, multiline := texts(c); multiline {
-		return linediff.Unified(from, to, !r.details[c.Path].canonical)
-	}
-	if hint := r.hints[hintKey(c)]; hint != "" {
-		return []string{hint}
-	}
-	return nil
-}
-
-// hintKey tells changes apart. Two words that have traded places may be reported at one path.
-func hintKey(c Change) string { return string(appendValue([]byte(c.Path), c.From)) }
-
 // hint sets the line that stands below the latest change.
-func (r *Report) hint(line string) {
-	if r.hints == nil {
-		r.hints = map[string]string{}
-	}
-	r.hints[hintKey(r.Changes[len(r.Changes)-1])] = line
-}
+func (r *Result) hint(line string) { r.Changes[len(r.Changes)-1].Hint = line }
 
 // hintAtFlag names the flag whose value is the latest change, which its index does not.
-func (r *Report) hintAtFlag(from, to *view.Node) {
+func (r *Result) hintAtFlag(from, to *view.Node) {
 	if !from.Secret() && !to.Secret() {
-		r.hint("the value of " + printable.Escape(printable.Cut(to.Value.Text(), maxValue, "…")))
+		r.hint("the value of " + printable.Escape(printable.Cut(to.Value.Text(), MaxValue, "…")))
 	}
 }
 
 // hintAtRule suggests a rule for the latest change, a reorder of a list, unless the rule is likely to hide a real change.
-func (r *Report) hintAtRule(v *view.View, a, b *view.Node) {
-	place := r.Changes[len(r.Changes)-1].Path
+func (r *Result) hintAtRule(v *view.View, a, b *view.Node) {
+	place := r.Changes[len(r.Changes)-1].Place.String()
 	x, y := v.Entries(a), v.Entries(b)
 	wordsA, wordsB := view.Words(x), view.Words(y)
 	switch {
