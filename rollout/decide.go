@@ -29,14 +29,15 @@ func Decide(s Strategy, state State, now time.Time) (Plan, error) {
 		d.size += p.size
 		d.weigh(p, +1)
 	}
-	// maxUnavailableTotal lets a later partition affect an earlier one, by taking or freeing the last slot. So the
-	// walk is repeated until it starts nobody.
+	d.noteProof()
+	// A later partition can affect an earlier one: it may take or free the last slot under maxUnavailableTotal, or bring
+	// the first proof by a target that already runs the revision. So the walk is repeated until neither happens.
 	for settled := false; !settled; {
 		d.walk = walk{overTotal: d.totalBlocks(), passed: map[string]string{}}
 		for _, p := range d.partitions {
 			d.advance(p)
 		}
-		settled = !d.plan.hasTotal || !d.started
+		settled = !d.noteProof() && (!d.plan.hasTotal || !d.started)
 	}
 	for _, p := range d.partitions {
 		d.hold(p)
@@ -55,6 +56,7 @@ type decider struct {
 	partitions []*partition
 	plan       Plan
 	repairing  bool // broken members pass gates, approvals and limits
+	proved     bool // some target has proved the revision, now or when a gate was recorded
 
 	// The sums of all partitions.
 	size, proofs, down int
@@ -88,7 +90,7 @@ func newDecider(s *Strategy, state *State, now time.Time) (*decider, error) {
 	}
 	d := &decider{
 		judge:     judge{policy, state.Revision, now},
-		plan:      Plan{revision: state.Revision, deadline: policy.deadline, hasTotal: s.MaxUnavailableTotal != ""},
+		plan:      Plan{revision: state.Revision, offline: policy.offline, deadline: policy.deadline, hasTotal: s.MaxUnavailableTotal != ""},
 		repairing: state.Repair == state.Revision,
 	}
 	for i := range policy.rules {
@@ -145,7 +147,8 @@ func (d *decider) advance(p *partition) {
 	}
 	p.holds = d.holds(p)
 
-	passed := p.open() && (reached || p.recorded)
+	open := p.open(d.proved)
+	passed := open && (reached || p.recorded)
 	if passed && (p.size > 0 || p.recorded) {
 		d.passed[p.name] = d.revision
 	}
@@ -164,7 +167,7 @@ func (d *decider) advance(p *partition) {
 			return
 		}
 	}
-	if !p.open() && p.name != restName && len(d.gates) < maxInherited {
+	if !open && p.name != restName && len(d.gates) < maxInherited {
 		d.gates = join(d.gates, d.gateBlocks(p))
 		d.gates = d.gates[:min(len(d.gates), maxInherited)]
 	}
@@ -175,7 +178,7 @@ func (d *decider) advance(p *partition) {
 
 func (d *decider) couldPassOver(p *partition) bool {
 	provedElsewhere := d.proofs > p.tally[done] || len(d.passed) > 0
-	return provedElsewhere && p.heldOnlyByFailures()
+	return provedElsewhere && !p.open(d.proved) && p.heldOnlyByFailures()
 }
 
 // hold gives each member of p that is held its blocks. Members that are held alike share one slice.
@@ -218,7 +221,7 @@ func join(blocks, more []*Block) []*Block {
 func (d *decider) conclude() {
 	plan := &d.plan
 	plan.Targets = make([]Decision, len(plan.members))
-	moving := false
+	moving, timed := false, false
 	for i := range plan.members {
 		m := &plan.members[i]
 		plan.Targets[i] = Decision{Name: m.name, Partition: m.rule.name, Reason: m.reason(), Blocks: m.blocks}
@@ -228,12 +231,15 @@ func (d *decider) conclude() {
 		if m.timed() && (plan.Recheck.IsZero() || m.due.Before(plan.Recheck)) {
 			plan.Recheck = m.due
 		}
-		moving = moving || m.moving()
+		moving, timed = moving || m.moving(), timed || m.timed()
 	}
 
 	plan.Partitions, plan.Passed, plan.cause = d.statuses, d.passed, cmp.Or(plan.cause, d.trouble)
+	if !moving && plan.cause == "" {
+		plan.cause = d.unproved()
+	}
 	switch {
-	case moving:
+	case moving, timed && plan.cause != "":
 		plan.Phase = PhaseProgressing
 	case plan.cause != "":
 		plan.Phase = PhaseStuck

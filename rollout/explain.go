@@ -48,8 +48,8 @@ func (p Plan) explain(m *member) string {
 		return "is offline, so it is not handed " + revision + ". It is not excused (offline: Count)."
 	case updating:
 		return "was handed " + revision + " and is not ready yet" + message + "." + deadline
-	case silent, lost:
-		return "was handed " + revision + " and is offline" + message + ". Only offline: Ignore would excuse it." + deadline
+	case silent, lost, gone:
+		return "was handed " + revision + " and is offline" + message + ". " + p.explainOffline(m)
 	case soaking:
 		return fmt.Sprintf("is ready on %s and soaks until %s (%s).", revision, showTime(m.due), m.rule.soak)
 	case done:
@@ -61,6 +61,25 @@ func (p Plan) explain(m *member) string {
 	default:
 		return "waits: " + accounts(m.blocks)
 	}
+}
+
+// explainOffline says what would free the slot of a member that went offline with the revision.
+func (p Plan) explainOffline(m *member) string {
+	tolerate := m.rule.tolerate.setting
+	if m.rule.name == restName {
+		tolerate = "tolerate, which is 0 outside the listed partitions"
+	}
+	switch {
+	case m.exempt:
+		return "It is exempt, so it holds nobody."
+	case m.standing == gone:
+		return fmt.Sprintf("It is past its deadline (%s), so it counts against %s.", p.deadline, tolerate)
+	case m.timed():
+		return fmt.Sprintf("From %s (%s) it counts against %s.", showTime(m.due), p.deadline, tolerate)
+	case p.offline == IgnoreOffline:
+		return "It is excused once some target has proved the revision."
+	}
+	return "With deadlineSeconds, it would count against " + tolerate + "."
 }
 
 func accounts(blocks []*Block) string {

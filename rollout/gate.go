@@ -7,16 +7,17 @@ import (
 
 // gateBlocks says why the gate after p is closed, the gravest cause first. It never returns none.
 func (d *decider) gateBlocks(p *partition) []*Block {
-	if p.size == 0 {
+	switch {
+	case p.size == 0 && p.namesGone():
 		return []*Block{p.namesBlock()}
+	case p.size == 0:
+		return []*Block{d.emptyBlock(p)}
 	}
 	var blocks []*Block
 	if p.excess() > 0 {
 		blocks = append(blocks, d.tolerateBlock(p))
 	}
-	if p.count(offline) > 0 {
-		blocks = append(blocks, d.offlineBlock(p))
-	}
+	blocks = append(blocks, d.offlineBlocks(p)...)
 	if p.count(held) > 0 {
 		blocks = append(blocks, p.holds.approval...)
 		if len(blocks) == 0 && p.count(underway) == 0 {
@@ -78,22 +79,58 @@ func (p *partition) namesBlock() *Block {
 	return p.closed(b, has, "restore one of them, name another, or remove the partition", toOpen)
 }
 
+// emptyBlock is for a partition without members that has a soak or needs an approval.
+func (d *decider) emptyBlock(p *partition) *Block {
+	b := p.block(p.soak.setting, nil)
+	if p.manual {
+		b.Setting = p.path + ".manual"
+	}
+	has := "no members, since nobody matches it"
+	if len(p.members) > 0 {
+		has = "only exempt members, since nobody else matches it"
+	}
+	return p.closed(b, fmt.Sprintf("%s (%s)", has, b.Setting), d.approveAction(p), "If that is intended, %s")
+}
+
+func (d *decider) approveAction(p *partition) string {
+	return fmt.Sprintf("approve revision %s for partition %s", showName(d.revision), showName(p.name))
+}
+
 func (d *decider) tolerateBlock(p *partition) *Block {
 	by := p.find(failures)
 	b := p.block(p.tolerate.setting, by)
 	b.Limit = p.tolerance()
-	has := fmt.Sprintf("%d failed, %s: %s", b.Used, p.tolerate.describe(p.size), list(by))
+	what := "failed"
+	if p.tally[gone] > 0 {
+		what = "failed or offline"
+	}
+	has := fmt.Sprintf("%d %s, %s: %s", b.Used, what, p.tolerate.describe(p.size), list(by))
 	switch {
 	case p.canProve():
 		return p.closed(b, has, fmt.Sprintf("%s: %d", b.Setting, b.Used), wouldExcuse)
 	case d.couldPassOver(p):
 		return p.closed(b, has, d.passOverFix(), wouldPassBy)
+	case p.count(faults) == 0:
+		return p.closed(b, has, returnAction, toOpen)
 	}
 	return p.closed(b, has, repairAction, toOpen)
 }
 
-func (d *decider) offlineBlock(p *partition) *Block {
-	by := p.find(offline)
+// offlineBlocks are for the offline members that are not excused, and do not count against tolerate yet.
+func (d *decider) offlineBlocks(p *partition) (blocks []*Block) {
+	groups := []standings{offline}
+	if d.deadline.length > 0 { // Then tolerate will cover those that have the revision, so they get other advice.
+		groups = []standings{1 << absent, offline &^ (1 << absent)}
+	}
+	for _, group := range groups {
+		if by := p.find(group); len(by) > 0 {
+			blocks = append(blocks, d.offlineBlock(p, by))
+		}
+	}
+	return blocks
+}
+
+func (d *decider) offlineBlock(p *partition, by []*member) *Block {
 	b := p.block("offline", by)
 	has := fmt.Sprintf("%d offline and not excused: %s", b.Used, list(by))
 	if !p.canProve() {
@@ -101,9 +138,14 @@ func (d *decider) offlineBlock(p *partition) *Block {
 	}
 	b.Until = p.released(by, len(by))
 	switch {
-	case p.tally[absent] == len(by):
+	case !slices.ContainsFunc(by, func(m *member) bool { return m.standing != absent }):
 		return p.closed(b, has, "offline: "+string(SkipOffline), wouldExcuse)
-	case d.ignoreCloses:
+	case !b.Until.IsZero():
+		return p.closed(b, has, "wait for the deadline, after which tolerate covers them", toGoOn)
+	case d.deadline.length > 0:
+		fix := fmt.Sprintf("raise %s to %d, and wait for the deadline", p.tolerate.setting, p.count(failures)+len(by))
+		return p.closed(b, has, fix, toOpen)
+	case d.ignoreCloses, !d.proved:
 		return p.closed(b, has, returnAction, toOpen)
 	}
 	return p.closed(b, has, "offline: "+string(IgnoreOffline), wouldExcuse)
@@ -134,7 +176,7 @@ func (d *decider) unprovedBlock(p *partition) *Block {
 		return p.closed(b, has, d.passOverFix(), wouldPassBy)
 	case p.tally[paused] > 0:
 		return p.closed(b, has, "resume a paused target", toOpen)
-	case p.tally[excused] > 0:
+	case p.count(1<<excused|1<<gone) > 0:
 		return p.closed(b, has, "bring an offline target back", toOpen)
 	}
 	return p.closed(b, has, repairAction, toOpen)

@@ -16,7 +16,7 @@ func (d *decider) holds(p *partition) (h holds) {
 	h.gates = d.gates
 	if !p.mayStart() {
 		b := p.block(p.path+".manual", nil)
-		b.Fix = fmt.Sprintf("approve revision %s for partition %s", showName(d.revision), showName(p.name))
+		b.Fix = d.approveAction(p)
 		b.account = fmt.Sprintf("partition %s is not approved (%s). To start it, %s.", showName(p.name), b.Setting, b.Fix)
 		h.approval = []*Block{b}
 	}

@@ -24,6 +24,7 @@ const (
 	done
 	failed
 	overdue
+	gone // lost, and past the deadline
 
 	excused
 
@@ -38,7 +39,8 @@ const (
 	held     standings = waiting | 1<<early      // all that have blocks
 	offline  standings = 1<<absent | 1<<silent | 1<<lost
 	underway standings = 1<<updating | 1<<soaking
-	failures standings = 1<<failed | 1<<overdue
+	faults   standings = 1<<failed | 1<<overdue         // these can close a gate that has passed
+	failures standings = faults | 1<<gone               // all that count against tolerate
 	onTrial  standings = underway | 1<<silent | 1<<lost // with the failures, all that have the revision unproven
 	everyone standings = 1<<standingCount - 1
 )
@@ -61,6 +63,7 @@ var standingTable = [standingCount]struct {
 	done:     {ReasonDone, "done"},
 	failed:   {ReasonFailed, "failed"},
 	overdue:  {ReasonFailed, "missed the deadline"},
+	gone:     {ReasonOffline, "offline past the deadline"},
 	excused:  {ReasonOffline, "offline"},
 }
 
@@ -86,12 +89,12 @@ func (m *member) reason() Reason {
 }
 
 // timed reports whether m's standing will change at m.due.
-func (m *member) timed() bool { return !m.due.IsZero() && m.standing != overdue }
+func (m *member) timed() bool { return !m.due.IsZero() && !m.standing.in(failures) }
 
-// moving reports whether m will get on without anybody's help.
+// moving reports whether m will get on without anybody's help. A lost member's deadline only matters to others.
 func (m *member) moving() bool {
 	working := !m.exempt && m.standing.in(underway)
-	return m.assigned || m.timed() || working
+	return m.assigned || m.timed() && m.standing != lost || working
 }
 
 // A judge finds the standing of targets.
@@ -116,8 +119,6 @@ func (j *judge) member(t *Target, r *rule) (m member, err error) {
 				err = fmt.Errorf("now: is zero, but targets[%s].NotBefore needs it", showName(t.Name))
 			}
 		}
-	case t.Offline && j.offline == IgnoreOffline:
-		m.standing = excused
 	case t.Failed:
 		m.standing = failed
 	case !t.readyOn(j.revision):
@@ -125,14 +126,10 @@ func (j *judge) member(t *Target, r *rule) (m member, err error) {
 		if t.Offline {
 			m.standing = silent
 		}
-		if deadline > 0 {
-			err = j.needTimes(t, j.deadline.setting, false)
-			if m.due = t.AssignedAt.Add(deadline); !j.now.Before(m.due) {
-				m.standing = overdue
-			}
-		}
+		err = j.applyDeadline(&m, t, deadline, overdue)
 	case t.Offline:
 		m.standing = lost
+		err = j.applyDeadline(&m, t, deadline, gone)
 	default:
 		m.standing = done
 		if soak > 0 {
@@ -143,6 +140,17 @@ func (j *judge) member(t *Target, r *rule) (m member, err error) {
 		}
 	}
 	return m, err
+}
+
+// applyDeadline sets when m's deadline falls, if there is one, and gives it the standing late from then on.
+func (j *judge) applyDeadline(m *member, t *Target, deadline time.Duration, late standing) error {
+	if deadline == 0 {
+		return nil
+	}
+	if m.due = t.AssignedAt.Add(deadline); !j.now.Before(m.due) {
+		m.standing = late
+	}
+	return j.needTimes(t, j.deadline.setting, false)
 }
 
 // before returns the standing of a target that has not been handed the revision.

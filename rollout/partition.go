@@ -118,23 +118,21 @@ func (p *partition) assign(m *member) {
 func (p *partition) mayStart() bool  { return !p.manual || p.approved }
 func (p *partition) namesGone() bool { return len(p.names) > 0 && !p.nameFound }
 
-// open reports whether the gate after p is open.
-func (p *partition) open() bool {
+// open reports whether the gate after p is open. Proved means that some target, here or elsewhere, has proved the revision.
+func (p *partition) open(proved bool) bool {
 	switch {
-	case p.excess() > 0:
-		return false
 	case p.recorded:
-		return true
-	case p.size == 0:
-		return !p.namesGone()
+		return p.count(faults) <= p.tolerance()
+	case p.size == 0: // Perhaps its selector is misspelt, which must not skip an approval or the only soak.
+		return !p.namesGone() && (p.approved || !p.manual && (proved || p.soak.length == 0))
 	}
-	return p.count(held|underway|offline) == 0 && p.tally[done] > 0
+	return p.excess() == 0 && p.count(held|underway|offline) == 0 && p.tally[done] > 0
 }
 
-// heldOnlyByFailures reports whether failures are all that closes the gate. Members may still be waiting, but only
+// heldOnlyByFailures reports whether failures are all that closes a closed gate. Members may still be waiting, but only
 // because failures fill every slot.
 func (p *partition) heldOnlyByFailures() bool {
-	if p.open() || p.count(failures) == 0 || p.count(1<<early|underway|offline) > 0 {
+	if p.count(failures) == 0 || p.count(1<<early|underway|offline) > 0 {
 		return false
 	}
 	failuresFillSlots := p.slots() > 0 && p.excess() >= p.slots()
@@ -144,6 +142,6 @@ func (p *partition) heldOnlyByFailures() bool {
 // troubled reports whether the revision's outcome here needs attention, even if nobody waits for it.
 func (p *partition) troubled() bool {
 	proved := p.tally[done] > 0 || p.recorded
-	onlyFailed := p.count(failures) > 0 && !proved
-	return p.tally[silent] > 0 || p.excess() > 0 || onlyFailed
+	onlyFailed := p.count(faults) > 0 && !proved
+	return p.tally[silent] > 0 || p.count(faults) > p.tolerance() || onlyFailed
 }

@@ -9,8 +9,9 @@ type Plan struct {
 	Update     []string          // hand these the revision now; sorted
 	Targets    []Decision        // one for each target, sorted by name
 	Partitions []PartitionStatus // in order, ending with "rest" even if that is empty
-	// Passed is for the next [State], in place of the old map. It keeps a gate open when a target joins or restarts
-	// behind it. An empty partition passes but is not recorded, as it has proved nothing. Never nil.
+	// Passed is for the next [State], in place of the old map. It keeps a gate open when a member joins, restarts or
+	// goes offline. Failures beyond Tolerate remove the record, and a member that stops being ready after its deadline
+	// is such a failure until it recovers. An empty partition is not recorded, as it has proved nothing. Never nil.
 	Passed map[string]string
 	// Recheck is when a window opens, a soak ends or a deadline falls. If it is zero, only new input changes the answer.
 	// Carrying out Update is new input: the deadlines that it starts appear in the next plan.
@@ -19,6 +20,7 @@ type Plan struct {
 	// What explanations need beyond the fields above.
 	revision string
 	deadline period
+	offline  OfflinePolicy
 	hasTotal bool     // maxUnavailableTotal is set
 	members  []member // sorted by name
 	cause    string   // the first thing that holds the rollout
@@ -29,13 +31,13 @@ type Phase string
 
 // The phases of a rollout.
 const (
-	// PhaseDone means that nobody is left who could be updated. Paused and offline targets and tolerated failures
+	// PhaseDone means that the revision is proved, and nobody is left who could be updated. Paused and offline targets and tolerated failures
 	// may remain.
 	PhaseDone Phase = "Done"
 	// PhaseProgressing means that a target is updating, soaking or waiting for its window, or that a deadline is running.
 	PhaseProgressing Phase = "Progressing"
 	// PhaseStuck means that nothing is under way, but a target waits, has failed beyond what is tolerated,
-	// or went offline before it confirmed the revision.
+	// or went offline before it confirmed the revision; or that no target has proved the revision.
 	PhaseStuck Phase = "Stuck"
 )
 
@@ -64,6 +66,18 @@ type Decision struct {
 }
 
 // A Block is one thing that keeps targets waiting.
+//
+//	Setting                       Cause
+//	maxUnavailable                no slot is free; likewise partitions[p].maxUnavailable
+//	maxUnavailableTotal           too many targets are unavailable in all partitions together
+//	maxUnavailablePartitions      there are too many partitions to pass over
+//	notBefore                     the target's window, or one in an earlier partition, has not opened
+//	offline                       members are offline, and not excused
+//	partitions[p].tolerate        too many members have failed, or are offline past the deadline
+//	partitions[p].manual          there is no approval
+//	partitions[p].soakSeconds     members are soaking, or there is no member to soak
+//	partitions[p].names           none of the named targets exists
+//	partitions[p]                 members have not finished, or none has proved the revision
 type Block struct {
 	// Partition is where the cause lies. It is empty for "maxUnavailableTotal".
 	Partition string
@@ -77,7 +91,7 @@ type Block struct {
 	// Until is when time alone lifts the block, or zero if it does not.
 	Until time.Time
 	// Fix is the least change that would lift it: a setting and its value, such as "maxUnavailable: 3",
-	// or an action in words where no setting would help.
+	// or an action in words where no setting alone would help. The fixes of one target's blocks can be made together.
 	Fix string
 
 	account string // all of the above, in sentences

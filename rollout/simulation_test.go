@@ -16,9 +16,10 @@ import (
 // A trial is one world under test. Its checks avoid testify, which would take most of the time.
 type trial struct {
 	*world
-	t    *testing.T
-	seed uint64
-	plan rollout.Plan
+	t      *testing.T
+	seed   uint64
+	plan   rollout.Plan
+	proved bool // by a recount, once plan is carried out
 }
 
 func (x *trial) decide(s rollout.Strategy, state rollout.State, now time.Time) rollout.Plan {
@@ -36,6 +37,11 @@ func (x *trial) check(ok bool, format string, args ...any) {
 
 func (x *trial) step(laws ...func(*trial)) {
 	x.plan = x.decide(x.strategy, x.state, x.now)
+	x.proved = true // A recorded gate is proof if it survives with all that proof would excuse.
+	x.proved = slices.ContainsFunc(x.plan.Partitions, func(p rollout.PartitionStatus) bool {
+		c := x.census(x.index(p.Name))
+		return c.proved > 0 || x.state.Passed[p.Name] == x.state.Revision && c.failed-c.gone <= c.tolerance
+	})
 	for _, law := range laws {
 		law(x)
 	}
@@ -48,6 +54,9 @@ func simulate(t *testing.T, worlds uint64, run func(*trial)) {
 	for seed := range worlds {
 		run(&trial{world: newWorld(seed), t: t, seed: seed})
 		run(&trial{world: newWorld(seed).constrain(), t: t, seed: seed})
+		sleepy := newWorld(seed).misspell()
+		sleepy.sleepy = true
+		run(&trial{world: sleepy, t: t, seed: seed})
 	}
 	for _, seed := range rareWorlds {
 		run(&trial{world: newWorld(seed), t: t, seed: seed})
@@ -60,7 +69,7 @@ var rareWorlds = []uint64{21_359, 137_841}
 func TestLawsHoldAndAGoodRevisionArrives(t *testing.T) {
 	simulate(t, 2000, func(x *trial) {
 		for range 10 {
-			x.step(keepsLimits, keepsTotal, keepsWindows, keepsGates, explainsWaiting, settles, fixesFree,
+			x.step(keepsLimits, keepsTotal, keepsWindows, keepsGates, explainsWaiting, settles, fixesFree, prefersTolerate,
 				pick(x.world, ignoresOrder, keepsUntilRecheck, keepsPartitions, timeLifts))
 			x.work(60, 25)
 			x.disturb()
@@ -93,6 +102,34 @@ func TestABadRevisionStopsInTheFirstPartition(t *testing.T) {
 	})
 }
 
+func TestARevisionThatCutsTargetsOffStaysWithinTheFirstLimits(t *testing.T) {
+	simulate(t, 1000, func(x *trial) {
+		for round := range 12 {
+			if round == 4 {
+				x.approve()
+			}
+			x.step(keepsLimits, keepsGates, settles, fixesFree, prefersTolerate)
+			first := slices.IndexFunc(x.plan.Partitions, func(p rollout.PartitionStatus) bool { return p.Size > 0 })
+			if first < 0 {
+				return
+			}
+			reached := 0
+			for _, t := range x.state.Targets {
+				if t.Assigned == x.state.Revision && !t.Exempt {
+					reached++
+					x.check(x.index(x.decision(t.Name).Partition) == first, "%s got it", t.Name)
+				}
+			}
+			x.check(reached <= int(x.plan.Partitions[first].MaxUnavailable)+x.census(first).tolerance, "%d got it", reached)
+			x.check(x.plan.Phase != rollout.PhaseDone, "it is done without proof")
+			if x.sleepy {
+				x.doze()
+			}
+			x.cutOff()
+		}
+	})
+}
+
 func (x *trial) index(partition string) int {
 	return slices.IndexFunc(x.plan.Partitions, func(p rollout.PartitionStatus) bool { return p.Name == partition })
 }
@@ -108,6 +145,7 @@ func isBroken(t rollout.Target) bool {
 // A census recounts one partition from the targets alone, as they are after the plan.
 type census struct {
 	size, unproven, unavailable, failed, pending, waiting, proved int
+	gone                                                          int // of the failed, those that were ready and are offline
 	tolerance                                                     int
 	startedHealthy, startedBroken                                 bool
 }
@@ -126,7 +164,8 @@ func (x *trial) census(i int) (c census) {
 		c.size++
 		handed := t.Assigned == x.state.Revision
 		ready := t.Applied == x.state.Revision && t.Ready
-		excused := t.Offline && (x.strategy.Offline == rollout.IgnoreOffline || !handed && x.strategy.Offline != rollout.CountOffline)
+		late := x.strategy.DeadlineSeconds > 0 && since(t.AssignedAt, x.strategy.DeadlineSeconds)
+		excused := t.Offline && (x.strategy.Offline == rollout.IgnoreOffline && x.proved || !handed && x.strategy.Offline != rollout.CountOffline)
 		switch {
 		case excused || t.Paused && !handed:
 		case !handed && x.isEarly(t):
@@ -139,8 +178,11 @@ func (x *trial) census(i int) (c census) {
 			if t.Offline || isBroken(t) {
 				c.unavailable++
 			}
-		case t.Failed || !ready && x.strategy.DeadlineSeconds > 0 && since(t.AssignedAt, x.strategy.DeadlineSeconds):
+		case t.Failed || !ready && late:
 			c.failed++
+		case t.Offline && late:
+			c.failed++
+			c.gone++
 		case ready && !t.Offline && since(t.AssignedAt, p.SoakSeconds) && since(t.ReadyAt, p.SoakSeconds):
 			c.proved++
 		default:
@@ -214,7 +256,7 @@ func keepsTotal(x *trial) {
 
 func (x *trial) isDown(t rollout.Target) bool {
 	if t.Offline {
-		return x.strategy.Offline != rollout.IgnoreOffline
+		return x.strategy.Offline != rollout.IgnoreOffline || t.Assigned == x.state.Revision && !x.proved
 	}
 	if isBroken(t) || t.Assigned != x.state.Revision {
 		return isBroken(t)
@@ -233,8 +275,9 @@ func keepsGates(x *trial) {
 		named := len(p.Names) == 0 || slices.ContainsFunc(x.state.Targets, func(t rollout.Target) bool {
 			return slices.Contains(p.Names, t.Name)
 		})
-		earned := c.pending == 0 && c.proved > 0 || c.size == 0 && named
-		open := c.failed <= c.tolerance && (earned || x.state.Passed[p.Name] == x.state.Revision)
+		skippable := x.state.Approved[p.Name] == x.state.Revision || !p.Manual && (p.SoakSeconds == 0 || x.proved)
+		earned := c.pending == 0 && c.proved > 0 && c.failed <= c.tolerance || c.size == 0 && named && skippable
+		open := earned || x.state.Passed[p.Name] == x.state.Revision && c.failed-c.gone <= c.tolerance
 		x.check(open == x.plan.Partitions[i].Passed, "the gate of %s is misjudged", p.Name)
 		if open {
 			continue
@@ -336,6 +379,38 @@ func fixesFree(x *trial) {
 		fixed := x.decide(*s, state, x.now)
 		freed := slices.ContainsFunc(fixed.Update, func(name string) bool { return !slices.Contains(x.plan.Update, name) })
 		x.check(freed, "nobody is freed: %s", x.plan.Explain(d.Name))
+	}
+}
+
+// prefersTolerate checks that offline: Ignore is advised only where no tolerance would ever lift the block, and that
+// advice which waits for a deadline does lift it then.
+func prefersTolerate(x *trial) {
+	d := pick(x.world, x.plan.Targets...)
+	for _, b := range d.Blocks {
+		if b.Setting != "offline" || b.Fix == "offline: Skip" || strings.HasPrefix(b.Fix, "bring ") {
+			continue
+		}
+		s, ignore := x.strategy.DeepCopy(), b.Fix == "offline: Ignore"
+		p, n := &s.Partitions[x.index(b.Partition)], 0
+		if _, err := fmt.Sscanf(b.Fix, "raise partitions["+b.Partition+"].tolerate to %d,", &n); err == nil {
+			p.Tolerate = rollout.Limit(strconv.Itoa(n))
+		} else if ignore {
+			p.Tolerate = "100%"
+		}
+		// Only the targets that are blamed grow late, so that no other failure uses up the tolerance.
+		state := x.carryOut(x.plan)
+		for i := range state.Targets {
+			if t := &state.Targets[i]; slices.Contains(b.By, t.Name) {
+				t.AssignedAt = t.AssignedAt.Add(-time.Hour)
+			}
+		}
+		blamed := slices.ContainsFunc(x.decide(*s, state, x.now).Targets, func(then rollout.Decision) bool {
+			return slices.ContainsFunc(then.Blocks, func(o *rollout.Block) bool {
+				own := o.Partition == b.Partition && (o.Setting == "offline" || strings.HasSuffix(o.Setting, ".tolerate"))
+				return own && slices.ContainsFunc(b.By, func(name string) bool { return slices.Contains(o.By, name) })
+			})
+		})
+		x.check(blamed == ignore, "wrong advice: %+v", b)
 	}
 }
 

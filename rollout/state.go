@@ -11,7 +11,7 @@ type State struct {
 	// Repair marks a rollback. While it equals Revision, broken targets get it past gates, approvals and limits.
 	// Paused and offline targets still do not, nor any before its NotBefore.
 	Repair string
-	// Passed is the previous [Plan.Passed], and Approved holds the approvals of Manual partitions.
+	// Passed is the previous [Plan.Passed], and Approved holds the approvals of Manual or empty partitions.
 	// Both map a partition's name to a revision, so an entry for another revision does nothing.
 	Passed, Approved map[string]string
 }

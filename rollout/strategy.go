@@ -22,11 +22,13 @@ type Strategy struct {
 	Partitions []Partition `json:"partitions,omitempty"`
 
 	// Offline says which offline targets are excused: Skip (the default) excuses those that were not handed this
-	// revision, Count none, and Ignore all. The others count as unavailable and hold their partition's gate.
+	// revision, and Count none. Ignore is like Skip until some target has proved the revision, and then excuses all.
+	// The others count as unavailable and hold their partition's gate.
 	// +optional
 	Offline OfflinePolicy `json:"offline,omitempty"`
 
-	// DeadlineSeconds is how long after its assignment a target that is not ready counts as failed. 0 means never.
+	// DeadlineSeconds is how long after its assignment a target that is not ready counts as failed. From then on,
+	// one that is offline and not excused counts against Tolerate too, even if it was ready before. 0 means never.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=2147483647
@@ -41,6 +43,9 @@ type Strategy struct {
 
 // A Partition is one stage of a rollout. A target must meet all of Names, Selector and Share that are set,
 // so a partition with none of them takes every target that is left.
+//
+// An empty partition passes, unless it is Manual, or has a soak while no target has proved the revision. Then it stays
+// closed until it is approved, since its selector may be misspelt.
 type Partition struct {
 	// Name must be unique, and not "rest".
 	// +kubebuilder:validation:MinLength=1
@@ -56,7 +61,8 @@ type Partition struct {
 	Selector *selector.Spec `json:"selector,omitempty"`
 
 	// Share picks about this percentage of all targets, by a stable hash of their names. Shares are cumulative:
-	// after a partition with 10, one with 50 takes the next 40 percent.
+	// after a partition with 10, one with 50 takes the next 40 percent. A target is picked if the first eight
+	// bytes of the SHA-256 of its name, as a big-endian number modulo 100, are below Share.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=100
@@ -66,7 +72,7 @@ type Partition struct {
 	// +optional
 	MaxUnavailable Limit `json:"maxUnavailable,omitempty"`
 
-	// Tolerate is how many failed targets may be left behind. The default is 0.
+	// Tolerate is how many targets may be left behind that have failed, or are offline past the deadline. The default is 0.
 	// +optional
 	Tolerate Limit `json:"tolerate,omitempty"`
 
@@ -91,5 +97,5 @@ type OfflinePolicy string
 const (
 	SkipOffline   OfflinePolicy = "Skip"   // excuse those that were not handed this revision, which cannot have broken them
 	CountOffline  OfflinePolicy = "Count"  // excuse none
-	IgnoreOffline OfflinePolicy = "Ignore" // excuse all
+	IgnoreOffline OfflinePolicy = "Ignore" // excuse all, but those with this revision only once some target has proved it
 )

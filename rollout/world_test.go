@@ -18,6 +18,7 @@ type world struct {
 	now      time.Time
 	joined   int
 	windows  bool // targets may have a NotBefore
+	sleepy   bool // targets often go offline for a while
 }
 
 func pick[T any](w *world, from ...T) T { return from[w.IntN(len(from))] }
@@ -73,6 +74,38 @@ func (w *world) constrain() *world {
 	return w
 }
 
+// misspell makes the selectors of some partitions match nobody.
+func (w *world) misspell() *world {
+	for i := range w.strategy.Partitions {
+		if p := &w.strategy.Partitions[i]; w.chance(30) {
+			p.Names, p.Selector = nil, &selector.Spec{MatchLabels: selector.Labels{"rign": "0"}}
+		}
+	}
+	return w
+}
+
+// doze lets some targets fall asleep or wake up.
+func (w *world) doze() {
+	for i := range w.state.Targets {
+		if t := &w.state.Targets[i]; w.chance(20) {
+			t.Offline = !t.Offline
+		}
+	}
+}
+
+// cutOff plays a revision that takes each target off the network for good, perhaps just after it has reported ready.
+func (w *world) cutOff() {
+	w.now = w.now.Add(time.Duration(1+w.IntN(60)) * time.Second)
+	for i := range w.state.Targets {
+		if t := &w.state.Targets[i]; t.Assigned == w.state.Revision {
+			if !t.Offline && t.Applied != t.Assigned {
+				t.Applied, t.Ready, t.ReadyAt, t.Failed = pick(w, t.Applied, t.Assigned), w.chance(70), w.now, w.chance(10)
+			}
+			t.Offline = true
+		}
+	}
+}
+
 func (w *world) nextWindow() time.Time { return w.now.Add(time.Duration(w.IntN(200)) * time.Second) }
 
 func (w *world) newTarget() rollout.Target {
@@ -112,6 +145,9 @@ func (w *world) work(answering, failing int) {
 
 // disturb makes one thing happen that the rollout did not ask for.
 func (w *world) disturb() {
+	if w.sleepy {
+		w.doze()
+	}
 	i := w.IntN(len(w.state.Targets))
 	switch t := &w.state.Targets[i]; w.IntN(12) {
 	case 0:

@@ -16,7 +16,14 @@
 - {name: a failure is not done, targets: "a:failed b:done", phase: Stuck}
 - {name: offline after it was handed the revision, targets: "a:updating,offline b", phase: Stuck}
 - {name: offline after it was ready, targets: "a:done,offline b", phase: Stuck}
-- {name: offline ignored, strategy: {offline: Ignore}, targets: "a:updating,offline b", phase: Progressing, update: b}
+- {name: offline ignored, strategy: &ignore {offline: Ignore}, targets: "a:updating,offline b c:done", phase: Progressing, update: b}
+- {name: but not before there is proof, strategy: *ignore, targets: "a:updating,offline b", phase: Stuck}
+- {name: being ready before going offline is no proof, strategy: *ignore, targets: "a:done,offline b", phase: Stuck}
+- {name: a recorded gate is, strategy: *ignore, passed: {rest: v2}, targets: "a:done,offline b", phase: Progressing, update: b}
+- {name: and so is a target that never left the revision, strategy: *ignore, targets: "a:updating,offline b c:returning", phase: Progressing, update: b c}
+- {name: without proof it is never done, targets: "a:done,offline b:paused c:offline", phase: Stuck}
+- {name: going offline does not undo the end, strategy: {deadlineSeconds: 600}, targets: "a:done,offline b:done", phase: Done}
+- {name: nor after the deadline, strategy: {deadlineSeconds: 60}, targets: "a:done,offline b:done", phase: Done}
 - {name: offline counted, strategy: {offline: Count}, targets: "a:offline b", phase: Stuck}
 - name: exempt targets wait for gates but take no slot
   strategy: {partitions: [{name: canary, names: [a, b, c]}]}
@@ -47,6 +54,17 @@
   targets: a
   phase: Progressing
   update: a
+- name: an empty manual partition holds, even with proof
+  strategy: &misspelt {partitions: [{name: canary, selector: {matchLabels: {rign: "0"}}, manual: true}]}
+  targets: a b:done
+  phase: Stuck
+- {name: until it is approved, strategy: *misspelt, approved: {canary: v2}, targets: a, phase: Progressing, update: a}
+- name: an empty partition with a soak holds
+  strategy: &unsoaked {partitions: [{name: canary, selector: {matchLabels: {rign: "0"}}, soakSeconds: 300}]}
+  targets: a
+  phase: Stuck
+- {name: until that is approved, strategy: *unsoaked, approved: {canary: v2}, targets: a, phase: Progressing, update: a}
+- {name: or there is proof, strategy: *unsoaked, targets: "a b:done", phase: Progressing, update: a}
 - name: a halted partition holds the next
   strategy: {partitions: [{name: canary, names: [a], maxUnavailable: 0}]}
   targets: a b
@@ -66,6 +84,21 @@
 - {name: tolerance is no proof, strategy: *lenient, targets: "a:failed c", phase: Stuck}
 - {name: a deadline will free the gate, strategy: *lenient, targets: "a:updating,offline b:done c", phase: Progressing}
 - {name: a deadline will free the slot, strategy: *lenient, targets: "a:updating b", phase: Progressing}
+- {name: it also covers a member that was ready, strategy: *lenient, targets: "a:done,offline b:done c", phase: Progressing}
+- name: which is tolerated from then on
+  strategy: {deadlineSeconds: 60, partitions: [{name: canary, names: [a, b], tolerate: 1}]}
+  targets: a:done,offline b:done c
+  phase: Progressing
+  update: c
+- name: or else tolerate is the advice
+  strategy: &strict {deadlineSeconds: 60, partitions: [{name: canary, names: [a, b]}]}
+  targets: a:done,offline b:done c
+  phase: Stuck
+- name: also before the deadline
+  strategy: {<<: *strict, deadlineSeconds: 600}
+  targets: a:done,offline b:done c
+  phase: Progressing
+- {name: going offline does not close a passed gate, strategy: *strict, passed: {canary: v2}, targets: "a:done,offline b:done c", phase: Progressing, update: c}
 - {name: a missed deadline, strategy: {deadlineSeconds: 60}, targets: "a:updating b", phase: Stuck}
 - name: a soak holds slot and gate
   strategy: {partitions: [{name: canary, names: [a, b], soakSeconds: 300}]}
