@@ -142,7 +142,7 @@ func TestVerdicts(t *testing.T) {
 		"Latin-1":         {inLab + "x: caf\xe9\n", inLab, exitError, "want: config: manifest: line 6, column 7: the text is not UTF-8"},
 		"alias cycle":     {inLab + "x: &x [*x]\n", inLab, exitError, "want: config: manifest: line 6, column 8: an alias stands inside its own anchor"},
 		"alias bomb":      {inLab + aliasBomb(), inLab, exitError, "want: config: manifest: line 12, column 18: aliases expand past the limit of 64 MiB"},
-		"alias too far":   {inLab + "x: &x 1\n---\nx: *x\n", inLab, exitError, "line 8: this document has an alias whose anchor is in another"},
+		"alias too far":   {inLab + "x: &x 1\n---\nx: *x\n", inLab, exitError, "line 8: an alias has no anchor in its document"},
 		"bad merge":       {inLab + "<<: 3\n", inLab, exitError, "want: config: manifest: line 6: << needs a mapping"},
 		"bad tag":         {inLab + "x: !!int hunter2\n", inLab, exitError, "want: config: manifest: line 6: a value is out of range, or does not fit its tag\n"},
 	} {

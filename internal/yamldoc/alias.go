@@ -11,31 +11,40 @@ import (
 // valueCost is what a value that an alias adds counts for, beside its length.
 const valueCost = 16
 
-// checkAliases measures what aliases stand for, without expanding them.
-func checkAliases(roots []*yaml.Node, limit int) error {
-	m := meter{anchors: map[*yaml.Node]int{}, limit: limit}
+const noAnchor = "an alias has no anchor in its document"
+
+// A meter measures what aliases stand for, without expanding them.
+type meter struct {
+	anchors         map[*yaml.Node]int // the size of each, or 0 until it has been read to its end
+	expanded, limit int
+	err             error
+}
+
+// check refuses an alias that leads out of roots or forms a cycle. The limit is for all calls together.
+func (m *meter) check(roots ...*yaml.Node) error {
+	m.anchors = map[*yaml.Node]int{}
 	for _, root := range roots {
 		m.size(root)
 	}
 	return m.err
 }
 
-type meter struct {
-	anchors         map[*yaml.Node]int // the size of each that has been read to its end
-	expanded, limit int
-	err             error
-}
-
 func (m *meter) size(n *yaml.Node) int {
 	size := valueCost + len(n.Value) + len(WrittenTag(n))
 	if n.Kind == yaml.AliasNode && m.err == nil {
-		aliased, complete := m.anchors[n.Alias]
+		aliased, known := m.anchors[n.Alias]
 		size, m.expanded = size+aliased, m.expanded+aliased
-		if !complete {
+		switch {
+		case !known:
+			m.err = textpos.ErrorAt(n.Line, n.Column, noAnchor)
+		case aliased == 0:
 			m.err = textpos.ErrorAt(n.Line, n.Column, "an alias stands inside its own anchor, so they form a cycle")
-		} else if m.expanded > m.limit {
+		case m.expanded > m.limit:
 			m.err = textpos.ErrorAt(n.Line, n.Column, fmt.Sprintf("aliases expand past the limit of %d MiB", m.limit>>20))
 		}
+	}
+	if n.Anchor != "" {
+		m.anchors[n] = 0
 	}
 	for _, child := range n.Content {
 		size += m.size(child)

@@ -11,16 +11,16 @@ import (
 var messagePrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
 
 // locate words an error of the library anew.
-func locate(text string, err error) error {
+func (p piece) locate(err error) error {
 	cause := messagePrefix.ReplaceAllString(err.Error(), "")
 	switch {
 	case strings.HasPrefix(cause, "unknown anchor"): // the one message that quotes the text
-		cause = "an alias has no anchor"
+		cause = noAnchor
 	case cause == "found unexpected end of stream":
 		cause = "a quote is never closed"
 	}
-	line := faultLine(text)
-	return fmt.Errorf("line %d: %s%s", line, cause, slip(text, line))
+	line := p.lines + faultLine(p.text)
+	return fmt.Errorf("line %d: %s%s", line, cause, p.slip(line))
 }
 
 // faultLine returns the line at which a text goes wrong. The library's own message names the start of the enclosing
@@ -68,10 +68,10 @@ func (r *lineReader) Read(p []byte) (int, error) {
 }
 
 // slip names a slip of pasting at or just above a fault, in words to put after the error.
-func slip(text string, fault int) string {
+func (p piece) slip(fault int) string {
 	const reach = 3
-	number := 0
-	for line := range strings.Lines(text) {
+	number := p.lines
+	for line := range strings.Lines(p.text) {
 		number++
 		switch line = strings.TrimLeft(line, " "); {
 		case number < fault-reach || number > fault:

@@ -1,5 +1,5 @@
 // Package yamldoc reads YAML documents: their syntax, with errors that name the right line and never quote the text,
-// and their values as kubectl reads them. To read a file of YAML or JSON, call [Read], then [Value] on each document.
+// and their values as kubectl reads them. To read a file of YAML or JSON, call [Documents], and [Value] on each.
 package yamldoc
 
 import (
@@ -29,17 +29,14 @@ func Parse(text string, aliasLimit int) ([]*yaml.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	return roots, checkAliases(roots, aliasLimit)
+	aliases := meter{limit: aliasLimit}
+	return roots, aliases.check(roots...)
 }
 
 // ParseFirst returns the roots of up to n documents, with no check but the YAML library's.
 // A walk that follows their aliases needs a limit of its own.
 func ParseFirst(text string, n int) ([]*yaml.Node, error) {
-	roots, err := parse(strings.NewReader(text), n)
-	if err != nil {
-		return nil, locate(text, err)
-	}
-	return roots, nil
+	return piece{text: text}.parse(n)
 }
 
 func parse(r io.Reader, n int) (roots []*yaml.Node, err error) {

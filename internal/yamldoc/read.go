@@ -2,7 +2,8 @@ package yamldoc
 
 import (
 	"bytes"
-	"fmt"
+	"cmp"
+	"math"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -13,35 +14,77 @@ import (
 	"github.com/steady/steady/internal/textfile"
 )
 
-const (
-	maxJSONDepth = 10_000   // the YAML library's limit too
-	maxAliased   = 64 << 20 // bytes that aliases may add to a file
-)
+// maxAliased limits the bytes that aliases add to a file.
+const maxAliased = 64 << 20
 
-// Read returns the root of each document in a file of YAML, or of JSON values as jq prints them.
+// Read returns all the roots that [Documents] finds, without limits.
+func Read(data []byte) (roots []*yaml.Node, err error) {
+	err = Documents(data, Limits{}, func(root *yaml.Node) error {
+		roots = append(roots, root)
+		return nil
+	})
+	return roots, err
+}
+
+// Documents calls use with the root of each document in a file of YAML, or of JSON values as jq prints them, and
+// keeps none. It may skip an empty one, and stops at the first error.
 // The file is UTF-8, or UTF-16 with a byte order mark.
-func Read(data []byte) ([]*yaml.Node, error) {
+func Documents(data []byte, limits Limits, use func(root *yaml.Node) error) error {
 	data, err := textfile.Decode(data)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	data = bytes.ReplaceAll(data, []byte("\n\ufeff"), []byte("\n")) // files that were joined keep their marks
-	r := jsonReader{Scanner: jsonscan.New(data), data: data, line: 1}
+	r := jsonReader{Scanner: jsonscan.New(data), data: data, line: 1, limits: limits}
 	if c := r.Peek(); c != '{' && c != '[' || !utf8.Valid(data) {
 		// kubectl ends the last line, so a block there has its line end whether or not the editor saved one.
-		return readYAML(strings.TrimSuffix(string(data), "\n") + "\n")
+		return readYAML(strings.TrimSuffix(string(data), "\n")+"\n", limits, use)
 	}
-	var roots []*yaml.Node
+	if err := limits.checkFile(string(data)); err != nil {
+		return err
+	}
+	return readJSON(&r, use)
+}
+
+// readJSON reads a file that starts as JSON does. Like kubectl it tries YAML if one of the first two values is no JSON,
+// as with {kind: Pod}, or with --- between the values.
+func readJSON(r *jsonReader, use func(*yaml.Node) error) error {
+	var held []*yaml.Node
+	isJSON := false
 	for r.Peek() != 0 {
-		roots = append(roots, r.node(0))
+		if isJSON = isJSON || len(held) == 2; isJSON {
+			if err := useAll(held, use); err != nil {
+				return err
+			}
+			held = nil
+		}
+		held = append(held, r.document())
 	}
-	// Like kubectl, try YAML next: {kind: Pod} is no JSON. But YAML would take a /* comment */ for part of a key.
-	if err = r.End(); err != nil && !r.FailedAt("//") && !r.FailedAt("/*") {
-		if roots, yamlErr := readYAML(string(data)); yamlErr == nil {
-			return roots, nil
+	jsonErr := r.End()
+	switch {
+	case jsonErr == nil:
+		return useAll(held, use)
+	case isJSON, r.FailedAt("//"), r.FailedAt("/*"): // YAML would take a /* comment */ for part of a key
+		return jsonErr
+	}
+	isYAML := false
+	err := readYAML(string(r.data), r.limits, func(root *yaml.Node) error {
+		isYAML = true
+		return use(root)
+	})
+	if !isYAML {
+		return jsonErr
+	}
+	return err
+}
+
+func useAll(roots []*yaml.Node, use func(*yaml.Node) error) error {
+	for _, root := range roots {
+		if err := use(root); err != nil {
+			return err
 		}
 	}
-	return roots, err
+	return nil
 }
 
 // A ConfigMap may hold a Windows file with its byte order mark, which the YAML library cannot be given safely.
@@ -50,66 +93,35 @@ const standIn = "\ufdd0"
 
 var spellsStandIn = regexp.MustCompile(standIn + `|(?i)\\u0*fdd0`)
 
-func restoreMarks(nodes []*yaml.Node) {
-	for _, n := range nodes {
-		n.Value = strings.ReplaceAll(n.Value, standIn, "\ufeff")
-		restoreMarks(n.Content)
-	}
-}
+func restoreMark(n *yaml.Node) { n.Value = strings.ReplaceAll(n.Value, standIn, "\ufeff") }
 
-// readYAML is [Parse], but like kubectl it allows a byte order mark in a value, and no alias into an earlier document.
-func readYAML(text string) ([]*yaml.Node, error) {
-	if strings.Contains(text, "\ufeff") && !spellsStandIn.MatchString(text) {
-		roots, err := readYAML(strings.ReplaceAll(text, "\ufeff", standIn))
-		restoreMarks(roots)
-		return roots, err
+// readYAML is like [Parse], but as kubectl does it allows a byte order mark in a value, and no alias into an earlier document.
+func readYAML(text string, limits Limits, use func(*yaml.Node) error) error {
+	hasMarks := strings.Contains(text, "\ufeff") && !spellsStandIn.MatchString(text)
+	if hasMarks {
+		text = strings.ReplaceAll(text, "\ufeff", standIn)
 	}
-	roots, err := Parse(text, maxAliased)
-	for i := 1; i < len(roots) && err == nil; i++ {
-		if checkAliases(roots[i:i+1], maxAliased) != nil {
-			err = fmt.Errorf("line %d: this document has an alias whose anchor is in another", roots[i].Line)
+	if err := cmp.Or(checkCharacters(text), checkTagDirectives(text), limits.check(text)); err != nil {
+		return err
+	}
+	aliases := meter{limit: maxAliased}
+	for p := range pieces(text) {
+		if strings.TrimSpace(p.text) == "---" { // not worth a parser
+			continue
+		}
+		roots, err := p.parse(math.MaxInt)
+		for i := 0; i < len(roots) && err == nil; i++ {
+			err = aliases.check(roots[i])
+		}
+		if err != nil {
+			return err
+		}
+		if hasMarks {
+			visit(roots, restoreMark)
+		}
+		if err := useAll(roots, use); err != nil {
+			return err
 		}
 	}
-	return roots, err
-}
-
-// A jsonReader turns JSON into YAML nodes. The YAML library refuses some JSON, such as "\ud83d\ude00".
-type jsonReader struct {
-	jsonscan.Scanner
-	data          []byte
-	line, counted int // the line at that offset
-}
-
-func (r *jsonReader) node(depth int) *yaml.Node {
-	c := r.Peek()
-	r.line += bytes.Count(r.data[r.counted:r.Offset()], []byte("\n"))
-	r.counted = r.Offset()
-	n := &yaml.Node{Kind: yaml.ScalarNode, Line: r.line}
-	switch {
-	case depth > maxJSONDepth:
-		r.Fail(fmt.Sprintf("nesting is deeper than the limit of %d", maxJSONDepth))
-	case r.Accept('['):
-		for n.Kind = yaml.SequenceNode; r.More(n.Content == nil, ']'); {
-			n.Content = append(n.Content, r.node(depth+1))
-		}
-	case r.Accept('{'):
-		for n.Kind = yaml.MappingNode; r.More(n.Content == nil, '}'); {
-			name, _ := r.Key()
-			n.Content = append(n.Content, r.quoted(name), r.node(depth+1))
-		}
-	case c == '"':
-		text, _ := r.Text()
-		return r.quoted(text)
-	default:
-		if r.Literal(); c == '-' || '0' <= c && c <= '9' {
-			n.Tag = "!!float" // left to YAML, 1e999 would be a string
-		}
-		n.Value = string(r.data[r.counted:r.Offset()])
-	}
-	return n
-}
-
-func (r *jsonReader) quoted(text string) *yaml.Node {
-	text = strings.ToValidUTF8(text, "\ufffd") // half a surrogate pair, as encoding/json reads it
-	return &yaml.Node{Kind: yaml.ScalarNode, Line: r.line, Style: yaml.DoubleQuotedStyle, Value: text}
+	return nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/steady/steady/internal/jsonscan"
 )
 
-// Value returns the JSON value that kubectl would send for a node of [Read], in maps and slices of its own. A number
+// Value returns the JSON value that kubectl would send for a node of [Documents], in maps and slices of its own. A number
 // is an int64 if it is whole, and otherwise a float64. An integer too large for that is a [json.Number].
 //
 // The library's own decoder differs in merges and booleans, is quadratic in the keys of a mapping, and quotes values,

@@ -63,7 +63,7 @@ func TestErrorsNameTheLineOfTheFault(t *testing.T) {
 		"  - a\n":                   "line 103: did not find expected key",
 		"  a: b\n\tc: d\n":          "line 104: found a tab character that violates indentation (line 104 is indented with a tab)",
 		"  a: 'hunter2\n":           "line 103: a quote is never closed",
-		"  a: *hunter2\n":           "line 103: an alias has no anchor",
+		"  a: *hunter2\n":           "line 103: an alias has no anchor in its document",
 		"  a: b: c\n":               "line 103: mapping values are not allowed in this context",
 		"  a:\u00a0b\n":             "line 103: could not find expected ':' (line 103 holds a no-break space)",
 		"  a: [1,\n   2,\n   3 }\n": "line 105: did not find expected ',' or ']'",

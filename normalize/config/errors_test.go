@@ -55,7 +55,7 @@ func TestErrors(t *testing.T) {
 		{"yaml", "a: 1\nb: hunter2: c\n", 2, 0, "mapping values are not allowed in this context"},
 		{"yaml", "a: 1\nhunter2\nb: 1\n", 2, 0, "could not find expected ':'"},
 		{"yaml", "a: 1\n---\nb: [1}\n", 3, 0, "did not find expected ',' or ']'"},
-		{"yaml", "a: 1\nb: *hunter2\n", 2, 0, "an alias has no anchor"},
+		{"yaml", "a: 1\nb: *hunter2\n", 2, 0, "an alias has no anchor in its document"},
 		{"yaml", "a: 1\nb: \x1b\n", 2, 4, "a control character is not allowed"},
 		{"yaml", "a: 1\nb: \xff\n", 2, 4, "the text is not UTF-8"},
 		{"yaml", "#\n%TAG ! " + strings.Repeat("x", 250) + "\n---", 2, 1, "%TAG lines pass the limit of 256 bytes"},

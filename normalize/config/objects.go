@@ -13,17 +13,27 @@ import (
 	"github.com/steady/steady/internal/yamldoc"
 )
 
-const maxManifestBytes = 64 << 20
+// Together these limits keep the costliest file within 4 GB: see TestObjectsFitInMemory.
+const (
+	maxManifestBytes   = 64 << 20
+	maxFileEntries     = 5_000_000
+	maxDocumentEntries = 1_000_000
+	maxMappings        = 2_250_000 // a Go map of one key takes 336 bytes
+)
 
 type object = map[string]any
 
 // Objects reads manifests as kubectl does: YAML or JSON, with any number of documents. A List or an array gives its
-// items, and an empty document nothing. The data is UTF-8, or UTF-16 with a byte order mark, and may have 64 MiB.
+// items, and an empty document nothing. The data is UTF-8, or UTF-16 with a byte order mark.
 //
 // YAML means what it does to kubectl: an unquoted on is true, 0644 is 420, the last of a repeated key wins, and <<
 // replaces the keys above it. Each object has an apiVersion and a kind, shares nothing with another, and fits an
 // unstructured.Unstructured: whole numbers are int64 and others float64. An integer too large for that is an
 // [encoding/json.Number], where kubectl would round it.
+//
+// It reads one document at a time, and needs less than 4 GB for any file. A file may have 64 MiB, 5,000,000 keys and
+// items, and 2,250,000 mappings, and its aliases may add 64 MiB. One document, such as a List, may have 1,000,000 keys,
+// items and comments. Keys and items are counted by their punctuation, in strings too. Past a limit the result is an error.
 func Objects(data []byte) ([]map[string]any, error) {
 	objects, err := readObjects(data)
 	if err != nil {
@@ -36,25 +46,36 @@ func readObjects(data []byte) ([]map[string]any, error) {
 	if len(data) > maxManifestBytes {
 		return nil, fmt.Errorf("the file is longer than the limit of %d MiB", maxManifestBytes>>20)
 	}
-	documents, err := yamldoc.Read(data)
-	if err != nil {
-		return nil, err
-	}
 	var objects []object
-	for _, document := range documents {
+	mappings := 0
+	limits := yamldoc.Limits{File: maxFileEntries, Document: maxDocumentEntries}
+	err := yamldoc.Documents(data, limits, func(document *yaml.Node) error {
+		if mappings += countMappings(document); mappings > maxMappings {
+			return fmt.Errorf("line %d: the file passes the limit of %d mappings; split it", document.Line, maxMappings)
+		}
 		content, err := yamldoc.Value(document)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if objects, err = appendObjects(objects, content, document); err != nil {
 			// After such a colon the line is plain text, which is valid YAML.
 			if i := bytes.Index(data, []byte(":\u00a0")); i >= 0 {
 				err = fmt.Errorf("%w (%w)", err, textpos.Error(string(data), i, "a no-break space follows this colon"))
 			}
-			return nil, err
 		}
+		return err
+	})
+	return objects, err
+}
+
+func countMappings(n *yaml.Node) (count int) {
+	if n = yamldoc.Resolve(n); n.Kind == yaml.MappingNode {
+		count++
 	}
-	return objects, nil
+	for _, child := range n.Content {
+		count += countMappings(child)
+	}
+	return count
 }
 
 // appendObjects adds the objects in content. The node that it was read from gives errors their line.
@@ -98,10 +119,14 @@ func itemNode(n *yaml.Node, i int) *yaml.Node {
 func listItems(list object) (items []any, ok bool) {
 	kind, _ := list["kind"].(string)
 	itemKind, isList := strings.CutSuffix(kind, "List")
-	metadata, _ := list["metadata"].(object)
-	isNamed := metadata["name"] != nil || metadata["generateName"] != nil // a custom kind, such as AllowList
 	items, hasItems := list["items"].([]any)
-	if !isList || isNamed || !hasItems && list["items"] != nil {
+	if !isList || !hasItems && list["items"] != nil {
+		return nil, false
+	}
+	// A custom kind such as AllowList is one object, and its items are data.
+	metadata, _ := list["metadata"].(object)
+	isNamed := metadata["name"] != nil || metadata["generateName"] != nil
+	if isNamed && itemKind != "" && !slices.ContainsFunc(items, hasMetadata) {
 		return nil, false
 	}
 	for _, item := range items {
@@ -110,6 +135,11 @@ func listItems(list object) (items []any, ok bool) {
 		}
 	}
 	return items, true
+}
+
+func hasMetadata(item any) bool {
+	o, _ := item.(object)
+	return o["metadata"] != nil
 }
 
 func checkIdentity(o object) error {

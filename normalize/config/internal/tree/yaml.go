@@ -2,7 +2,6 @@ package tree
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -14,13 +13,22 @@ import (
 	"github.com/steady/steady/normalize/config/internal/source"
 )
 
-// maxAliased limits the bytes that aliases add to a text.
-const maxAliased = 16 << 20
+const (
+	maxAliased = 16 << 20  // bytes that aliases add to a text
+	maxEntries = 1_000_000 // keys and items
+)
 
 // YAML returns the tree of a stream of documents. The members of the first keep their ordinary paths.
 func YAML(text string) (any, error) {
-	text = strings.TrimPrefix(text, source.BOM)
-	if err := checkEntries(text); err != nil {
+	tree, err := yamlStream(strings.TrimPrefix(text, source.BOM))
+	if err != nil {
+		return nil, err
+	}
+	return root(withHeader(tree, header(text))), nil
+}
+
+func yamlStream(text string) (any, error) {
+	if err := yamldoc.CheckEntries(text, maxEntries); err != nil {
 		return nil, err
 	}
 	nodes, err := yamldoc.Parse(text, maxAliased)
@@ -44,7 +52,7 @@ func YAML(text string) (any, error) {
 		}
 	}
 	if len(documents) == 1 && versions == nil {
-		return root(documents[0]), nil
+		return documents[0], nil
 	}
 	out := markable(documents[0], numbered("!document", 0))
 	for i := 1; i < len(documents); i++ {
@@ -58,28 +66,6 @@ func YAML(text string) (any, error) {
 
 // versionDirective matches what the library drops, although it decides how other readers take yes and 010.
 var versionDirective = regexp.MustCompile(`(?m)^%YAML[ \t]+([\d.]+)`)
-
-// maxEntries limits the keys and items of a text. Two bytes can make one, on which the library spends a kilobyte.
-const maxEntries = 1_000_000
-
-// checkEntries counts the punctuation that may start an entry, wherever it stands, since the library cannot be stopped.
-func checkEntries(text string) error {
-	entries := 0
-	for i := range len(text) {
-		switch text[i] {
-		case ',', '[', '{':
-			entries++
-		case '-', ':', '?':
-			if i+1 == len(text) || text[i+1] <= ' ' || text[i+1] >= utf8.RuneSelf {
-				entries++
-			}
-		}
-		if entries > maxEntries {
-			return textpos.Error(text, i, fmt.Sprintf("keys and items pass the limit of %d", maxEntries))
-		}
-	}
-	return nil
-}
 
 func yamlValue(n *yaml.Node, depth int) (v any, err error) {
 	switch n = yamldoc.Resolve(n); {
