@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 
+	"github.com/steady/steady/internal/hashed"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 )
@@ -175,7 +176,7 @@ func (v *View) normalizeText(n *Node, t *Text) value.Value {
 	}
 	omitted := text == "" && (n.goSlot != nil && n.goSlot.CanVanish() || n.Field.Has(schema.OmitZero))
 	again := n.Holding(value.Of(text).WithLabel(n.Label()))
-	if t.Err != nil || omitted || !v.encodeAlike(n, &again) {
+	if t.Err != nil || omitted || hashed.Check(*n.format(), t.Source) != nil || !v.encodeAlike(n, &again) {
 		return n.Value
 	}
 	return again.Value

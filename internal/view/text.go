@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/steady/steady/internal/hashed"
 	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
@@ -64,6 +65,9 @@ func (v *View) parse(format *rule.Format, source string) *Text {
 	}
 	t := &Text{Source: source}
 	result, err := run(*format, source)
+	if err == nil && v.purpose == Hashing {
+		err = hashed.Check(*format, source)
+	}
 	if canonical, isText := result.(string); err != nil || isText {
 		t.Canonical, t.Err = canonical, err
 	} else {

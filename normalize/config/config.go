@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/steady/steady/internal/hashed"
 	"github.com/steady/steady/internal/textpos"
 	"github.com/steady/steady/normalize"
 	"github.com/steady/steady/normalize/config/internal/flat"
@@ -46,7 +47,8 @@ func JSON(text string) (any, error) { return read("json", tree.MaxBytes, tree.JS
 //
 // Aliases are expanded; comments, styles and key order are dropped. Members whose names start with "!" keep what
 // readers disagree on: unquoted scalars such as yes and 0644, tags, the place of a merge key, and documents after
-// the first.
+// the first. A first line that tells a program what the text is, such as #cloud-config or #!/bin/sh, is no comment:
+// it is the member "!header".
 func YAML(text string) (any, error) { return read("yaml", tree.MaxBytes, tree.YAML, text) }
 
 // TOML returns the tree of a TOML 1.0 or 1.1 text, in the form that [JSON] uses.
@@ -80,15 +82,23 @@ func Env(text string) (any, error) { return canonical("env", flat.Env, text) }
 //
 // A bundle of nothing but root certificates is sorted; any other list may be a chain, and keeps its order.
 // A damaged block is an error, and so is text without any block, unless it is blank.
+// A Hash takes a text byte for byte if a comment in it holds -----BEGIN or -----END.
 func PEM(text string) (any, error) { return canonical("pem", flat.PEM, text) }
 
 // Certificates returns the canonical text of a PEM trust bundle, as a set: its certificates are sorted, and repeats
 // and the text between them are dropped. By using it, the caller declares that the text is no chain to be served,
 // whose leaf must come first.
 //
-// It refuses what [PEM] does, and any block that is no CERTIFICATE.
+// It refuses what [PEM] does, and any block but a CERTIFICATE, an X509 CERTIFICATE or a TRUSTED CERTIFICATE.
+// A Hash takes a text with one of the last two byte for byte.
 func Certificates(text string) (any, error) {
 	return canonical("certificates", flat.Certificates, text)
+}
+
+// PEM and Certificates read texts that the v1 hash takes byte for byte.
+func init() {
+	hashed.Restrict(PEM, flat.CheckHashedPEM)
+	hashed.Restrict(Certificates, flat.CheckHashedCertificates)
 }
 
 // Set returns a format for items that are joined by separator, in any order: under Set(","), "a,b" equals "b,a".

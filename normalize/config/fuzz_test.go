@@ -95,10 +95,12 @@ func FuzzSet(f *testing.F) {
 	})
 }
 
+var beginLine = regexp.MustCompile("(?m)^\ufeff?-----BEGIN ")
+
 func FuzzPEM(f *testing.F) {
 	fuzz(f, "pem", func(t *testing.T, text string, result any) {
 		t.Helper()
-		require.Equal(t, strings.Count(text, "-----BEGIN "), strings.Count(result.(string), "-----BEGIN "))
+		require.Equal(t, len(beginLine.FindAllString(text, -1)), len(beginLine.FindAllString(result.(string), -1)))
 	})
 }
 

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/steady/steady/internal/hashed"
 	"github.com/steady/steady/internal/textpos"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/normalize"
@@ -35,7 +37,8 @@ func Keeping(format normalize.Format, pattern *regexp.Regexp) normalize.Format {
 			return nil, err
 		}
 		matches, err := listMatches(pattern, text)
-		if err != nil {
+		// A hash cannot see which format is inside this one, so this reads no more than a hash does.
+		if err = cmp.Or(err, hashed.Check(format, text)); err != nil {
 			return nil, fmt.Errorf("config: keeping: %w", err)
 		}
 		if matches == "" {

@@ -7,11 +7,16 @@ import (
 	"crypto/x509/pkix"
 	"encoding/pem"
 	"math/big"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/steady/steady/diff"
+	"github.com/steady/steady/normalize"
+	"github.com/steady/steady/normalize/config"
 )
 
 func certificate(t *testing.T, serial int64, subject, issuer string, isCA bool) string {
@@ -69,4 +74,61 @@ func TestCertificatesAreASet(t *testing.T) {
 	marked := "\ufeff" + root + renewed + middle
 	require.Len(t, trusted(marked), 2, "Go skips a block that stands right behind a byte order mark")
 	assert.NotEqual(t, want, read(t, "certificates", marked))
+}
+
+// retyped returns a certificate as another type of block, with trust settings after it.
+func retyped(certificate, blockType, trust string) string {
+	block, _ := pem.Decode([]byte(certificate))
+	return string(pem.EncodeToMemory(&pem.Block{Type: blockType, Bytes: append(block.Bytes, trust...)}))
+}
+
+func TestCertificatesOfOpenSSL(t *testing.T) {
+	const rejectsServers = "\x30\x0c\xa0\x0a\x06\x08\x2b\x06\x01\x05\x05\x07\x03\x01"
+	a, b, c := certificate(t, 1, "a", "a", true), certificate(t, 2, "b", "b", true), certificate(t, 3, "c", "c", true)
+	old, rejected := retyped(b, "X509 CERTIFICATE", ""), retyped(c, "TRUSTED CERTIFICATE", rejectsServers)
+	want := read(t, "certificates", a+old+rejected)
+	assert.Equal(t, want, read(t, "certificates", rejected+old+a+rejected))
+	assert.NotEqual(t, want, read(t, "certificates", a+b+rejected), "Go skips an X509 CERTIFICATE")
+	assert.NotEqual(t, want, read(t, "certificates", a+old+retyped(c, "TRUSTED CERTIFICATE", "")))
+	assert.NotEqual(t, read(t, "certificates", c+rejected), read(t, "certificates", rejected+c), "the first has its way")
+}
+
+func TestPEMCommentsMayMentionBlocks(t *testing.T) {
+	a, b := certificate(t, 1, "a", "a", true), certificate(t, 2, "b", "b", true)
+	for _, comment := range []string{
+		"# Paste from -----BEGIN CERTIFICATE----- to -----END CERTIFICATE-----\n",
+		"# " + strings.ReplaceAll(b, "\n", "\n# ") + "\n",
+	} {
+		assert.Equal(t, a, read(t, "pem", comment+a+comment))
+		assert.Equal(t, a, read(t, "certificates", comment+a+comment))
+	}
+}
+
+// The v1 hash of these texts is that of a text that does not parse.
+func TestPEMHashesStay(t *testing.T) {
+	a := certificate(t, 1, "a", "a", true)
+	commented, trusted := "# -----BEGIN\n"+a, "# ours\n"+retyped(a, "TRUSTED CERTIFICATE", "")
+	for _, tt := range []struct {
+		format normalize.Format
+		text   string
+	}{
+		{config.PEM, commented},
+		{config.Certificates, commented},
+		{config.Certificates, trusted},
+		{config.Keeping(config.Certificates, regexp.MustCompile("ours")), trusted},
+	} {
+		want, err := normalize.Hash(tt.text, normalize.Text(".", config.JSON))
+		require.NoError(t, err)
+		rule := normalize.Text(".", tt.format)
+		normalized, err := normalize.Normalize(tt.text, rule)
+		require.NoError(t, err)
+		for _, text := range []string{tt.text, normalized} {
+			got, err := normalize.Hash(text, rule)
+			require.NoError(t, err)
+			assert.Equal(t, want, got)
+		}
+	}
+	equal, err := diff.Equal(commented, a, normalize.Text(".", config.Certificates))
+	require.NoError(t, err)
+	assert.True(t, equal)
 }

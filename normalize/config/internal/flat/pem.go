@@ -1,7 +1,10 @@
 package flat
 
 import (
+	"cmp"
+	"encoding/asn1"
 	"encoding/pem"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,11 +16,13 @@ import (
 const (
 	pemBegin = "-----BEGIN"
 	pemEnd   = "-----END"
+
+	certificateType = "CERTIFICATE"
 )
 
 // PEM returns the canonical text of PEM blocks. Only a bundle of nothing but roots is sorted.
 func PEM(text string) (string, error) {
-	blocks, err := readPEM(text)
+	blocks, err := readPEM(text, true)
 	entries, allRoots := make([]*entry, len(blocks)), true
 	for i, b := range blocks {
 		subject, isRoot := rootSubject(b.Block)
@@ -30,23 +35,52 @@ func PEM(text string) (string, error) {
 	return render(entries), err
 }
 
+// certificateTypes are the blocks that OpenSSL reads from a trust bundle. Go reads only the first, so the type counts.
+var certificateTypes = []string{certificateType, "X509 CERTIFICATE", "TRUSTED CERTIFICATE"}
+
 // Certificates returns the canonical text of a trust bundle: its certificates, sorted and without repeats.
+// Several forms of one certificate keep their order, since OpenSSL takes its trust settings from the first.
 func Certificates(text string) (string, error) {
-	blocks, err := readPEM(text)
-	var first string
-	var texts []string
+	blocks, err := readPEM(text, true)
+	if err = cmp.Or(err, checkTypes(text, blocks, certificateTypes...)); err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	forms := map[string][]string{}
+	seen := map[string]bool{}
 	for _, b := range blocks {
-		switch {
-		case b.Type != "CERTIFICATE":
-			return "", textpos.Error(text, b.offset, "a block is no CERTIFICATE; for keys and chains, use PEM")
-		case b.marked():
-			first = b.text
-		default:
-			texts = append(texts, b.text)
+		if b.marked() {
+			out.WriteString(b.text)
+		} else if !seen[b.text] {
+			plain := b.asPlainCertificate()
+			forms[plain], seen[b.text] = append(forms[plain], b.text), true
 		}
 	}
-	slices.Sort(texts)
-	return first + strings.Join(slices.Compact(texts), ""), err
+	for _, plain := range slices.Sorted(maps.Keys(forms)) {
+		out.WriteString(strings.Join(forms[plain], ""))
+	}
+	return out.String(), nil
+}
+
+func checkTypes(text string, blocks []pemBlock, types ...string) error {
+	for _, b := range blocks {
+		if !slices.Contains(types, b.Type) {
+			return textpos.Error(text, b.offset, "a block is no CERTIFICATE; for keys and chains, use PEM")
+		}
+	}
+	return nil
+}
+
+// CheckHashedPEM refuses what the v1 hash does not read as [PEM]: a comment that mentions a BEGIN or END line.
+func CheckHashedPEM(text string) error {
+	_, err := readPEM(text, false)
+	return err
+}
+
+// CheckHashedCertificates is [CheckHashedPEM] for [Certificates]. It also refuses OpenSSL's own types of block.
+func CheckHashedCertificates(text string) error {
+	blocks, err := readPEM(text, false)
+	return cmp.Or(err, checkTypes(text, blocks, certificateType))
 }
 
 type pemBlock struct {
@@ -58,9 +92,18 @@ type pemBlock struct {
 // marked reports whether b stands right behind a byte order mark. OpenSSL skips the mark, and Go skips the block.
 func (b pemBlock) marked() bool { return strings.HasPrefix(b.text, source.BOM) }
 
+// asPlainCertificate returns the text of b as a CERTIFICATE, without the trust settings that may follow it.
+func (b pemBlock) asPlainCertificate() string {
+	var certificate asn1.RawValue
+	if _, err := asn1.Unmarshal(b.Bytes, &certificate); err != nil || b.Type == certificateType {
+		return b.text
+	}
+	return string(pem.EncodeToMemory(&pem.Block{Type: certificateType, Bytes: certificate.FullBytes}))
+}
+
 // readPEM finds the blocks of a text, and gives them to the standard library one at a time. That would pass over a
-// damaged block as if it were a comment.
-func readPEM(text string) ([]pemBlock, error) {
+// damaged block as if it were a comment. If allowMentions is set, a real comment may mention a BEGIN or END line.
+func readPEM(text string, allowMentions bool) ([]pemBlock, error) {
 	var (
 		blocks []pemBlock
 		lines  []string // of the open block
@@ -82,6 +125,7 @@ func readPEM(text string) ([]pemBlock, error) {
 			blocks, lines = append(blocks, b), nil
 		case strings.HasPrefix(line, pemBegin):
 			return nil, textpos.Error(body, start, "a block has no END line")
+		case lines == nil && allowMentions && isPEMComment(line):
 		case strings.Contains(line, pemBegin) || strings.Contains(line, pemEnd):
 			return nil, textpos.Error(body, offset+strings.Index(line, "-----"), "a BEGIN or END line is out of place")
 		case len(lines) > 1 && strings.TrimSpace(line) == "" && !strings.Contains(lines[1], ":"):
@@ -101,6 +145,12 @@ func readPEM(text string) ([]pemBlock, error) {
 		blocks[0].text = source.BOM + blocks[0].text
 	}
 	return blocks, nil
+}
+
+// isPEMComment reports whether no reader takes a line for the edge of a block. Some allow that to be indented.
+func isPEMComment(line string) bool {
+	line = strings.TrimLeft(line, " \t\r"+source.BOM)
+	return !strings.HasPrefix(line, pemBegin) && !strings.HasPrefix(line, pemEnd)
 }
 
 func decodePEM(lines []string) pemBlock {

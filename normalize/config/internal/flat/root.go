@@ -27,7 +27,7 @@ var basicConstraints = asn1.ObjectIdentifier{2, 5, 29, 19}
 
 // rootSubject returns the subject of a self-issued certificate authority. It fails for any other block.
 func rootSubject(block *pem.Block) (string, bool) {
-	if block.Type != "CERTIFICATE" {
+	if block.Type != certificateType {
 		return "", false
 	}
 	var c certificate
