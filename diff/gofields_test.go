@@ -351,7 +351,7 @@ func TestAReferenceIsNotTheObject(t *testing.T) {
 		require.NoError(t, err)
 		return h
 	}
-	assert.Equal(t, hash(opaque), hash(blank), "a v1- hash never moves")
+	assert.NotEqual(t, hash(opaque), hash(blank))
 	assert.NotEqual(t, hash(opaque, normalize.Literal()), hash(blank, normalize.Literal()))
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/steady/steady/normalize"
 )
 
-// What has been learned of these objects since the first release must not reach their hashes.
+// Knowledge that makes more of these objects equal must not reach their hashes.
 func TestHashesOfCornersAreFrozen(t *testing.T) {
 	cases := map[string]driftCase{}
 	for _, c := range append(faultCases(t), cornerCases(t)...) {

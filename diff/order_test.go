@@ -118,35 +118,19 @@ func TestEnvOrderCountsIfItChangesWhatIsExpanded(t *testing.T) {
 		require.Equal(t, equal, slices.Equal(must(normalize.Canonical(x))(t, name), must(normalize.Canonical(y))(t, name)), name)
 		normal := must(normalize.Normalize(x))(t, name)
 		require.Equal(t, expand(a), expand(strings.Fields(envOf(normal))), name)
-		require.Equal(t, must(normalize.Hash(x))(t, name), must(normalize.Hash(normal))(t, name), name)
+		require.Equal(t, equal, envOf(normal) == envOf(must(normalize.Normalize(y))(t, name)), name)
 		merged, _, err := diff.Merge(y, x, diff.Writer{Previous: x})
 		require.NoError(t, err)
 		require.Equal(t, expand(b), expand(strings.Fields(envOf(merged))), name)
 	}
 }
 
-// A controller may write what Normalize returns, so another order would restart its pods on an upgrade of Steady.
-func TestNormalizeKeepsTheFirstReleasesOrder(t *testing.T) {
-	assert.Equal(t, "A=2 B=1", envOf(must(normalize.Normalize(withEnv("B=1 A=2")))(t, "")))
-	assert.Equal(t, "P=1 U=$(P) B=1 A=2", envOf(must(normalize.Normalize(withEnv("P=1 U=$(P) B=1 A=2")))(t, "")))
-}
-
-// Hash cannot learn these differences. docs/compatibility.md gives the rules that make it see them.
-func TestRulesMakeHashSeeWhatEqualDoes(t *testing.T) {
-	rules := map[string]normalize.Rule{
-		"first-address":     normalize.Ordered("endpoints[*].addresses"),
-		"first-access-mode": normalize.Ordered("spec.accessModes"),
-		"free-json":         normalize.Exact("spec.values"),
-	}
+func TestHashSeesWhatEqualDoes(t *testing.T) {
 	for _, c := range faultCases(t) {
-		kind, _, _ := strings.Cut(c.Name, "/")
-		if rule, ok := rules[kind]; ok {
-			hash := func(o object, more ...normalize.Rule) string {
-				return must(normalize.Hash(o, append(c.rules(), more...)...))(t, c.Name)
-			}
+		if kind, _, _ := strings.Cut(c.Name, "/"); slices.Contains([]string{"first-address", "first-access-mode", "free-json"}, kind) {
+			hash := func(o object) string { return must(normalize.Hash(o, c.rules()...))(t, c.Name) }
 			assert.False(t, must(diff.Equal(c.Previous, c.Desired, c.rules()...))(t, c.Name), c.Name)
-			assert.Equal(t, hash(c.Previous), hash(c.Desired), c.Name)
-			assert.NotEqual(t, hash(c.Previous, rule), hash(c.Desired, rule), c.Name)
+			assert.NotEqual(t, hash(c.Previous), hash(c.Desired), c.Name)
 		}
 	}
 }

@@ -17,8 +17,7 @@ import (
 // durations and texts have their one spelling. What v's Go type cannot hold
 // stays as it is written. The result has v's real secrets, and is equal to v
 // unless a rule names an item by its index. Where leaving things out would
-// change its meaning, it is only sorted. Its locks are free. Like [Hash] it keeps
-// to what the first release knew of Kubernetes, wherever that gives an equal value.
+// change its meaning, it is only sorted. Its locks are free.
 //
 // It shares no memory with v, except inside a marshaler that has unexported
 // references and neither DeepCopyInto nor an unmarshaler that restores it.
@@ -46,10 +45,7 @@ func Normalize[T any](v T, rules ...Rule) (T, error) {
 			}
 			return err
 		}
-		// The result may be hashed, so it keeps to what Hash knows, unless that would change its meaning.
-		frozen := view.New(compiled, view.Hashing)
-		defer frozen.Close()
-		if w.Reading() == value.JSON && build(frozen.Normalize(frozen.RootOf(v))) == nil || build(w.Normalize(root)) == nil {
+		if build(w.Normalize(root)) == nil {
 			return
 		}
 		// Leaving something out may change the meaning of the rest, as with an ignored field that a rule selects by.

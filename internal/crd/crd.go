@@ -1,7 +1,7 @@
 // Package crd reads what a CustomResourceDefinition says about its objects.
 //
-//	frozen.go   a schema as first released. Hashes are made with it, so its canonical form never changes
-//	later.go    what has been learned since. Equal and Drift know it, and Hash does not
+//	frozen.go   the schema that hashes are made with. It changes only if it gives two meanings one hash
+//	later.go    what makes more values equal, and the rules on writes. Equal and Drift know it, and Hash does not
 //	storage.go  what is left of one version's schema when objects are stored as another
 package crd
 
@@ -38,6 +38,9 @@ func Read(definition value.Value) (*schema.CRD, error) {
 	}
 	crd := readSpec(spec, readCurrent)
 	crd.First = first
+	for version, t := range first.Versions {
+		keepDistinctions(t, crd.Versions[version])
+	}
 	return crd, failure
 }
 

@@ -39,8 +39,12 @@ func readField(s cursor, prunes bool) *schema.Field {
 	if s.get("nullable", value.Bool).Bool() {
 		f.Flags |= schema.Nullable
 	}
+	isAnyJSON := f.Type == nil && kind == "" && preserves(s) && !s.get("x-kubernetes-int-or-string", value.Bool).Bool()
+	if isAnyJSON {
+		f.Type = &schema.Type{Preserves: true}
+	}
 	// The server defaults neither [] nor a null that is allowed.
-	if f.Default.Kind() != value.Null && (f.Default.Kind() != value.List || f.Default.Len() > 0) {
+	if isAnyJSON || f.Default.Kind() != value.Null && (f.Default.Kind() != value.List || f.Default.Len() > 0) {
 		f.Flags |= schema.KeepEmptyList
 		if f.Has(schema.Nullable) {
 			f.Flags |= schema.KeepNull
@@ -86,11 +90,17 @@ func preserves(s cursor) bool { return s.get(preserveUnknownFields, value.Bool).
 
 func isEmbedded(s cursor) bool { return s.get("x-kubernetes-embedded-resource", value.Bool).Bool() }
 
-func readList(s cursor, prunes bool) *schema.Type {
-	t := &schema.Type{Kind: schema.List, Elem: readField(s.get("items", value.Object), prunes)}
-	if preserves(s) && t.Elem.Type != nil {
-		t.Elem.Type.Closed = false
+// itemSchema returns the schema of a list's items, which keep unknown fields if the list does.
+func itemSchema(list cursor) cursor {
+	items := list.get("items", value.Object)
+	if preserves(list) {
+		items.Value = items.With(value.Of(true), preserveUnknownFields)
 	}
+	return items
+}
+
+func readList(s cursor, prunes bool) *schema.Type {
+	t := &schema.Type{Kind: schema.List, Elem: readField(itemSchema(s), prunes)}
 	switch s.choice("x-kubernetes-list-type", "atomic", "set", "map") {
 	case "atomic":
 		t.Order = schema.Ordered
@@ -117,13 +127,16 @@ func readObject(s cursor, prunes bool) *schema.Type {
 	}
 	switch more := s.member("additionalProperties"); {
 	case more.Bool():
-		t.Closed = false
+		if t.Closed = false; prunes {
+			t.Elem = &schema.Field{Flags: schema.Nullable | schema.KeepNull | schema.KeepEmptyList}
+		}
 	case more.Kind() != value.Bool && more.Kind() != value.Null:
 		t.Elem = readField(more.expect(value.Object), prunes)
 		// A key that is present is a value, and one that is absent has no default.
 		t.Elem.Flags |= schema.KeepEmptyList
 		t.Elem.Default = value.Value{}
 	}
+	t.Preserves = !t.Closed
 	if isEmbedded(s) {
 		addTypeAndMetadata(t)
 	}

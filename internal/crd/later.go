@@ -9,26 +9,16 @@ import (
 	"github.com/steady/steady/internal/value"
 )
 
-// amend adds to the frozen reading of a schema what has been learned since, at every depth. It models
+// amend adds to the frozen reading of a schema what makes more values equal, and the rules on writes. It models
 // the packages pruning, defaulting, objectmeta and cel, in k8s.io/apiextensions-apiserver/pkg/apiserver/schema.
 func amend(f *schema.Field, s cursor, prunes bool) {
 	f.Transitions = readTransitions(s)
 	switch t := f.Type; {
 	case t == nil:
-		if preserves(s) && !s.get("x-kubernetes-int-or-string", value.Bool).Bool() && s.Get("type").IsZero() {
-			f.Type, f.Flags = &schema.Type{Preserves: true}, f.Flags|schema.KeepEmptyList
-			if f.Has(schema.Nullable) {
-				f.Flags |= schema.KeepNull
-			}
-		}
 	case t.Kind == schema.Duration:
 		t.Kind = schema.WordyDuration
 	case t.Kind == schema.List:
-		items := s.get("items", value.Object)
-		if preserves(s) {
-			items.Value = items.With(value.Of(true), preserveUnknownFields)
-		}
-		amendElement(t.Elem, items, prunes)
+		amendElement(t.Elem, itemSchema(s), prunes)
 	case t.Kind == schema.Object:
 		amendObject(t, s, prunes)
 	}
@@ -50,8 +40,6 @@ func amendElement(f *schema.Field, s cursor, prunes bool) {
 }
 
 func amendObject(t *schema.Type, s cursor, prunes bool) {
-	t.Closed = t.Closed && !preserves(s)
-	t.Preserves = !t.Closed
 	properties := s.get("properties", value.Object)
 	for _, m := range properties.Members(nil) {
 		if t.Resource == nil || !isTypeOrMetadata(m.Name) {
@@ -64,11 +52,11 @@ func amendObject(t *schema.Type, s cursor, prunes bool) {
 		}
 	}
 	switch more := s.member("additionalProperties"); {
-	case t.Elem != nil:
+	case t.Elem == nil:
+	case more.Bool():
+		t.Elem.Type = &schema.Type{Closed: true} // any value is allowed, but with no schema its objects lose their members
+	default:
 		amendElement(t.Elem, more, prunes)
-	case more.Bool() && prunes:
-		// Any value is allowed, but it has no schema, and so the objects in it lose all their members.
-		t.Elem = &schema.Field{Type: &schema.Type{Closed: true}, Flags: schema.Nullable | schema.KeepNull | schema.KeepEmptyList}
 	}
 	if t.Resource == nil && isEmbedded(s) {
 		metadata := t.Fields["metadata"]

@@ -1,6 +1,31 @@
 package crd
 
-import "github.com/steady/steady/internal/value"
+import (
+	"github.com/steady/steady/internal/schema"
+	"github.com/steady/steady/internal/value"
+)
+
+// keepDistinctions makes a frozen type tell null and [] from absence wherever the current one does: in a
+// map whose values have a default, or where only the storage version has one. The defaults stay out of the hash.
+func keepDistinctions(frozen, current *schema.Type) {
+	if frozen == nil || current == nil {
+		return
+	}
+	for name, f := range frozen.Fields {
+		keepFieldDistinctions(f, current.Field(name))
+	}
+	keepFieldDistinctions(frozen.Elem, current.Elem)
+	if frozen.Kind == schema.Object && frozen.Elem != nil && current.Elem.Has(schema.NullIsZero) {
+		frozen.Elem.Flags |= schema.KeepNull // stored as the default, and so no absent key
+	}
+}
+
+func keepFieldDistinctions(frozen, current *schema.Field) {
+	if frozen != nil && current != nil {
+		frozen.Flags |= current.Flags & (schema.KeepNull | schema.KeepEmptyList)
+		keepDistinctions(frozen.Type, current.Type)
+	}
+}
 
 // throughStorage returns the schema of what is left of a value that is written and read by one version, and stored
 // as another, with no conversion but of its apiVersion. Both versions prune it, and then the stored one gives it defaults.

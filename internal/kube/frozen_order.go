@@ -22,6 +22,19 @@ func KeepPodOrder(name string, list *schema.Type) {
 	}
 }
 
+// firstCounts marks a list whose first item is special, and whose others are a set.
+func (e entry) firstCounts(name string) {
+	e.unorderedUnless(name, func(list value.Value) bool { return list.Len() > 1 }).edit(name, func(f *schema.Field) {
+		f.Type.Follows = func(items []value.Value) [][]int {
+			follows, first := make([][]int, len(items)), []int{0}
+			for i := 1; i < len(items); i++ {
+				follows[i] = first
+			}
+			return follows
+		}
+	})
+}
+
 // few is how many texts are compared pair by pair, without allocating.
 const few = 32
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/steady/steady/internal/imageref"
 	"github.com/steady/steady/internal/value"
 )
 
@@ -63,18 +64,21 @@ func foldServiceAccount(m value.Members) value.Members {
 	return m
 }
 
-// pullPolicy is Always for an image that is tagged latest, or has neither tag nor digest.
+// pullPolicy is Always for an image that is tagged latest, or has neither tag nor digest. Some invalid references
+// look like that too, such as https://example.com/app. They have no default here: see [parsedPullPolicy].
 func pullPolicy(field string) func(value.Members) value.Value {
 	always, ifNotPresent := value.Of("Always"), value.Of("IfNotPresent")
 	return func(m value.Members) value.Value {
-		image, _, pinned := strings.Cut(m.Get(field).Text(), "@")
+		reference := m.Get(field).Text()
+		image, _, pinned := strings.Cut(reference, "@")
 		name, tag, tagged := strings.Cut(image[strings.LastIndexByte(image, '/')+1:], ":")
-		// The server finds no tag in a reference that it cannot parse.
-		parses := name != "" && name == strings.ToLower(name)
-		if parses && (tag == "latest" || !tagged && !pinned) {
+		switch looksLatest := tag == "latest" || !tagged && !pinned; {
+		case !looksLatest || name == "" || name != strings.ToLower(name):
+			return ifNotPresent
+		case imageref.IsLatest(reference):
 			return always
 		}
-		return ifNotPresent
+		return value.Value{}
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"github.com/steady/steady/internal/value"
 )
 
-// services curates Service and Endpoints.
+// services curates Service, Endpoints and EndpointSlice.
 func services(t *Table) {
 	t.at("core/v1.ServiceSpec").
 		defaults(`{"type": "ClusterIP", "sessionAffinity": "None"}`).
@@ -22,6 +22,7 @@ func services(t *Table) {
 	t.at("core/v1.Endpoints").unordered("subsets")
 	t.at("core/v1.EndpointSubset").unordered("addresses", "notReadyAddresses", "ports")
 	t.at("core/v1.EndpointPort").defaults(`{"protocol": "TCP"}`)
+	t.at("discovery/v1.Endpoint").firstCounts("addresses") // kube-proxy uses no other
 }
 
 func isExternallyAccessible(spec value.Members) bool {

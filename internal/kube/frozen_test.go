@@ -23,7 +23,7 @@ func TestFirstTableIsFrozen(t *testing.T) {
 }
 
 func TestFirstKnowledgeIsFrozen(t *testing.T) {
-	assert.Equal(t, "f7c135da5b730171ffc6b86a273aad6651705b1c5b63171a1fb4dcb93a3244d4", fingerprint(t, First()))
+	assert.Equal(t, "cc88bdf6052369a3abf15f74c1488b02e3c46d9bd147cb0ad0962bc643703d02", fingerprint(t, First()))
 }
 
 func TestFingerprintSeesOnlyCanonicalForm(t *testing.T) {

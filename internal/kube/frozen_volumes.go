@@ -30,8 +30,8 @@ func volumes(t *Table) {
 
 	t.at("core/v1.PersistentVolumeSpec").
 		defaults(`{"persistentVolumeReclaimPolicy": "Retain", "volumeMode": "Filesystem"}`).
-		unordered("accessModes").
-		ordered("mountOptions")
+		ordered("mountOptions").
+		firstCounts("accessModes") // a CSI driver is told no other
 }
 
 // foldDataSource keeps one of the two fields that the server copies into each other.

@@ -2,7 +2,7 @@
 //
 // A generated table says what the Go types and their markers say. Three layers add what only the server's code says:
 //
-//	frozen_<group>.go   canonical form as first released. Hashes are made with it, so no fact there ever changes
+//	frozen_<group>.go   canonical form for hashes. A fact there changes only if it gives two meanings one hash
 //	later_<topic>.go    canonical form as learned since. Equal and Drift know it, and Hash does not
 //	strategy_<kind>.go  what the server does with a write, and what it refuses
 //
@@ -48,8 +48,7 @@ type edition struct {
 
 var first, current edition
 
-// First returns what the first release knew. `v1-` hashes are made with it, so
-// nothing that it says about canonical form may change.
+// First returns the knowledge that `v1-` hashes are made with. It never learns that more values are equal.
 func First() *Table {
 	first.once.Do(func() { first.table = build(firstTable, frozen()) })
 	return first.table

@@ -13,8 +13,6 @@ func partialOrders(t *Table) {
 	for _, name := range []string{"core/v1.Container", "core/v1.EphemeralContainer"} {
 		t.at(name).edit("env", func(f *schema.Field) { RefinePodOrder("env", f.Type) })
 	}
-	t.at("discovery/v1.Endpoint").firstCounts("addresses")          // kube-proxy uses no other
-	t.at("core/v1.PersistentVolumeSpec").firstCounts("accessModes") // a CSI driver is told no other
 }
 
 // RefinePodOrder adds to [KeepPodOrder] what has been learned since.
@@ -22,19 +20,6 @@ func RefinePodOrder(name string, list *schema.Type) {
 	if name == "env" && list != nil && list.OrderedIf != nil {
 		list.Follows = envFollows
 	}
-}
-
-// firstCounts marks a list whose first item is special, and whose others are a set.
-func (e entry) firstCounts(name string) {
-	e.unorderedUnless(name, func(list value.Value) bool { return list.Len() > 1 }).edit(name, func(f *schema.Field) {
-		f.Type.Follows = func(items []value.Value) [][]int {
-			follows, first := make([][]int, len(items)), []int{0}
-			for i := 1; i < len(items); i++ {
-				follows[i] = first
-			}
-			return follows
-		}
-	})
 }
 
 // envFollows models makeEnvironmentVariables, in pkg/kubelet, where $(A) is the latest A so far. So a reference stays

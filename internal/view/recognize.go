@@ -17,8 +17,7 @@ func (v *View) recognize(n *Node) {
 		n.Type = v.table().Go(n.goType)
 	}
 	if n.Type == nil && n.Kind() == value.Object && !n.is(inResource) {
-		// A v1- hash has always read such a reference as the object, and must not move.
-		if t := v.resource(n); v.purpose == Hashing || !refersTo(n, t) {
+		if t := v.resource(n); !refersTo(n, t) {
 			n.Type = t
 		}
 	}
@@ -41,7 +40,7 @@ func refersTo(n *Node, kind *schema.Type) bool {
 }
 
 func (v *View) resource(n *Node) *schema.Type {
-	if t := n.Value.Type(); t.IsMap() && !t.HasStringKeys() && v.purpose != Hashing {
+	if t := n.Value.Type(); t.IsMap() && !t.HasStringKeys() {
 		return nil // looking for its kind would read the whole map
 	}
 	apiVersion, kind := n.Value.Get("apiVersion").Text(), n.Value.Get("kind").Text()

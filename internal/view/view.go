@@ -24,7 +24,7 @@ type Purpose uint8
 // The purposes.
 const (
 	Comparing  Purpose = iota
-	Hashing            // knows only what the first release knew
+	Hashing            // leaves out the later knowledge that makes more values equal
 	Predicting         // defaults depend on ignored members too, as they do on the server
 )
 
