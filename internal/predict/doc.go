@@ -4,7 +4,7 @@
 //
 //  1. Prepare. The kind's strategy turns both objects into their stored form (write.go).
 //  2. Merge the values as they are written. What desired has wins: whole if it is atomic, and else member by
-//     member (object.go) or item by item (list.go). Package owner says whose the rest is.
+//     member (object.go, member.go) or item by item (list.go). Package owner says whose the rest is.
 //  3. Prune what only live has, as far as it is the writer's alone (prune.go).
 //  4. Restore live's own data wherever the meaning has stayed. Only here does package view apply defaults and
 //     order, so "removed, and was the default" is told from "removed, and so reverts".

@@ -62,47 +62,6 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 	return live.Written.WithMembers(d.members).MaskedLike(desired), true
 }
 
-// member predicts one member, which desired or live may lack.
-func (p *predictor) member(d *draft, want, have view.Slot) {
-	live := p.view.Child(&d.live, have)
-	result, changed := have.Value, false
-	switch claims := p.claims(want, &live); {
-	case live.Pinned() || live.Field.Has(schema.ReadOnly) || isUnwritable(&d.live, want, live.Field) || p.isAllocated(want, &live):
-	case claims && want.Value.Kind() == value.Null:
-		result, changed = value.Value{}, true
-		if storesNull(&live) {
-			d.change(want.Name)
-			d.members = append(d.members, value.Member{Name: want.Name})
-			return
-		}
-	case claims && have.Value.Kind() == value.Null && p.mayAddIgnored(d, want, &live):
-		result, changed = p.mergeIntoNothing(want.Value, live, d.site(want.Name, live))
-	case claims && p.keeps(want.Value, &live):
-	case claims:
-		result, changed = p.mergeDiffering(want.Value, live, p.claimedSite(d, want.Name, live))
-	case d.live.Depth() == 0 && schema.IsMetadata(want.Name):
-		result, changed = p.merge(value.EmptyObject(), live, d.site(want.Name, live))
-	case !have.Present || !d.mayEmpty && p.isInert(d, have, &live):
-	case want.Present && p.apply:
-		result, changed = p.pruneMember(d, have.Name, live, nullMember)
-	case dependsOnSiblings(d.live.Type, live.Field):
-		d.waiting = append(d.waiting, have.Name)
-	default:
-		result, changed = p.pruneMember(d, have.Name, live, noMember)
-	}
-	if changed && result.Kind() == value.Null && live.MayHoldPinned() {
-		result = p.pinnedParts(&d.live, have)
-	}
-	switch {
-	case changed:
-		if d.change(want.Name); result.Kind() != value.Null {
-			d.members = append(d.members, value.Member{Name: want.Name, Value: result})
-		}
-	case have.Present:
-		d.keep(have.Member)
-	}
-}
-
 // keep adds live's next member. Until something changes, the draft's members are live's own, and no copy.
 func (d *draft) keep(m value.Member) {
 	if len(d.changed) == 0 {
@@ -185,67 +144,6 @@ func (p *predictor) claimedSite(d *draft, name string, live view.Node) site {
 		}
 	}
 	return at
-}
-
-// claims reports whether desired says what a member is to be. Null says nothing, except
-// in a map of strings, where it is "", and under apply, where it clears what has no parts to merge.
-func (p *predictor) claims(want view.Slot, live *view.Node) bool {
-	switch {
-	case live.Kind() == value.List && want.Value.IsZero() && slices.Contains(p.reallocated, want.Name):
-		return false // it leaves the choice to the server
-	case !want.Present || want.Value.Kind() != value.Null:
-		return want.Present
-	case storesNull(live):
-		return true
-	case live.Kind() == value.List || live.Kind() == value.Object:
-		isEmptyObject := live.Described() && live.Written.Kind() == value.Object && isEmpty(live.Written)
-		return p.apply && (live.Field.Has(schema.Atomic) || isEmptyObject)
-	}
-	return p.apply && live.Field != nil
-}
-
-// storesNull reports whether a null that is written in n's place is a value.
-func storesNull(n *view.Node) bool {
-	return n.Field.Has(schema.NullIsZero|schema.KeepNull) || n.NullCounts()
-}
-
-// isUnwritable reports whether a write does not change a member.
-func isUnwritable(object *view.Object, want view.Slot, f *schema.Field) bool {
-	switch object.Depth() {
-	case 0:
-		return object.Type.IgnoresWriteOf(want.Member, object.Members)
-	case 1:
-		return f.Has(schema.FromRequest) && want.Value.IsZero()
-	}
-	return false
-}
-
-// isAllocated reports whether the server keeps a value that it chose.
-func (p *predictor) isAllocated(want view.Slot, live *view.Node) bool {
-	if !live.Field.Has(schema.Allocated) || !want.Value.IsZero() || live.Field.IsNeverAllocated(live.Value) {
-		return false
-	}
-	// An applied [] owns what the server fills in, so owning it is no sign of having stated it.
-	return !slices.Contains(p.reallocated, want.Name) || p.apply && want.Present && live.Kind() == value.List
-}
-
-// isInert reports whether it makes no difference whose a member is, since removing it would change nothing.
-func (p *predictor) isInert(d *draft, have view.Slot, live *view.Node) bool {
-	if live.Field != nil && live.Field.DefaultIf != nil {
-		return false // the default may be about to change
-	}
-	if live.Field.Has(schema.PresenceMatters | schema.DefaultedAsWhole) {
-		return false
-	}
-	if p.view.IsDefault(&d.live, have) {
-		return true
-	}
-	// A Go field that JSON always writes cannot be removed further than to its zero.
-	if have.Field == nil || !have.Value.IsGoZero() || have.Field.CanVanish() {
-		return false
-	}
-	absent := p.view.Child(&d.live, view.Slot{Member: value.Member{Name: have.Name}})
-	return !absent.Defaulted()
 }
 
 // isChosen reports whether the server takes a member of a union for set. Behind a pointer, zero is.
