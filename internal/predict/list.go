@@ -32,6 +32,7 @@ type merging struct {
 	inHave       []int        // for each of want, its position in have or -1
 	inWant       []int
 	keys         []string
+	inLiveOrder  bool // the order of both lists means nothing
 	at           site
 	edited       []int           // those of want that have no key, and differ from their partner
 	identities   []string        // of have
@@ -46,13 +47,11 @@ func (p *predictor) list(desired value.Value, live view.Node, at site) (result v
 	}
 	wanted := live.Holding(desired)
 	m := p.pair(wanted, live, shape.Keys, at)
-
-	// With none of desired's items left to place, there is no order to choose.
-	inLiveOrder, start := len(m.want) > 0 && p.view.Unordered(&live) && p.view.Unordered(&wanted), len(p.notes)
-	p.pairEdited(&m, inLiveOrder)
+	start := len(p.notes)
+	p.pairEdited(&m)
 	slices.Sort(m.edited)
-	items, changed := p.arrange(&m, inLiveOrder)
-	if changed && inLiveOrder {
+	items, changed := p.arrange(&m, m.inLiveOrder)
+	if changed && m.inLiveOrder {
 		// Order may come to matter only once the caller's items meet another manager's.
 		if merged := live.Holding(live.Written.WithItems(items)); !p.view.Unordered(&merged) {
 			p.notes = p.notes[:start]
@@ -65,7 +64,7 @@ func (p *predictor) list(desired value.Value, live view.Node, at site) (result v
 	if !changed {
 		return live.Written, false
 	}
-	if !inLiveOrder {
+	if !m.inLiveOrder {
 		p.noteMoved(&m)
 	}
 	return live.Written.WithItems(items), true
@@ -125,6 +124,8 @@ func (p *predictor) pair(wanted, live view.Node, keys []string, at site) merging
 		m.common = p.view.IdenticalItems(&wanted, &live)
 		m.want = p.view.EntriesFrom(&wanted, m.common)
 	}
+	// With none of desired's items left to place, there is no order to choose.
+	m.inLiveOrder = len(m.want) > 0 && p.view.Unordered(&live) && p.view.Unordered(&wanted)
 	// Live's ignored items stay, so they take part. No identity is empty, so none is paired.
 	m.have, m.identities = make([]view.Entry, live.Value.Len()-m.common), make([]string, live.Value.Len()-m.common)
 	for j := range m.have {
@@ -132,12 +133,12 @@ func (p *predictor) pair(wanted, live view.Node, keys []string, at site) merging
 			m.identities[j] = p.view.Identity(m.have[j].Node, keys)
 		}
 	}
-	if keys == nil && live.MayHoldPinned() && !live.PartlyOrdered() && (!p.view.Unordered(&live) || !p.view.Unordered(&wanted)) {
+	if keys == nil && live.MayHoldPinned() && !live.PartlyOrdered() && !m.inLiveOrder {
 		m.inHave, m.inWant = pairEndsFirst(p.identitiesInOrder(&m))
 	} else {
 		m.inHave, m.inWant = view.Pair(p.view.Identities(m.want, keys), m.identities)
 	}
-	if len(m.want) > 1 && live.PartlyOrdered() && (!p.view.Unordered(&live) || !p.view.Unordered(&wanted)) {
+	if len(m.want) > 1 && live.PartlyOrdered() && !m.inLiveOrder {
 		m.want = p.view.ArrangeNear(&wanted, m.want, m.inHave)
 		m.inHave, m.inWant = view.Pair(p.view.Identities(m.want, keys), m.identities)
 	}

@@ -24,6 +24,7 @@ type draft struct {
 
 type kept struct {
 	name   string
+	at     site
 	owners owner.Owners
 	partly bool // the caller's parts of it have gone
 }
@@ -87,9 +88,10 @@ func (p *predictor) pruneMember(d *draft, name string, live view.Node, how absen
 	if p.apply && live.MayHoldPinned() && p.pinnedParts(&d.live, d.live.Slot(name)).Kind() != value.Null {
 		how = nullMember // the body has its pinned parts, and so a claim on it
 	}
-	f := p.prune(live, d.site(name, live), how, nil)
+	at := d.site(name, live)
+	f := p.prune(live, at, how, nil)
 	if !f.removed() {
-		d.kept = append(d.kept, kept{name, f.owners, f.changed})
+		d.kept = append(d.kept, kept{name, at, f.owners, f.changed})
 	}
 	return f.value, f.changed
 }

@@ -50,14 +50,14 @@ func pairEndsFirst(want, have []string) (inHave, inWant []int) {
 }
 
 // pairEdited pairs the items without keys that differ, where they are one item all the same.
-func (p *predictor) pairEdited(m *merging, inLiveOrder bool) {
+func (p *predictor) pairEdited(m *merging) {
 	if m.keys != nil {
 		return
 	}
 	if m.live.MayHoldPinned() {
 		p.pairLeftovers(m, func(item view.Node) string { return p.view.Identity(item.IgnoringInitial(), nil) })
 	}
-	if inLiveOrder || m.at.owner != nil {
+	if m.inLiveOrder || m.at.owner != nil {
 		return
 	}
 	// A report compares the items of an ordered list by position.

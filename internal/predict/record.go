@@ -89,7 +89,7 @@ func (p *predictor) recordKept(d *draft) {
 	for _, k := range d.kept {
 		if slot := d.live.Slot(k.name); !p.view.IsDefault(&next, slot) {
 			live := p.view.Child(&next, slot)
-			p.record(k.owners, &live, d.site(k.name, live))
+			p.record(k.owners, &live, k.at)
 		}
 	}
 }
