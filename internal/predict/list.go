@@ -142,6 +142,9 @@ func (p *predictor) pair(wanted, live view.Node, keys []string, at site) merging
 		m.want = p.view.ArrangeNear(&wanted, m.want, m.inHave)
 		m.inHave, m.inWant = view.Pair(p.view.Identities(m.want, keys), m.identities)
 	}
+	if len(keys) > 1 && p.custom && !p.apply && !live.Described() {
+		p.pairByStatedKeys(&m)
+	}
 	if live.Type != nil && live.Type.Unique != "" {
 		m.uniqueWanted = map[string]bool{}
 		for _, e := range p.view.Entries(&wanted) {

@@ -49,6 +49,39 @@ func pairEndsFirst(want, have []string) (inHave, inWant []int) {
 	return view.Pair(want, have)
 }
 
+// pairByStatedKeys pairs the items that leave a key to its default with the writer's own, by their other keys.
+// Without the CRD that default is unknown, and an update would replace such an item, with all that others have added to it.
+func (p *predictor) pairByStatedKeys(m *merging) {
+	var wanted, had []int
+	stated := slices.Clone(m.keys)
+	for i, j := range m.inHave {
+		lacks := func(key string) bool { return m.want[i].Value.Get(key).Kind() == value.Null }
+		if j < 0 && slices.ContainsFunc(m.keys, lacks) {
+			wanted, stated = append(wanted, i), slices.DeleteFunc(stated, lacks)
+		}
+	}
+	if len(wanted) == 0 || len(stated) == 0 {
+		return
+	}
+	for j, i := range m.inWant {
+		if i < 0 && !m.have[j].Ignored() && p.itemSite(m, j).owner.Owners().Mine {
+			had = append(had, j)
+		}
+	}
+	identities := func(entries []view.Entry, positions []int) (all []string) {
+		for _, i := range positions {
+			all = append(all, p.view.Identity(entries[i].Node, stated))
+		}
+		return all
+	}
+	partners, _ := view.Pair(identities(m.want, wanted), identities(m.have, had))
+	for k, partner := range partners {
+		if partner >= 0 {
+			m.inHave[wanted[k]], m.inWant[had[partner]] = had[partner], wanted[k]
+		}
+	}
+}
+
 // pairEdited pairs the items without keys that differ, where they are one item all the same.
 func (p *predictor) pairEdited(m *merging) {
 	if m.keys != nil {
