@@ -40,13 +40,14 @@ type served struct {
 	*apiserver.Resource
 	model     *generate.Model
 	namespace string
+	minor     uint   // the release, such as 34 for 1.34
 	crd       object // of a custom kind
 	rules     []normalize.Rule
 }
 
 func serve(t *testing.T, server *apiserver.Server, kind generate.Kind) *served {
 	t.Helper()
-	k := &served{Kind: kind, namespace: "work"}
+	k := &served{Kind: kind, namespace: "work", minor: server.Minor}
 	if kind.Kind != "Widget" {
 		serves, err := server.Serves(kind.GroupVersionKind)
 		require.NoError(t, err)

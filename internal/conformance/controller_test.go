@@ -31,7 +31,11 @@ type style struct {
 
 var styles = []style{
 	{true, "typed"}, {false, "typed"}, {true, "unstructured"}, {false, "unstructured"}, {true, "configuration"},
+	{false, "mixed"}, // desired is typed, and live unstructured
 }
+
+// readsJSON reports whether live is unstructured.
+func (s style) readsJSON() bool { return s.types == "unstructured" || s.types == "mixed" }
 
 func (s style) verb() string {
 	if s.apply {
@@ -54,9 +58,13 @@ type controller struct {
 
 // holdLive returns an object as the controller would read it.
 func (c *controller) holdLive(o object) any {
-	if c.types == "unstructured" {
+	if c.readsJSON() {
 		return view(runtime.DeepCopyJSON(o))
 	}
+	return c.holdTyped(o)
+}
+
+func (c *controller) holdTyped(o object) any {
 	typed := c.New()
 	convert(c.t, o, typed)
 	return typed
@@ -67,6 +75,9 @@ func (c *controller) holdDesired(o object) any {
 	if configuration := applyconfigurations.ForKind(c.GroupVersionKind); configuration != nil && c.types == "configuration" {
 		convert(c.t, o, configuration)
 		return configuration
+	}
+	if c.types == "mixed" {
+		return c.holdTyped(o)
 	}
 	return c.holdLive(o)
 }

@@ -182,13 +182,15 @@ func (h *history) meddle(desired object) bool {
 
 // progress gives some objects the status that decides what may still change in them.
 func (h *history) progress() {
-	status := map[string]object{
-		"PersistentVolumeClaim": bound(),
-		"Job":                   {"startTime": "2030-01-02T03:04:05Z"},
+	const start = "2030-01-02T03:04:05Z"
+	suspended := []any{object{"type": "Suspended", "status": "True"}}
+	statuses := map[string][]object{
+		"PersistentVolumeClaim": {bound()},
+		"Job":                   {{"startTime": start}, {"startTime": start, "conditions": suspended}},
 	}[h.Kind.Kind]
-	if status != nil && h.random.IntN(2) == 0 {
+	if statuses != nil && h.random.IntN(2) == 0 {
 		o := view(h.live).DeepCopy().Object
-		o["status"] = status
+		o["status"] = statuses[h.random.IntN(len(statuses))]
 		assert.True(h.t, h.interfere(o, apiserver.Write{Subresource: "status"}), "the status was refused")
 	}
 }

@@ -28,6 +28,7 @@ const (
 	ignored     verdict = "accepted, but ignored"
 	rechosen    verdict = "chosen anew, and the same in this cluster"
 	immutable   verdict = "refused: immutable"
+	lockedHere  verdict = "refused: immutable, but not in a later release"
 	lockedOrder verdict = "refused: immutable order"
 	unmigrated  verdict = "refused: a stored version would go"
 	leftover    verdict = "refused: an unowned field is in the way"
@@ -124,6 +125,8 @@ func (tr *trial) verdict() verdict {
 		return [...]verdict{identical: unchanged, respelled: reordered, different: changed}[tr.compare(tr.live, tr.after)]
 	case strings.Contains(tr.refusal.Error(), "status.storedVersions["):
 		return unmigrated
+	case tr.isLockedHere(tr.refusal):
+		return lockedHere
 	case isImmutable(tr.refusal):
 		return immutable
 	}
@@ -139,12 +142,14 @@ func isInvalid(err error) bool {
 	return apierrors.IsInvalid(err) || err != nil && strings.HasPrefix(err.Error(), "duplicate nodePort")
 }
 
-// isIgnored knows the two edits that the server accepts without making them. They do need a new object.
+// isIgnored knows the few edits that the server accepts without making them. They do need a new object.
 func (tr *trial) isIgnored() bool {
 	switch tr.Kind.Kind {
 	case "CertificateSigningRequest":
 		spec := func(o object) object { return object{"spec": o["spec"]} }
 		return tr.compare(spec(tr.fresh), spec(tr.after)) == different
+	case "Pod": // since 1.37, a write without the pod's own resources leaves them
+		return field(tr.fresh, "spec", "resources") == nil && field(tr.after, "spec", "resources") != nil && tr.dropsPodResources()
 	case "Service":
 		_, theirs := tr.owners()
 		return !theirs.Has(fieldpath.MakePathOrDie("spec", "clusterIP")) &&
@@ -176,6 +181,8 @@ func (tr *trial) checkReport(v verdict) {
 		tr.expect(locked, "Drift does not call immutable what the server ignores")
 	case immutable:
 		tr.expect(locked, "the server refuses a change that Drift does not call immutable")
+	case lockedHere:
+		tr.expect(drifts && warnsOfRelease(tr.report, tr.minor), "no note says that this release refuses the change")
 	case lockedOrder:
 		tr.expect(!locked, "Drift calls immutable what the server accepts in live's order")
 		tr.expect(drifts == tr.shows(tr.after) || tr.collapsed, "Drift and the server differ on what changes besides the order")
@@ -239,7 +246,7 @@ func (tr *trial) checkWithoutOwners() {
 
 // converge does what a controller would, and checks that Merge's result is accepted and that the drift is then gone.
 func (tr *trial) converge(v verdict) {
-	if v == immutable || v == unmigrated || tr.report.Immutable() {
+	if v == immutable || v == lockedHere || v == unmigrated || tr.report.Immutable() {
 		tr.recreate()
 		return
 	}
@@ -284,7 +291,7 @@ func (tr *trial) converge(v verdict) {
 
 // asHeld returns what an update stores of an applied custom resource once it has been in a Go type, which drops a null.
 func (tr *trial) asHeld(applied object) object {
-	if tr.crd == nil || !tr.apply || tr.types == "unstructured" {
+	if tr.crd == nil || !tr.apply || tr.readsJSON() {
 		return applied
 	}
 	stored, err := tr.Update(tr.wire(tr.holdLive(applied)), apiserver.Write{Manager: us, DryRun: true})

@@ -50,6 +50,11 @@ func content(o object) object {
 	if unstructured.RemoveNestedField(u.Object, "metadata", "annotations", "deprecated.daemonset.template.generation"); len(u.GetAnnotations()) == 0 {
 		u.SetAnnotations(nil)
 	}
+	for _, taint := range deviceTaints(u.Object) {
+		if isMadeUpTime(taint.members["timeAdded"]) {
+			taint.members["timeAdded"] = "2000-01-01T00:00:00Z"
+		}
+	}
 	return u.Object
 }
 

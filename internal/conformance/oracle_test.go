@@ -82,6 +82,7 @@ func refill(merged, live any) any {
 // body returns what to send in order to write desired.
 func (c *controller) body(desired object) object {
 	body := c.wire(c.holdDesired(desired))
+	keepTaintTimes(body, c.live)
 	if c.apply {
 		return body
 	}

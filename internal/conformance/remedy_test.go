@@ -136,7 +136,7 @@ func (e *errand) expectNoWay() {
 func (e *errand) write(apply bool) bool {
 	stored, err := e.Update(e.body, apiserver.Write{Manager: us, Apply: apply})
 	if err != nil {
-		e.expect(e.mayBeInvalid(err), "the server refuses the write: %v", err)
+		e.expect(e.mayBeInvalid(err) || e.isLockedHere(err) && warnsOfRelease(e.report, e.minor), "the server refuses the write: %v", err)
 		return false
 	}
 	e.sent, e.written = e.body, e.checkLaw(stored)

@@ -61,14 +61,19 @@ func Write(desired, live any, w Writer, rules rule.Rule) (*Judgement, error) {
 	if !j.Empty() {
 		j.Identify(j.view, j.write.Live, j.write.Desired)
 	}
-	if j.noteWrite(); !j.view.Failed() {
-		j.Remedy = j.decide()
-		j.Restarts = j.replacesPods()
-	}
+	j.conclude()
 	if err := j.err(); err != nil {
 		return nil, err
 	}
 	return j, nil
+}
+
+// conclude finds the notes and the remedy that follow from the changes.
+func (j *Judgement) conclude() {
+	if j.noteWrite(); !j.view.Failed() {
+		j.Remedy = j.decide()
+		j.Restarts = j.replacesPods()
+	}
 }
 
 // Close lets the next judgement reuse j's buffers. Only its Findings may be used afterwards.

@@ -37,6 +37,7 @@ const maxUnknown = 20
 // noteWrite notes what a write does or leaves undone beyond its changes.
 func (j *Judgement) noteWrite() {
 	j.noteRefusals()
+	j.noteUnlocked()
 	j.noteEach(schema.Advice, "%s")
 	j.noteDropped()
 	if j.Apply {

@@ -145,3 +145,12 @@ func foldFirst(first, list string) func(value.Members) value.Members {
 		return m.Delete(first)
 	}
 }
+
+// indexBy returns the items of a list by the text at the end of a chain of names.
+func indexBy(list value.Value, names ...string) map[string]value.Value {
+	index := make(map[string]value.Value, list.Len())
+	for _, item := range list.Items() {
+		index[item.Get(names...).Text()] = item
+	}
+	return index
+}

@@ -9,7 +9,7 @@ import (
 func strategies() []func(*Table) {
 	return []func(*Table){
 		objectMetaStrategy, podSpecValidation, claimStrategy, clusterRoleStrategy, configMapStrategy, crdStrategy, cronJobStrategy,
-		csiNodeStrategy, daemonSetStrategy, deploymentStrategy, jobStrategy, podStrategy, replicationControllerStrategy,
+		csiNodeStrategy, daemonSetStrategy, deploymentStrategy, deviceTaintStrategy, jobStrategy, podStrategy, replicationControllerStrategy,
 		secretStrategy, serviceStrategy, statefulSetStrategy, storageClassStrategy, volumeStrategy, otherCoreKinds, otherKinds, lifecycles,
 	}
 }

@@ -3,6 +3,7 @@ package kube
 import (
 	"slices"
 
+	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 )
@@ -18,9 +19,8 @@ func jobStrategy(t *Table) {
 
 	job.immutable("spec.selector", "spec.template", "spec.completionMode", "spec.podFailurePolicy",
 		"spec.backoffLimitPerIndex", "spec.successPolicy", "spec.managedBy").
-		immutableWhen(hasStarted, "spec.template.metadata.labels", "spec.template.metadata.annotations",
-			"spec.template.spec.nodeSelector", "spec.template.spec.tolerations",
-			"spec.template.spec.schedulingGates", "spec.template.spec.affinity").
+		immutableWhen(isRunnable, schedulingDirectives()...).
+		immutableWhen(isRunnable, "spec.template.spec.containers.resources", "spec.template.spec.initContainers.resources").
 		immutable("spec.template.spec.affinity.podAffinity", "spec.template.spec.affinity.podAntiAffinity").
 		immutableWhen(func(e schema.Edit) bool { return !isElastic(e) }, "spec.completions").
 		immutableWhen(func(e schema.Edit) bool { return lacksGeneratedLabels(e.Old) }, "spec.manualSelector")
@@ -30,6 +30,7 @@ func prepareJob(u *schema.Update) {
 	restoreJobLabels(u)
 	followTemplateLabels(u)
 	restoreCompletions(u)
+	noteSuspendedEdits(u)
 	if u.New.Get("spec", "manualSelector").Bool() {
 		validateSelector(u)
 	} else if lacksGeneratedLabels(u.Old) && !selects(u.Desired, value.Value{}) {
@@ -42,8 +43,46 @@ func lacksGeneratedLabels(job value.Value) bool {
 	return job.Get("spec", "manualSelector").Bool() && !isSet(job.Get("spec", "template", "metadata", "labels", "controller-uid"))
 }
 
-func hasStarted(e schema.Edit) bool {
-	return !e.Old.Get("spec", "suspend").Bool() || isSet(e.Old.Get("status", "startTime"))
+// schedulingDirectives lists the parts of a Job's template that say where its pods run.
+func schedulingDirectives() []string {
+	return []string{
+		"spec.template.metadata.labels", "spec.template.metadata.annotations", "spec.template.spec.nodeSelector",
+		"spec.template.spec.tolerations", "spec.template.spec.schedulingGates", "spec.template.spec.affinity",
+	}
+}
+
+func isRunnable(e schema.Edit) bool { return !isHalted(e.Old) }
+
+// isHalted holds for a suspended Job that has never started, or whose controller has stopped all its pods.
+func isHalted(job value.Value) bool {
+	status := job.Get("status")
+	isStopped := slices.ContainsFunc(status.Get("conditions").Items(), func(c value.Value) bool {
+		return c.Get("type").Text() == "Suspended" && c.Get("status").Text() == "True"
+	})
+	return job.Get("spec", "suspend").Bool() && status.Get("active").IsZero() && (isStopped || !isSet(status.Get("startTime")))
+}
+
+// noteSuspendedEdits notes what older releases lock in a halted Job too:
+// the resources of its containers, and the scheduling directives of a Job that has started.
+func noteSuspendedEdits(u *schema.Update) {
+	const release = "1.36"
+	if !isHalted(u.Old) {
+		return
+	}
+	for _, list := range []string{"containers", "initContainers"} {
+		from, to := u.Old.Get("spec", "template", "spec", list), u.New.Get("spec", "template", "spec", list)
+		for i := range min(from.Len(), to.Len()) {
+			if name := to.Index(i).Get("name").Text(); name == from.Index(i).Get("name").Text() {
+				container := path.Place("spec.template.spec").Member(list).Match([]string{"name"}, []string{name})
+				u.Note(schema.Unlocked, container.Member("resources"), release)
+			}
+		}
+	}
+	if isSet(u.Old.Get("status", "startTime")) {
+		for _, directive := range schedulingDirectives() {
+			u.Note(schema.Unlocked, path.Place(directive), release)
+		}
+	}
 }
 
 // isElastic holds for an indexed Job whose completions change in step with its parallelism.

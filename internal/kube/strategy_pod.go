@@ -11,7 +11,7 @@ import (
 // podStrategy models ValidatePodUpdate, in pkg/apis/core/validation, and what the admission plugins
 // Priority, RuntimeClass and ServiceAccount add to a new pod.
 func podStrategy(t *Table) {
-	kind := t.at("core/v1.Pod").strategy(schema.Strategy{PrepareDesired: addLabelKeys})
+	kind := t.at("core/v1.Pod").strategy(schema.Strategy{PrepareDesired: completePod})
 	spec := kind.within("spec").
 		flag(schema.ServerSet, "priority", "preemptionPolicy", "priorityClassName", "nodeName", "overhead",
 			"serviceAccountName", "serviceAccount", "imagePullSecrets").
@@ -32,6 +32,12 @@ func podStrategy(t *Table) {
 			to, has := e.To.Int()
 			return had && (!has || to > from)
 		}, "spec.activeDeadlineSeconds")
+}
+
+func completePod(desired, live value.Value) (completed value.Value, needed bool) {
+	desired, needsKeys := addLabelKeys(desired, live)
+	desired, needsResources := addPodResources(desired, live)
+	return desired, needsKeys || needsResources
 }
 
 // holdsToken marks a list to which admission adds the service account's token.

@@ -118,9 +118,5 @@ func storageOf(claim value.Value) storageTraits {
 }
 
 func claimTemplatesByName(set value.Value) map[string]value.Value {
-	byName := map[string]value.Value{}
-	for _, claim := range set.Get("spec", "volumeClaimTemplates").Items() {
-		byName[claim.Get("metadata", "name").Text()] = claim
-	}
-	return byName
+	return indexBy(set.Get("spec", "volumeClaimTemplates"), "metadata", "name")
 }

@@ -12,8 +12,8 @@ type Strategy struct {
 	ToStorage func(value.Members) value.Members
 	// ToRequest is the reverse, for the body of an apply: what desired has as stringData is sent as that.
 	ToRequest func(body, desired value.Value) value.Value
-	// PrepareDesired gives desired what the server added to it on creation and now insists on,
-	// such as the label in a Job's selector. It reports whether there is any such thing.
+	// PrepareDesired gives desired what the server added to it on creation, such as the label in
+	// a Job's selector. It reports whether the server would refuse an apply of desired without that.
 	PrepareDesired func(desired, live value.Value) (value.Value, bool)
 	// Reallocated names the Allocated fields that this update does not carry over, such as
 	// nodePort when a Service becomes a ClusterIP. The merge is then done again without them.
@@ -53,6 +53,7 @@ const (
 	Completed                      // apply would undo what the server added on creation, which is refused
 	Refused                        // however it is sent; Detail says why
 	Postponed                      // refused now, and accepted later; Detail says when
+	Unlocked                       // a change here, if there is one, is immutable before the release in Detail
 	Irreplaceable                  // a new object would not do; Detail says why
 	Dropped                        // the server removes it as a consequence; Detail says of what
 	Advice                         // Detail is the whole text

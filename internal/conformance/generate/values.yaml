@@ -15,6 +15,8 @@ nonzero: [Container.restartPolicy]
 # The fields that a server drops while a feature gate is off.
 gated:
   AppArmorFields: [appArmorProfile]
+  AtomicWriteVolumeUserFields: [defaultUser, ServiceAccountTokenProjection.user, ClusterTrustBundleProjection.user,
+    PodCertificateProjection.user, KeyToPath.user, DownwardAPIVolumeFile.user]
   ClusterTrustBundleProjection: [VolumeProjection.clusterTrustBundle]
   ContainerRestartRules: [Container.restartPolicyRules, containers.restartPolicy]
   ContainerStopSignals: [Lifecycle.stopSignal]
@@ -23,17 +25,29 @@ gated:
   CustomResourceFieldSelectors: [selectableFields]
   DRAConsumableCapacity: [Device.allowMultipleAllocations, DeviceCapacity.requestPolicy, ExactDeviceRequest.capacity,
     DeviceSubRequest.capacity, DeviceConstraint.distinctAttribute]
+  DRADerivedAttributes: [derivedAttributes]
   DRADeviceBindingConditions: [Device.bindsToNode, Device.bindingConditions, Device.bindingFailureConditions]
+  DRADeviceCompatibilityGroups: [compatibilityGroups]
   DRADeviceTaints: [Device.taints, ExactDeviceRequest.tolerations, DeviceSubRequest.tolerations]
   DRAExtendedResource: [DeviceClassSpec.extendedResourceName]
+  DRAListTypeAttributes: [DeviceAttribute.ints, DeviceAttribute.bools, DeviceAttribute.strings, DeviceAttribute.versions]
+  DRANodeAllocatableResources: [Device.nodeAllocatableResources]
+  DRAOptionalNodeOperations: [skipNodeOperations]
   DRAPartitionableDevices: [ResourceSliceSpec.sharedCounters, ResourceSliceSpec.perDeviceNodeSelection, Device.allNodes, Device.nodeName,
     Device.nodeSelector, Device.consumesCounters]
+  DRAPartitionableDevicesType: [partitionTypeAttribute]
   DynamicResourceAllocation: [PodSpec.resourceClaims, ResourceRequirements.claims]
+  EmptyDirVolumeMode: [EmptyDirVolumeSource.mode]
   EnvFiles: [EnvVarSource.fileKeyRef]
+  EvictionRequestAPI: [PodSpec.evictionResponders]
+  GRPCContainerProbeTLS: [GRPCAction.mode]
+  GenericWorkload: [PodSpec.schedulingGroup]
+  H2CContainerProbe: [HTTPGetAction.protocol]
   HPAConfigurableTolerance: [HPAScalingRules.tolerance]
   HostnameOverride: [PodSpec.hostnameOverride]
   ImageVolume: [Volume.image]
   InPlacePodVerticalScaling: [Container.resizePolicy]
+  InPlacePodVerticalScalingSchedulerPreemption: [NodeSpec.podPreemptionPolicy]
   JobManagedBy: [JobSpec.managedBy]
   MatchLabelKeysInPodAffinity: [PodAffinityTerm.matchLabelKeys, PodAffinityTerm.mismatchLabelKeys]
   MaxUnavailableStatefulSet: [RollingUpdateStatefulSetStrategy.maxUnavailable]
@@ -45,6 +59,8 @@ gated:
   SupplementalGroupsPolicy: [supplementalGroupsPolicy]
   UserNamespacesSupport: [hostUsers]
   VolumeAttributesClass: [volumeAttributesClassName]
+  VolumeBindMountOptions: [VolumeMount.bindMountOptions]
+  WorkloadWithJob: [JobSpec.scheduling]
 
 # Fields that few valid objects have.
 rare: [PodSpec.priority, PodSpec.overhead, PodSpec.preemptionPolicy, PodSpec.shareProcessNamespace, JobSpec.selector,
@@ -59,7 +75,8 @@ always: [spec, usages, Container.image, PodTemplate.template, ReplicationControl
   SecretReference.name, SecretReference.namespace, ExecAction.command, EphemeralVolumeSource.volumeClaimTemplate,
   PodDNSConfigOption.name, ImageVolumeSource.reference, apiGroups, apiVersions, operations, PolicyRule.resources,
   RuleWithOperations.resources, NamedRuleWithOperations.resources, ValidatingAdmissionPolicySpec.matchConstraints,
-  ValidatingAdmissionPolicySpec.validations, MatchResources.resourceRules, policyName, validationActions,
+  ValidatingAdmissionPolicySpec.validations, MutatingAdmissionPolicySpec.matchConstraints, mutations, MutatingAdmissionPolicySpec.reinvocationPolicy,
+  MatchResources.resourceRules, policyName, validationActions,
   parameterNotFoundAction, ParamKind.apiVersion, ParamKind.kind, CustomResourceDefinitionVersion.schema,
   CustomResourceValidation.openAPIV3Schema, ServiceReference.name, ServiceReference.namespace, IngressClassSpec.controller,
   IngressServiceBackend.port, ServiceCIDRSpec.cidrs, FlowSchemaSpec.priorityLevelConfiguration, DeviceSelector.cel,
@@ -69,9 +86,9 @@ always: [spec, usages, Container.image, PodTemplate.template, ReplicationControl
 # Fields that others depend on, or that hold much.
 often: [ServiceSpec.ports, ServiceSpec.type, ServiceSpec.selector, ServiceSpec.externalTrafficPolicy, PodSpec.volumes, Container.env, Container.resources,
   Secret.data, Secret.stringData, ConfigMap.data, PersistentVolumeSpec.nodeAffinity, PersistentVolumeSpec.claimRef,
-  StatefulSetSpec.volumeClaimTemplates, updateStrategy, DeploymentSpec.strategy, values, labelSelector, JobSpec.completions,
+  StatefulSetSpec.volumeClaimTemplates, updateStrategy, DeploymentSpec.strategy, values, labelSelector, JobSpec.completions, JobSpec.suspend,
   ResourceRequirements.limits, webhooks, IngressSpec.rules, IngressRule.http, HTTPIngressPath.path, DeviceClaim.requests,
-  ResourceClaimSpec.devices, ResourceSliceSpec.devices, ResourcePolicyRule.namespaces, PolicyRulesWithSubjects.resourceRules,
+  ResourceClaimSpec.devices, ResourceSliceSpec.devices, Device.taints, ResourcePolicyRule.namespaces, PolicyRulesWithSubjects.resourceRules,
   EndpointSubset.addresses, EndpointSubset.ports, EndpointPort.name, Subject.namespace, PodSpec.affinity]
 
 # Types of which one member is set. An empty list stands for all members that are structs and not named under "often".
@@ -185,7 +202,8 @@ values:
   PodSpec.priority: [0, 1]
   PodSpec.preemptionPolicy: [PreemptLowerPriority]
   PodSpec.overhead: [{cpu: 100m}]
-  PodSpec.resources: [{limits: {cpu: 1e4, memory: 64Gi}}, {requests: {cpu: 1e4}}, {requests: {memory: 32Gi}, limits: {memory: 64Gi}}]
+  PodSpec.resources: [{limits: {cpu: 1e4, memory: 64Gi}}, {requests: {cpu: 1e4}}, {requests: {cpu: 1e4, memory: 32Gi}},
+    {requests: {memory: 32Gi}, limits: {memory: 64Gi}}]
   signerName: [example.com/a, example.com/b]
   keyType: [ED25519]
   maxExpirationSeconds: [3600, 86400]
@@ -309,6 +327,9 @@ values:
   valueExpression: ["'a'", "'b'"]
   Validation.reason: [Forbidden, Invalid]
   parameterNotFoundAction: [Allow, Deny]
+  MutatingAdmissionPolicySpec.mutations:
+    - {patchType: ApplyConfiguration, applyConfiguration: {expression: "Object{}"}}
+    - {patchType: JSONPatch, jsonPatch: {expression: "[]"}}
   CustomResourceDefinitionNames.plural: [things]
   CustomResourceDefinitionNames.singular: [thing, item]
   CustomResourceDefinitionNames.kind: [Thing, Item]
