@@ -12,14 +12,17 @@ import "fmt"
 // stored transition time if the status is the same and the Machine has not seen
 // it change since.
 //
-// Unlike [Set.Reconcile], Apply claims no new generation. It never lowers a stored
-// one, and health that was only restored does not replace a later generation's.
+// Unlike [Set.Reconcile], Apply does not set observedGeneration, so it also suits
+// an object whose status belongs to someone else, such as a pod with a readiness
+// gate. It never lowers a stored observedGeneration, and a healthy condition that
+// was only restored does not replace one from a later generation.
 func (m *Machine) Apply(target any) (changed bool, err error) {
 	if m == nil {
 		return false, errNilMachine
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.refresh()
 	doc, err := open(target, writing)
 	if err == nil {
 		changed, err = m.apply(&doc, false)
@@ -30,25 +33,25 @@ func (m *Machine) Apply(target any) (changed bool, err error) {
 	return changed, nil
 }
 
-// apply writes what is new. Only at the end of a pass does it claim a generation.
-func (m *Machine) apply(doc *document, claim bool) (changed bool, err error) {
+// apply writes what is new. Only at the end of a pass does it set the generation.
+func (m *Machine) apply(doc *document, endsPass bool) (changed bool, err error) {
 	changed, err = m.removeRetired(doc)
 	for i := 0; i < len(m.states) && err == nil; i++ {
 		var wrote bool
-		wrote, err = m.states[i].apply(doc, claim)
+		wrote, err = m.states[i].apply(doc, endsPass)
 		changed = changed || wrote && err == nil
 	}
 	return changed, err
 }
 
-func (st *state) apply(doc *document, claim bool) (changed bool, err error) {
+func (st *state) apply(doc *document, endsPass bool) (changed bool, err error) {
 	c, old := st.Condition, doc.find(st.Type)
 	switch {
 	case st.frozen, st.omitted && !old.found:
 		return false, nil
 	case st.omitted:
 		return true, doc.remove(st.Type)
-	case !claim && st.restored && c.ObservedGeneration != 0 && c.ObservedGeneration < old.ObservedGeneration:
+	case !endsPass && st.restored && c.ObservedGeneration != 0 && c.ObservedGeneration < old.ObservedGeneration:
 		return false, nil // Health at generation 1 is no answer to a failure at 2.
 	}
 
@@ -56,7 +59,7 @@ func (st *state) apply(doc *document, claim bool) (changed bool, err error) {
 	if old.Status == c.Status && !old.LastTransitionTime.IsZero() && !changedSince {
 		c.LastTransitionTime = old.LastTransitionTime
 	}
-	if old.lacksGeneration || !claim && c.ObservedGeneration < old.ObservedGeneration {
+	if old.lacksGeneration || !endsPass && c.ObservedGeneration < old.ObservedGeneration {
 		c.ObservedGeneration = old.ObservedGeneration
 	}
 	if old.Condition == c && !old.repeated && old.unreadable == "" {

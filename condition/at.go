@@ -18,11 +18,13 @@ import (
 //
 // It must match one holder, which the caller adds, before Reconcile or in its
 // work. To Get, a missing holder is Unknown. The call that takes the result
-// returns any error in the path.
+// returns any error in the path. A key cannot ask for an absent field: if two
+// parents differ only in that one has a sectionName, name the other by its index.
 //
 // The generation is the object's, and Reconcile writes it to the conditions only.
 // Reconcile still compares and puts back the whole status, so its holder must lie
-// within that.
+// within that. Call it once for each holder. To Get, a condition that states no
+// generation is judged by its holder's observedGeneration.
 func At(object any, path string) any { return located{object, path} }
 
 type located struct {

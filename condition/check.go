@@ -1,5 +1,10 @@
 package condition
 
+import (
+	"fmt"
+	"time"
+)
+
 // check is what is known about one check.
 type check struct {
 	outcome outcome // the one that counts, after thresholds
@@ -15,29 +20,55 @@ type check struct {
 
 	down             bool // has failed, and not yet recovered
 	failures, passes int  // in a row, up to their thresholds
+
+	// pending describes a result that has not met its threshold, while there is no
+	// reported outcome to show instead. pendingText is what it was made from.
+	pending, pendingText string
+
+	heard time.Time // of its latest result, if the Set has a StaleAfter
+	stale bool      // it is unsure because that was too long ago
 }
 
-// record takes in a result, which counts once it meets its threshold.
-func (c *check) record(def *definition, o outcome, reason, text string) {
+// record takes in a result of def's check n, which counts once it meets its threshold.
+func (c *check) record(def *definition, n int, o outcome, reason, text string) {
+	if !c.counts(def, o) {
+		c.notePending(def, n, o, text)
+		return
+	}
+	c.outcome, c.reason, c.presumed, c.restored, c.stale, c.pending = o, reason, false, false, false, ""
+	if text != c.text {
+		c.text, c.message = text, validMessage(text)
+	}
+}
+
+// counts adds a result to those in a row, and reports whether they meet the threshold.
+func (c *check) counts(def *definition, o outcome) bool {
 	switch o {
 	case passed:
 		c.failures, c.passes = 0, min(c.passes+1, def.RecoverAfter)
-		if c.down && c.passes < def.RecoverAfter {
-			return
-		}
-		c.down = false
+		c.down = c.down && c.passes < def.RecoverAfter
+		return !c.down
 	case failed:
 		c.failures, c.passes = min(c.failures+1, def.FailAfter), 0
-		if !c.down && c.failures < def.FailAfter {
-			return
-		}
-		c.down = true
+		c.down = c.down || c.failures == def.FailAfter
+		return c.down
 	default:
 		c.failures, c.passes = 0, 0
+		return true
 	}
-	c.outcome, c.reason, c.presumed, c.restored = o, reason, false, false
-	if text != c.text {
-		c.text, c.message = text, validMessage(text)
+}
+
+// notePending keeps a check that has results from saying that it has none. The
+// message holds no count, which would make each result a write.
+func (c *check) notePending(def *definition, n int, o outcome, text string) {
+	switch unheard := c.outcome == missing || c.stale || c.outcome == unsure && c.presumed; {
+	case !unheard, c.pending != "" && text == c.pendingText:
+	case o == passed:
+		c.pendingText, c.pending = text, fmt.Sprintf("check %s of %s has passed, but not yet %d times in a row",
+			def.Checks[n], def.Type, def.RecoverAfter)
+	default:
+		c.pendingText, c.pending = text, validMessage(fmt.Sprintf("check %s of %s has failed, but not yet %d times in a row: %s",
+			def.Checks[n], def.Type, def.FailAfter, text))
 	}
 }
 

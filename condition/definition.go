@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 )
 
 const defaultUnknownReason = "Undetermined"
@@ -40,9 +41,19 @@ type Definition struct {
 	KeepMessage bool
 	// FailAfter is how many consecutive failures make a check count as failing,
 	// and RecoverAfter how many consecutive passes end that. Zero means one. An
-	// unsure result counts at once and starts both counts again. The counts are
-	// not stored, so [Set.Reconcile] refuses more than one.
+	// unsure result counts at once and starts both counts again. A check that
+	// has only failed fewer times is Unknown, with that failure in the message.
+	// The counts are not stored, so [Set.Reconcile] refuses more than one.
 	FailAfter, RecoverAfter int
+	// StaleAfter is how long a check may go without a result before it counts as
+	// unsure, whether it passed, failed or was assumed healthy. Zero is never. It
+	// goes by the Set's clock, and a restored result ages from the time of
+	// [Machine.Restore]. It applies to this condition's own checks, not its needs.
+	//
+	// Nothing runs in the background: a Machine notices when it is next used, so
+	// call [Machine.Apply] or [Machine.Err] from time to time. The time of a result
+	// is not stored, so [Set.Reconcile] refuses StaleAfter.
+	StaleAfter time.Duration
 }
 
 // definition is a valid Definition with its defaults filled in.
@@ -51,6 +62,7 @@ type definition struct {
 	healthy, unhealthy Status
 	needs              []int    // Needs, as positions in the Set
 	awaiting           []string // for each check, the message while it has no result
+	silent             []string // likewise once its result is stale; nil without StaleAfter
 }
 
 // compile checks what can be checked without the rest of the Set.
@@ -69,6 +81,9 @@ func compile(d Definition) (definition, *fieldError) {
 	}
 	for _, check := range d.Checks {
 		def.awaiting = append(def.awaiting, fmt.Sprintf("no result yet for check %s of %s", check, d.Type))
+		if d.StaleAfter > 0 {
+			def.silent = append(def.silent, fmt.Sprintf("check %s of %s has had no result for %v", check, d.Type, d.StaleAfter))
+		}
 	}
 	return def, nil
 }
@@ -103,6 +118,8 @@ func (d Definition) validate() *fieldError {
 		return &fieldError{"FailAfter", fmt.Errorf("%d is negative", d.FailAfter)}
 	case d.RecoverAfter < 0:
 		return &fieldError{"RecoverAfter", fmt.Errorf("%d is negative", d.RecoverAfter)}
+	case d.StaleAfter < 0:
+		return &fieldError{"StaleAfter", fmt.Errorf("%v is negative", d.StaleAfter)}
 	}
 	return nil
 }

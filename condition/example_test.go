@@ -43,7 +43,7 @@ func ExampleSet_Reconcile() {
 	db.Metadata.Generation = 1
 	validate := func(*Database) error { return nil }
 	deploy := func(*Database) error { return nil }
-	updateStatus := func() error {
+	patchStatus := func() error {
 		fmt.Println("write generation", db.Status.ObservedGeneration)
 		return nil
 	}
@@ -58,7 +58,7 @@ func ExampleSet_Reconcile() {
 			err := deploy(db)
 			m.Report("Deployed", "ApplyFailed", err)
 			return err
-		}, updateStatus)
+		}, patchStatus)
 
 		for _, t := range transitions {
 			fmt.Println(t.To.Type, t.To.Status, t.To.Reason)
@@ -121,6 +121,26 @@ func ExampleSet_NewMachine() {
 	a := agent{disk.NewMachine()}
 	fmt.Println(a.Conditions()[0].Status)
 	// Output: Unknown
+}
+
+// A plugin reports results, and its condition follows from them.
+func ExampleMachine() {
+	plugin := condition.MustDefine(condition.Definition{
+		Type: "BackupReady", Reason: "Reachable", Checks: []string{"BucketUnreachable"},
+		FailAfter: 2, StaleAfter: time.Minute, // After a minute of silence it is Unknown.
+	}).NewMachine()
+
+	timeout := errors.New("timed out")
+	for _, result := range []error{nil, timeout, timeout, nil} {
+		plugin.Report("BackupReady", "BucketUnreachable", result)
+		c := plugin.Conditions()[0]
+		fmt.Printf("%s %s %q\n", c.Status, c.Reason, c.Message)
+	}
+	// Output:
+	// True Reachable ""
+	// True Reachable ""
+	// False BucketUnreachable "timed out"
+	// True Reachable ""
 }
 
 func ExampleMachine_Report() {
@@ -268,13 +288,13 @@ func ExampleAt() {
 		}},
 	}
 	accepted := condition.MustDefine(condition.Definition{Type: "Accepted", Reason: "Accepted", Checks: []string{"NoMatchingParent"}})
-	updateStatus := func() error { return nil }
+	patchStatus := func() error { return nil }
 
 	parent := condition.At(route, "status.parents[controllerName=example.com/gw,parentRef.name=edge]")
 	accepted.Reconcile(parent, func(m *condition.Machine) error {
 		m.Report("Accepted", "NoMatchingParent", nil)
 		return nil
-	}, updateStatus)
+	}, patchStatus)
 
 	c, err := condition.Get(parent, "Accepted")
 	fmt.Println(c.Status, c.ObservedGeneration, err)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/steady/steady/condition/internal/offer"
 )
@@ -45,7 +46,12 @@ type state struct {
 	// that failed.
 	doubt verdict
 
+	// revived is when Restore last ended a stale result. What is restored from then on
+	// may state an earlier transition, since its source never saw the condition Unknown.
+	revived time.Time
+
 	restored    bool // it is healthy partly because Restore found it so
+	stale       bool // it is Unknown, and some check, perhaps of a need, is stale
 	provisional bool // the status is only for want of a result, as at start
 	moved       bool // it went from True to False, say, and not just from provisional to known
 }
@@ -54,6 +60,10 @@ type state struct {
 // or healthy where they say AssumeHealthy.
 func (s *Set) NewMachine() *Machine {
 	m := newMachine(s)
+	now := m.set.reading()
+	for i := range m.states {
+		m.states[i].heard(now)
+	}
 	m.updateAll()
 	return m
 }
@@ -81,6 +91,7 @@ func (m *Machine) updateAll() {
 // Report records the result of a check: nil passes, an error from [Unsure]
 // could not tell, and any other error fails. It returns the transitions that
 // follow, needs before their roll-ups, and allocates nothing if there are none.
+// They include those of results that have gone stale since the Machine was last used.
 //
 // The error's text becomes the message, cut to 32 KiB of valid UTF-8.
 //
@@ -115,14 +126,18 @@ func (m *Machine) Report(conditionType, check string, result error) ([]Transitio
 			check, def.Type, reason, def.Reasons))
 		reason = check
 	}
-	m.include(id.condition)
+	now := m.set.reading()
+	expired := m.expire(now)
+	m.include(id.condition, now)
 	m.endDoubt()
 	m.states[id.condition].reported = true
-	m.states[id.condition].checks[id.check].record(def, o, reason, text)
+	c := &m.states[id.condition].checks[id.check]
+	c.record(def, id.check, o, reason, text)
+	c.heard = now
 
 	var transitions []Transition
 	for _, i := range m.set.order {
-		if i == id.condition || len(m.set.definitions[i].needs) > 0 {
+		if expired || i == id.condition || len(m.set.definitions[i].needs) > 0 {
 			from := m.states[i].Condition
 			m.update(i)
 			transitions = appendTransition(transitions, from, m.states[i].Condition)
@@ -173,6 +188,7 @@ func (m *Machine) Err() error {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.refresh()
 	var unsure error
 	for _, i := range m.set.order {
 		if m.isMet(i) {
@@ -209,6 +225,7 @@ func (m *Machine) Conditions() []Condition {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.refresh()
 	conditions := make([]Condition, 0, len(m.states))
 	for i := range m.states {
 		if !m.states[i].omitted {

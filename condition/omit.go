@@ -40,6 +40,7 @@ func (m *Machine) Omit(conditionTypes ...string) error {
 	if !slices.ContainsFunc(m.states, func(st state) bool { return !st.omitted && len(st.checks) > 0 }) {
 		m.endDoubt()
 	}
+	m.expire(m.set.reading())
 	m.updateAll()
 	return nil
 }
@@ -57,14 +58,15 @@ func (m *Machine) omit(i int) {
 
 // include undoes Omit for condition i, and for the roll-ups that have no other
 // way back.
-func (m *Machine) include(i int) {
+func (m *Machine) include(i int, now time.Time) {
 	if !m.states[i].omitted {
 		return
 	}
 	m.states[i].omitted = false
+	m.states[i].heard(now)
 	for n := range m.set.definitions {
 		if def := &m.set.definitions[n]; len(def.Checks) == 0 && slices.Contains(def.needs, i) {
-			m.include(n)
+			m.include(n, now)
 		}
 	}
 }

@@ -41,6 +41,10 @@ func begin(s *Set, object any) (p *pass, err error) {
 			return nil, fmt.Errorf("%s has FailAfter or RecoverAfter above 1, but counts do not last "+
 				"from one pass to the next; keep a Machine from NewMachine instead", def.Type)
 		}
+		if def.StaleAfter > 0 {
+			return nil, fmt.Errorf("%s has StaleAfter, but the time of a result does not last "+
+				"from one pass to the next; keep a Machine from NewMachine instead", def.Type)
+		}
 	}
 	if p.doc, err = open(object, writing); err != nil && !errors.Is(err, errNoHolder) { // Work may add it.
 		return nil, err
@@ -127,8 +131,8 @@ func (p *pass) leaveUnapplied(why string) {
 	}
 }
 
-// concernsRollUps reports whether a held pass writes that condition i is not
-// healthy, or that it has recovered.
+// concernsRollUps reports whether a held pass must also write the roll-ups that need
+// condition i: it writes i, and i is not healthy or has just recovered.
 func (p *pass) concernsRollUps(i int) bool {
 	wasUnmet := p.stored[i].found && p.stored[i].Status != p.set.definitions[i].healthy
 	return !p.states[i].frozen && (wasUnmet || !p.isMet(i))

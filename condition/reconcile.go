@@ -22,7 +22,12 @@ import (
 // Reconcile returns the transitions that were written, in the order of their
 // definitions, and the errors of work, of any misuse of the Machine and of
 // write, joined. If write fails, the status in object is put back as it was, so
-// that another pass over the same object writes again.
+// that another pass over the same object writes again. The error is then never
+// controller-runtime's TerminalError, even if work's was, so the write is retried.
+//
+// A stored failure whose reason is no longer declared stands until each check of
+// its condition has reported. An unstructured object gets observedGeneration in
+// both places; if its schema prunes either, every pass writes.
 //
 // Handle finalizers outside work: updating the object there replaces the status
 // that is being built.
@@ -51,7 +56,7 @@ func (s *Set) Reconcile(object any, work func(*Machine) error, write func() erro
 		return nil, workErr
 	}
 	if err := write(); err != nil {
-		return nil, errors.Join(workErr, err, wrap(p.undo()))
+		return nil, errors.Join(retriable(workErr), err, wrap(p.undo()))
 	}
 	return transitions, workErr
 }

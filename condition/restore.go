@@ -18,6 +18,10 @@ import (
 // no result, a reason that contradicts the status is replaced, and repeats that
 // disagree are Unknown.
 //
+// Restore may be called again and again, to follow a plugin in another process
+// that sends its [Machine.Conditions] as JSON. With StaleAfter, the conditions turn
+// Unknown when those calls stop.
+//
 // Inside [Set.Reconcile], which has restored already, Restore is an error.
 func (m *Machine) Restore(source any) error {
 	if m == nil {
@@ -32,11 +36,20 @@ func (m *Machine) Restore(source any) error {
 	if err != nil {
 		return fmt.Errorf("condition: restore from %s: %w", describe(source), err)
 	}
+	now := m.set.reading()
+	m.expire(now)
 	for _, i := range m.set.order {
 		if stored := doc.find(m.set.definitions[i].Type); stored.Status.valid() && !m.states[i].omitted {
 			st := &m.states[i]
+			if st.stale && st.Status != stored.Status {
+				st.revived = m.set.now()
+			}
 			st.Condition, st.provisional, st.moved = stored.Condition, false, false
+			if st.revived.After(st.LastTransitionTime) {
+				st.LastTransitionTime = st.revived
+			}
 			m.restoreChecks(i, stored.Condition)
+			st.heard(now)
 		}
 		m.update(i)
 	}

@@ -49,7 +49,7 @@ const (
 )
 
 // classify returns the outcome that err stands for, and the reason that a failure
-// gives for itself, if any. One that is only offered counts if it is declared.
+// gives for itself, if any. A reason from Machine.Err or health counts only if it is declared.
 // Unlike errors.As it does not allocate, and it weighs every branch of a joined
 // error.
 func classify(err error, declared []string) (_ outcome, reason string) {

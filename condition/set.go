@@ -19,6 +19,7 @@ type Set struct {
 	order       []int              // positions in definitions, each after its needs
 	awaited     map[string]checkID // the check that each awaiting message names
 	clock       func() time.Time
+	ages        bool // some definition has StaleAfter
 }
 
 type checkID struct{ condition, check int }
@@ -27,6 +28,9 @@ type checkID struct{ condition, check int }
 // names that Kubernetes would refuse, repeats, needs that are undefined or form
 // a cycle, and any failure reason, a need's included, that is also the Reason or
 // UnknownReason of a condition that could show it.
+//
+// A host can pass its own definitions together with all its plugins', to refuse
+// a plugin whose type is taken: the one applied last would hide the other.
 func Define(definitions ...Definition) (*Set, error) {
 	if len(definitions) > maxDefinitions {
 		return nil, fmt.Errorf("condition: %d definitions are more than the limit of %d", len(definitions), maxDefinitions)
@@ -54,8 +58,9 @@ func MustDefine(definitions ...Definition) *Set {
 	return s
 }
 
-// WithClock returns a copy of s that takes transition times from now. Nil means
-// [time.Now]. A reading that Kubernetes would refuse, such as the zero time, is
+// WithClock returns a copy of s that takes transition times, and the ages of
+// results, from now. Nil means [time.Now].
+// A reading that Kubernetes would refuse, such as the zero time, is
 // stored as the Unix epoch.
 func (s *Set) WithClock(now func() time.Time) *Set {
 	c := s.orEmpty()
@@ -70,12 +75,16 @@ func (s *Set) orEmpty() Set {
 	return *s
 }
 
-func (s *Set) now() time.Time {
-	clock := s.clock
-	if clock == nil {
-		clock = time.Now
+func (s *Set) read() time.Time {
+	if s.clock == nil {
+		return time.Now()
 	}
-	if t := asStored(clock()); !t.IsZero() {
+	return s.clock()
+}
+
+// now returns the time of a transition.
+func (s *Set) now() time.Time {
+	if t := asStored(s.read()); !t.IsZero() {
 		return t
 	}
 	return time.Unix(0, 0).UTC()
@@ -91,6 +100,7 @@ func (s *Set) add(d Definition) *fieldError {
 	}
 	i := len(s.definitions)
 	s.types[d.Type] = i
+	s.ages = s.ages || d.StaleAfter > 0
 	for check, message := range def.awaiting {
 		s.awaited[message] = checkID{i, check}
 	}

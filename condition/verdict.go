@@ -10,6 +10,7 @@ const (
 	needUnknown
 	checkMissing
 	checkPresumedUnsure
+	checkPending
 	checkUnsure
 
 	needFailed
@@ -17,12 +18,13 @@ const (
 	checkFailed
 )
 
-// verdict is the weightiest of a condition's checks and needs.
+// verdict is what decides a condition: the most severe of its checks and needs.
 type verdict struct {
 	severity        severity
 	reason, message string
 	incomplete      bool // some check, perhaps of a need, has no result
 	restored        bool // some check, perhaps of a need, has passed only by Restore
+	stale           bool // some check, perhaps of a need, is stale
 }
 
 func (v *verdict) consider(s severity, reason, message string) {
@@ -38,11 +40,15 @@ func (m *Machine) judge(i int) verdict {
 	def := &m.set.definitions[i]
 	v := verdict{reason: def.Reason, message: def.Message}
 	for n := range m.states[i].checks {
-		switch c := &m.states[i].checks[n]; {
+		c := &m.states[i].checks[n]
+		v.stale = v.stale || c.stale
+		switch {
 		case c.outcome == failed && c.presumed:
 			v.consider(checkPresumedFailed, c.reason, c.message)
 		case c.outcome == failed:
 			v.consider(checkFailed, c.reason, c.message)
+		case c.outcome == unsure && c.pending != "":
+			v.consider(checkPending, def.UnknownReason, c.pending)
 		case c.outcome == unsure && c.presumed:
 			v.consider(checkPresumedUnsure, def.UnknownReason, c.message)
 		case c.outcome == unsure:
@@ -51,7 +57,11 @@ func (m *Machine) judge(i int) verdict {
 			v.restored = true
 		case c.outcome == missing:
 			v.incomplete = true
-			if !m.states[i].assumeHealthy {
+			switch {
+			case m.states[i].assumeHealthy:
+			case c.pending != "":
+				v.consider(checkPending, def.UnknownReason, c.pending)
+			default:
 				v.consider(checkMissing, def.UnknownReason, def.awaiting[n])
 			}
 		}
@@ -63,6 +73,7 @@ func (m *Machine) judge(i int) verdict {
 		}
 		v.incomplete = v.incomplete || need.provisional
 		v.restored = v.restored || need.restored
+		v.stale = v.stale || need.stale
 		switch need.Status {
 		case m.set.definitions[n].unhealthy:
 			v.consider(needFailed, need.Reason, need.Message)
@@ -112,6 +123,7 @@ func (m *Machine) update(i int) {
 	st.moved = st.moved || next.Status != st.Status && !st.provisional
 	st.provisional = v.incomplete && !v.failing()
 	st.restored = v.restored && v.severity == fine
+	st.stale = v.stale && next.Status == Unknown
 	st.Condition = next
 }
 

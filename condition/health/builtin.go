@@ -73,10 +73,8 @@ func autoscaler(o *object) Verdict {
 		holder.value = value.Of(map[string]any{"conditions": json.RawMessage(annotation.text())})
 	}
 	switch able, active := o.condition(holder, "AbleToScale"), o.condition(holder, "ScalingActive"); {
-	case able.outdated:
-		return unobserved
-	case !able.isTrue():
-		return able.as(Progressing)
+	case !able.holds():
+		return able.progress()
 	case active.isFalse() && active.reason != "ScalingDisabled": // That reason means a target with zero replicas.
 		return active.as(Progressing)
 	}
@@ -117,5 +115,5 @@ func storageVersionMigration(o *object) Verdict {
 	if failed := o.condition(o.status, "Failed"); failed.isTrue() {
 		return failed.as(Failed)
 	}
-	return o.await("Succeeded")
+	return o.condition(o.status, "Succeeded").progress()
 }

@@ -85,38 +85,31 @@ func (e entry) readiness() Verdict {
 	return e.as(Unknown)
 }
 
-// await is Progressing until each of these conditions is True, for a kind whose controller is known to report them.
-func (o *object) await(types ...string) Verdict {
-	for _, t := range types {
-		switch e := o.condition(o.status, t); {
-		case e.outdated:
-			return unobserved
-		case !e.isTrue():
-			return e.as(Progressing)
-		}
+// progress is like readiness, for a condition that the kind's controller is known to settle: it is never Unknown.
+func (e entry) progress() Verdict {
+	if v := e.readiness(); v.State != Unknown {
+		return v
+	}
+	return e.as(Progressing)
+}
+
+// objection is Ready unless the condition is False.
+func (e entry) objection() Verdict {
+	if e.isFalse() {
+		return e.readiness()
 	}
 	return ready
 }
 
-// allTrue is Ready if each of these conditions is True or missing.
-func (o *object) allTrue(holder node, types ...string) Verdict {
+// ifReported judges by those of these conditions that holder has, and is Ready if it has none.
+func (o *object) ifReported(holder node, judge func(entry) Verdict, types ...string) Verdict {
 	v := ready
 	for _, t := range types {
 		if e := o.condition(holder, t); e.reported() {
-			v = worse(v, e.readiness())
+			v = worse(v, judge(e))
 		}
 	}
 	return v
-}
-
-// noneFalse is Ready unless one of these conditions is False.
-func (o *object) noneFalse(holder node, types ...string) Verdict {
-	for _, t := range types {
-		if e := o.condition(holder, t); e.isFalse() {
-			return e.readiness()
-		}
-	}
-	return ready
 }
 
 // inPhase returns a verdict that quotes a word such as status.phase.

@@ -49,7 +49,7 @@ func custom(o *object) Verdict {
 	if !slices.ContainsFunc(readyTypes, func(t string) bool { return o.condition(o.status, t).reported() }) {
 		return silent
 	}
-	return worse(o.allTrue(o.status, readyTypes...), o.noneFalse(o.status, vetoTypes...))
+	return worse(o.ifReported(o.status, entry.readiness, readyTypes...), o.ifReported(o.status, entry.objection, vetoTypes...))
 }
 
 // alarm returns the worst of the alarms that o raises.
@@ -76,7 +76,7 @@ func synced(o *object, own entry) Verdict {
 	if c := o.condition(o.status, "Synced"); c.outdated && own.generation == o.generation {
 		return ready // Ready is the later word.
 	}
-	return o.allTrue(o.status, "Synced")
+	return o.ifReported(o.status, entry.readiness, "Synced")
 }
 
 // configuration judges a kind that is only read by others. It has nothing to wait for, though a reader may reject it.
@@ -84,9 +84,9 @@ func configuration(o *object) Verdict {
 	if v, raised := alarm(o); raised {
 		return v
 	}
-	v := worse(o.noneFalse(o.status, "Ready", "Valid"), o.noneFalse(o.status, vetoTypes...))
+	v := worse(o.ifReported(o.status, entry.objection, "Ready", "Valid"), o.ifReported(o.status, entry.objection, vetoTypes...))
 	for _, binding := range o.status.get("bindings").items() { // one for each Prometheus that selects it
-		v = worse(v, o.noneFalse(binding, "Accepted"))
+		v = worse(v, o.ifReported(binding, entry.objection, "Accepted"))
 	}
 	return v
 }
@@ -97,5 +97,5 @@ func monitoringWorkload(o *object) Verdict {
 		return Verdict{State: Suspended, Reason: "Paused", Message: "it is paused"}
 	}
 	// Available has a fourth status, Degraded, while only some pods are ready.
-	return o.await("Reconciled", "Available")
+	return worse(o.condition(o.status, "Reconciled").progress(), o.condition(o.status, "Available").progress())
 }

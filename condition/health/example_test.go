@@ -41,6 +41,24 @@ func ExampleProbe() {
 	// Output: Ready
 }
 
+func ExampleProbe_phase() {
+	queue := json.RawMessage(`{
+		"apiVersion": "example.com/v1", "kind": "Queue", "metadata": {"name": "orders"},
+		"status": {"phase": "Resizing"}
+	}`)
+
+	probe := health.Probe{
+		Group: "example.com", Kind: "Queue",
+		Phase: "status.phase", ReadyPhase: "Running|Idle", FailedPhase: "Broken",
+	}
+	verdict, err := health.Of(queue, probe)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s: %s\n", verdict.State, verdict.Message)
+	// Output: Progressing: status.phase is "Resizing"
+}
+
 func ExampleWorst() {
 	verdicts := []health.Verdict{{Object: "Service web", State: health.Ready}}
 	for i := range 5 {

@@ -37,7 +37,7 @@ func listener(o *object, holder node) Verdict {
 		return accepted.as(Failed)
 	}
 	// A listener that is not programmed may only lack its certificate, which is often still being issued.
-	return o.allTrue(holder, "Accepted", "ResolvedRefs", "Programmed")
+	return o.ifReported(holder, entry.progress, "Accepted", "ResolvedRefs", "Programmed")
 }
 
 func rejects(accepted entry) bool {
@@ -62,7 +62,7 @@ func acceptance(o *object, holder node, requireProgrammed bool) Verdict {
 	if dropped := o.condition(holder, "PartiallyInvalid"); dropped.holds() {
 		return dropped.as(Failed)
 	}
-	return o.allTrue(holder, "ResolvedRefs")
+	return o.ifReported(holder, entry.progress, "ResolvedRefs")
 }
 
 // route asks each parent in the spec. A former parent's entry may linger in the status, and does not count.

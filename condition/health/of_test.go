@@ -93,6 +93,17 @@ func TestACustomGoTypeIsKnownByItsName(t *testing.T) {
 	assert.ErrorContains(t, err, `probes for the groups "a.example.com" and "b.example.com"`)
 }
 
+// Prometheus is a program's own Go type for a kind that has a row.
+type Prometheus Service
+
+func TestAProbeMatchesAnOwnGoTypeByItsKindAlone(t *testing.T) {
+	for _, group := range []string{"", "monitoring.coreos.com"} {
+		v, err := health.Of(Prometheus{}, health.Probe{Group: group, Kind: "Prometheus"})
+		require.NoError(t, err)
+		assert.Equal(t, health.Ready, v.State, group)
+	}
+}
+
 func TestWhatIsNoObject(t *testing.T) {
 	for want, object := range map[string]any{
 		"health: <nil>: the object is nil":                nil,

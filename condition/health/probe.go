@@ -81,8 +81,10 @@ func (p probe) names(k kind) bool {
 	if p.Kind != k.name || k.group != unknownGroup {
 		return kind{p.Group, p.Kind} == k
 	}
-	// The Go types of these groups are all recognized, so this is another kind: Knative's Service is not the core one.
-	return !builtIn[p.Group] && p.Group != gatewayGroup && p.Group != gatewayExperiments
+	// These groups' Go types are all recognized, so this one is another kind: Knative's Service is not the core one.
+	_, listed := table[kind{p.Group, p.Kind}]
+	recognized := builtIn[p.Group] || p.Group == gatewayGroup || p.Group == gatewayExperiments
+	return !listed || !recognized
 }
 
 func byProbes(probes []probe) func(*object) Verdict {

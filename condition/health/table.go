@@ -105,5 +105,5 @@ func rowFor(k kind, all []Probe) (row, error) {
 func exists(*object) Verdict { return ready }
 
 func onceTrue(conditionType string) func(*object) Verdict {
-	return func(o *object) Verdict { return o.await(conditionType) }
+	return func(o *object) Verdict { return o.condition(o.status, conditionType).progress() }
 }

@@ -127,8 +127,9 @@ func (m *Monitor) Apply(target any) (changed bool, err error) {
 }
 
 // Observe records a result obtained elsewhere, for the rule at that position in
-// the configuration. The exit code and the output are read as a script's would
-// be. The Status goes to the caller alone, not to [Monitor.Run]'s publish.
+// the configuration. The exit code is read as a script's would be, and the output
+// is the message. The Status goes to the caller alone, not to [Monitor.Run]'s
+// publish.
 func (m *Monitor) Observe(rule, exitCode int, output string) (Status, error) {
 	if m == nil {
 		return Status{}, errNilMonitor

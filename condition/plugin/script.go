@@ -72,10 +72,13 @@ func (s *script) run(ctx context.Context) (outcome, string) {
 		return notRun, ""
 	case !finished:
 		return unknown, explain(fmt.Sprintf("timed out after %v", s.timeout), output)
-	case cmd.ProcessState.ExitCode() < 0:
+	}
+	// A shell that cannot find a command, for one, says so only on standard error.
+	code := cmd.ProcessState.ExitCode()
+	if code < 0 || outcomeOf(code) == unknown && strings.TrimSpace(output) == "" {
 		return unknown, explain(cmd.ProcessState.String(), output)
 	}
-	return outcomeOf(cmd.ProcessState.ExitCode()), output
+	return outcomeOf(code), output
 }
 
 // explain puts the cause first, where max_output_length is least likely to cut

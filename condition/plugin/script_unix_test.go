@@ -62,6 +62,7 @@ func TestScript(t *testing.T) {
 		"ok":             {shell("echo fine"), ok, "fine"},
 		"problem":        {shell("echo ' full '; echo noise >&2; exit 1"), problem, "full"},
 		"other code":     {shell("echo what; exit 3"), unknown, "what"},
+		"no output":      {shell("echo not found >&2; echo; exit 127"), unknown, "exit status 127"},
 		"killed":         {shell("echo halfway; kill -9 $$"), unknown, "signal: killed: halfway"},
 		"reads input":    {shell("cat; exit 1"), problem, ""},
 		"floods":         {shell("yes | head -c 3000000; yes | head -c 3000000 >&2; exit 1"), problem, strings.Repeat("y\n", 40)},

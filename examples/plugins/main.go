@@ -1,103 +1,82 @@
-// Plugins is a database operator with two backup plugins. Each plugin has its own
-// conditions and thresholds, and the host's Ready needs them all. One plugin
-// fails, recovers and is uninstalled.
+// Plugins is a database operator with two backup plugins, and its Ready needs both.
+// The S3 plugin runs inside the host and has thresholds. It fails and recovers. The
+// tape plugin runs in a process of its own. It stops answering and is uninstalled.
 package main
 
 import (
 	"errors"
 	"fmt"
 	"log"
+	"os"
+	"os/exec"
+	"sync/atomic"
+	"time"
 
 	"github.com/steady/steady/condition"
 )
 
-// database stands in for a custom resource, which would embed metav1.ObjectMeta
-// and declare []metav1.Condition.
-type database struct {
-	Status struct {
-		Conditions []condition.Condition `json:"conditions"`
-	} `json:"status"`
-}
-
-// plugin keeps its Machine between passes, so it can count failures. A real
-// operator has one for each database, and calls Restore when it makes it.
-type plugin struct {
-	*condition.Machine
-	conditionType string
-	probe         func() error
-}
-
-func newPlugin(conditionType string, failAfter, recoverAfter int, probe func() error) *plugin {
-	set := condition.MustDefine(condition.Definition{
-		Type: conditionType, Reason: "Reachable", Checks: []string{"Unreachable"},
-		FailAfter: failAfter, RecoverAfter: recoverAfter,
-	})
-	return &plugin{set.NewMachine(), conditionType, probe}
-}
-
-func (p *plugin) check() error {
-	_, err := p.Report(p.conditionType, "Unreachable", p.probe())
-	return err
-}
-
-// The host knows nothing of its plugins' types or reasons.
-var conditions = condition.MustDefine(
-	condition.Definition{Type: "Ready", Reason: "Serving", Needs: []string{"Backups"}},
-	condition.Definition{Type: "Backups", Reason: "PluginsHealthy", Checks: []string{"PluginFailed"}},
-)
-
-type host struct {
-	plugins     []*plugin
-	uninstalled []string // their condition types
-}
-
-func (h *host) reconcile(db *database, updateStatus func() error) error {
-	_, err := conditions.Reconcile(db, func(m *condition.Machine) error {
-		var results []error
-		for _, p := range h.plugins {
-			if err := p.check(); err != nil {
-				return err
-			}
-			if _, err := p.Apply(db); err != nil {
-				return err
-			}
-			results = append(results, p.Err())
-		}
-		// Reconcile returns any error of these three.
-		_, _ = m.Report("Backups", "PluginFailed", errors.Join(results...))
-		_ = m.SetMessage("Backups", fmt.Sprintf("%d installed", len(h.plugins)))
-		_ = m.Omit(h.uninstalled...)
-		return nil
-	}, updateStatus)
-	return err
-}
+// pluginVariable makes this program the tape plugin, so that the example needs no second one.
+const pluginVariable = "STEADY_EXAMPLE_PLUGIN"
 
 func main() {
-	var bucket error
-	s3 := newPlugin("S3Backup", 2, 2, func() error { return bucket })
-	disk := newPlugin("DiskBackup", 1, 1, func() error { return nil })
-	h, db := &host{plugins: []*plugin{s3, disk}}, new(database)
+	if os.Getenv(pluginVariable) != "" {
+		log.Fatal(serve(os.Stdout, func() error { return nil }))
+	}
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
 
-	pass := func(title string) {
-		fmt.Println(title)
-		err := h.reconcile(db, func() error {
-			for _, c := range db.Status.Conditions {
-				fmt.Printf("  %-10s %-5s %-14s %q\n", c.Type, c.Status, c.Reason, c.Message)
-			}
-			return nil
-		})
-		if err != nil {
-			log.Fatal(err)
+func newS3Plugin() *plugin {
+	definitions := []condition.Definition{{
+		Type: "S3Backup", Reason: "Reachable", Checks: []string{"Unreachable"}, FailAfter: 2, RecoverAfter: 2,
+	}}
+	return &plugin{condition.MustDefine(definitions...).NewMachine(), definitions}
+}
+
+func run() error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	cmd := exec.Command(self)
+	cmd.Env = append(os.Environ(), pluginVariable+"=1")
+	var skipped atomic.Int64 // The example skips time instead of waiting.
+	tape, stopTape, err := launch(cmd, func() time.Time { return time.Now().Add(time.Duration(skipped.Load())) })
+	if err != nil {
+		return err
+	}
+	defer stopTape()
+
+	h, db, s3 := new(host), new(database), newS3Plugin()
+	if err := errors.Join(h.install(s3), h.install(tape)); err != nil {
+		return err
+	}
+	fmt.Println("A second S3 plugin is refused:", h.install(newS3Plugin()))
+
+	patchStatus := func() error {
+		for _, c := range db.Status.Conditions {
+			fmt.Printf("  %-10s %-7s %-14s %q\n", c.Type, c.Status, c.Reason, c.Message)
 		}
+		return nil
+	}
+	var errs []error
+	pass := func(title string, bucket error) {
+		fmt.Println(title)
+		_, err := s3.Report("S3Backup", "Unreachable", bucket)
+		errs = append(errs, err, h.reconcile(db, patchStatus))
 	}
 
-	pass("Both plugins work.")
-	bucket = errors.New("the bucket does not answer")
-	pass("S3 fails once: nothing is written.")
-	pass("S3 fails again.")
-	bucket = nil
-	pass("S3 answers once: nothing is written.")
-	pass("S3 answers again.")
-	h.plugins, h.uninstalled = []*plugin{disk}, []string{s3.conditionType}
-	pass("S3 is uninstalled.")
+	down := errors.New("the bucket does not answer")
+	pass("Both plugins work.", nil)
+	pass("S3 fails once: nothing is written.", down)
+	pass("S3 fails again.", down)
+	pass("S3 answers once: nothing is written.", nil)
+	pass("S3 answers again.", nil)
+	stopTape()
+	skipped.Add(int64(patience))
+	pass("The tape plugin has stopped answering.", nil)
+	h.uninstall(tape)
+	pass("It is uninstalled.", nil)
+	return errors.Join(errs...)
 }

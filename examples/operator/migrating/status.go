@@ -32,10 +32,11 @@ var conditions = condition.MustDefine(
 
 // WithReconcile writes the status exactly when it has changed, its generation included.
 func WithReconcile(ctx context.Context, c client.Client, proxy *v1alpha1.Proxy, deploy func() error) error {
+	patch := client.MergeFromWithOptions(proxy.DeepCopy(), client.MergeFromWithOptimisticLock{})
 	_, err := conditions.Reconcile(proxy, func(m *condition.Machine) error {
 		err := deploy()
 		_, _ = m.Report("Ready", "DeployFailed", err) // Reconcile returns both.
 		return err
-	}, func() error { return c.Status().Update(ctx, proxy) })
+	}, func() error { return c.Status().Patch(ctx, proxy, patch) })
 	return err
 }

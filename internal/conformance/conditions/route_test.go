@@ -143,23 +143,28 @@ func TestAtOnARoute(t *testing.T) {
 	})
 }
 
-// serveRoutes installs the HTTPRoute CRD of the Gateway API's own module.
-func serveRoutes(t *testing.T) (routes *apiserver.Resource) {
+// install creates a CRD, and waits until its kind is served.
+func install(t *testing.T, server *apiserver.Server, crd string, kind schema.GroupVersionKind) (served *apiserver.Resource) {
 	t.Helper()
-	server := apiserver.Start(t, "")
+	crds, err := server.Resource(schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"})
+	require.NoError(t, err)
+	_, err = crds.Create(parse(t, crd), apiserver.Write{Manager: "test"})
+	require.NoError(t, err)
+	require.Eventually(t, func() bool {
+		served, err = server.Resource(kind)
+		return err == nil
+	}, time.Minute, 100*time.Millisecond)
+	return served
+}
+
+// serveRoutes installs the HTTPRoute CRD of the Gateway API's own module.
+func serveRoutes(t *testing.T) *apiserver.Resource {
+	t.Helper()
 	dir, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "sigs.k8s.io/gateway-api").Output()
 	require.NoError(t, err)
 	crd, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), "config/crd/standard/gateway.networking.k8s.io_httproutes.yaml"))
 	require.NoError(t, err)
-	crds, err := server.Resource(schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"})
-	require.NoError(t, err)
-	_, err = crds.Create(parse(t, string(crd)), apiserver.Write{Manager: "test"})
-	require.NoError(t, err)
-	require.Eventually(t, func() bool {
-		routes, err = server.Resource(schema.GroupVersionKind{Group: gatewayv1.GroupName, Version: "v1", Kind: "HTTPRoute"})
-		return err == nil
-	}, time.Minute, 100*time.Millisecond)
-	return routes
+	return install(t, apiserver.Start(t, ""), string(crd), schema.GroupVersionKind{Group: gatewayv1.GroupName, Version: "v1", Kind: "HTTPRoute"})
 }
 
 func TestAtAgainstTheServer(t *testing.T) {
