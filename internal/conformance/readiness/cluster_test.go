@@ -21,8 +21,8 @@ import (
 
 const namespace = "default"
 
-// A cluster is an API server with the controllers of workloads and two nodes. It has no scheduler and no kubelet, so
-// nothing runs, and the test writes the status of pods.
+// A cluster is an API server with the controllers of workloads and autoscalers, and two nodes. It has no scheduler and
+// no kubelet, so nothing runs, and the test writes the status of pods.
 type cluster struct {
 	client.WithWatch
 	dir, kubeconfig string
@@ -52,7 +52,8 @@ func startCluster(t *testing.T) *cluster {
 
 	var log bytes.Buffer
 	manager := exec.CommandContext(t.Context(), program("kube-controller-manager"), "--kubeconfig", c.kubeconfig,
-		"--secure-port=0", "--leader-elect=false", "--controllers=deployment,replicaset,statefulset,daemonset,job")
+		"--secure-port=0", "--leader-elect=false", "--horizontal-pod-autoscaler-sync-period=1s",
+		"--controllers=deployment,replicaset,replicationcontroller,statefulset,daemonset,job,horizontalpodautoscaling")
 	manager.Stderr = &log
 	require.NoError(t, manager.Start(), "export KUBEBUILDER_ASSETS=$(.ci/kube-assets)")
 	t.Cleanup(func() {

@@ -5,7 +5,9 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	batchv1 "k8s.io/api/batch/v1"
+	certificatesv1 "k8s.io/api/certificates/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -21,8 +23,9 @@ type generator struct{ *rand.Rand }
 
 var makers = []func(generator) client.Object{
 	generator.deployment, generator.replicaSet, generator.statefulSet, generator.daemonSet, generator.job, generator.pod,
-	generator.service, generator.ingress, generator.claim, generator.budget, generator.crd, generator.apiService,
+	generator.service, generator.ingress, generator.pvc, generator.budget, generator.crd, generator.apiService,
 	generator.gateway, generator.route, generator.database,
+	generator.node, generator.volume, generator.signingRequest, generator.replicationController, generator.autoscaler,
 }
 
 var longAgo = metav1.NewTime(time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC))
@@ -151,7 +154,7 @@ func (g generator) job() client.Object {
 
 func (g generator) pod() client.Object {
 	waiting := func() []corev1.ContainerStatus {
-		reason := pick(g, "ContainerCreating", "CreateContainerConfigError", "CrashLoopBackOff", "ErrImagePull", "ImagePullBackOff", "InvalidImageName")
+		reason := pick(g, "ContainerCreating", "CreateContainerConfigError", "CrashLoopBackOff", "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "RunContainerError")
 		return []corev1.ContainerStatus{{Name: "app", State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason}}}}
 	}
 	return &corev1.Pod{Status: pick(g,
@@ -160,6 +163,9 @@ func (g generator) pod() client.Object {
 		corev1.PodStatus{Phase: "Pending", InitContainerStatuses: waiting()},
 		corev1.PodStatus{Phase: "Running", ContainerStatuses: waiting()},
 		corev1.PodStatus{Phase: "Running", ObservedGeneration: g.observed(), Conditions: []corev1.PodCondition{{Type: "Ready", Status: status(g.chance(70))}}},
+		corev1.PodStatus{Phase: "Running", ContainerStatuses: []corev1.ContainerStatus{{
+			Name: "app", RestartCount: g.Int32N(4), State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: longAgo}},
+		}}},
 		corev1.PodStatus{Phase: pick(g, corev1.PodSucceeded, corev1.PodFailed)},
 	)}
 }
@@ -176,7 +182,7 @@ func (g generator) ingress() client.Object {
 	return &i
 }
 
-func (g generator) claim() client.Object {
+func (g generator) pvc() client.Object {
 	return &corev1.PersistentVolumeClaim{Status: corev1.PersistentVolumeClaimStatus{Phase: pick(g, "", corev1.ClaimPending, corev1.ClaimBound, corev1.ClaimLost)}}
 }
 
@@ -215,19 +221,59 @@ func (g generator) conditions(types ...string) (conditions []metav1.Condition) {
 }
 
 func (g generator) gateway() client.Object {
-	return &gatewayv1.Gateway{Status: gatewayv1.GatewayStatus{Conditions: g.conditions("Accepted", "Programmed")}}
+	return &gatewayv1.Gateway{Status: gatewayv1.GatewayStatus{
+		Conditions: g.conditions("Accepted", "Programmed"),
+		Listeners:  []gatewayv1.ListenerStatus{{Name: "tls", Conditions: g.conditions(pick(g, "Accepted", "ResolvedRefs"))}},
+	}}
 }
 
 func (g generator) route() client.Object {
 	var r gatewayv1.HTTPRoute
 	r.Spec.ParentRefs = []gatewayv1.ParentReference{{Name: "edge"}}
-	r.Status.Parents = []gatewayv1.RouteParentStatus{{ParentRef: r.Spec.ParentRefs[0], Conditions: g.conditions("Accepted")}}
+	r.Status.Parents = []gatewayv1.RouteParentStatus{{ParentRef: r.Spec.ParentRefs[0], Conditions: g.conditions("Accepted", "ResolvedRefs")}}
 	return &r
 }
 
 func (g generator) database() client.Object {
 	var d Database
 	d.Status.ObservedGeneration = g.observed()
-	d.Status.Conditions = g.conditions(pick(g, []string{"Ready"}, []string{"Ready", "Stalled"}, []string{"Ready", "Reconciling"})...)
+	d.Status.Conditions = g.conditions(pick(g, []string{"Ready"}, []string{"Ready", "Stalled"}, []string{"Ready", "Reconciling"},
+		[]string{"Ready", "Synced"}, []string{"Ready", "Degraded"}, []string{"Ready", "Paused"})...)
 	return &d
+}
+
+func (g generator) node() client.Object {
+	return &corev1.Node{Status: corev1.NodeStatus{Conditions: pick(g, nil, []corev1.NodeCondition{{Type: "Ready", Status: status(g.chance(70))}})}}
+}
+
+func (g generator) volume() client.Object {
+	return &corev1.PersistentVolume{Status: corev1.PersistentVolumeStatus{
+		Phase: pick(g, corev1.VolumePending, corev1.VolumeAvailable, corev1.VolumeBound, corev1.VolumeReleased, corev1.VolumeFailed),
+	}}
+}
+
+func (g generator) signingRequest() client.Object {
+	type conditions = []certificatesv1.CertificateSigningRequestCondition
+	return &certificatesv1.CertificateSigningRequest{Status: pick(g,
+		certificatesv1.CertificateSigningRequestStatus{},
+		certificatesv1.CertificateSigningRequestStatus{Conditions: conditions{{Type: "Denied", Status: "True"}}},
+		certificatesv1.CertificateSigningRequestStatus{Conditions: conditions{{Type: "Approved", Status: "True"}}, Certificate: pick(g, nil, []byte("PEM"))},
+	)}
+}
+
+func (g generator) replicationController() client.Object {
+	p := g.pods()
+	return &corev1.ReplicationController{
+		Spec:   corev1.ReplicationControllerSpec{Replicas: &p.wanted},
+		Status: corev1.ReplicationControllerStatus{ObservedGeneration: g.observed(), Replicas: p.existing, ReadyReplicas: p.ready, AvailableReplicas: p.available},
+	}
+}
+
+func (g generator) autoscaler() client.Object {
+	var a autoscalingv2.HorizontalPodAutoscaler
+	a.Status.Conditions = []autoscalingv2.HorizontalPodAutoscalerCondition{
+		{Type: "AbleToScale", Status: status(g.chance(70))},
+		{Type: "ScalingActive", Status: status(g.chance(50)), Reason: pick(g, "ScalingDisabled", "FailedGetResourceMetric")},
+	}
+	return &a
 }

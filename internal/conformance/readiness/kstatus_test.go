@@ -8,7 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	batchv1 "k8s.io/api/batch/v1"
+	certificatesv1 "k8s.io/api/certificates/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -30,7 +32,6 @@ var stateOf = map[kstatus.Status]health.State{
 }
 
 // A difference is a deliberate one: for such an object, kstatus may say one of theirs where Of says ours.
-// docs/health.md lists them for users.
 type difference struct {
 	why     string
 	ours    health.State
@@ -106,12 +107,44 @@ var differences = []difference{
 		health.Failed, current, when(func(p *corev1.Pod) bool { return p.Status.Phase == "Failed" }),
 	},
 	{
-		"a failed pull, or a crash loop in an init container, is no better than a crash loop in another",
+		"a container that cannot be pulled, configured or started, or a crash loop in an init container, is a failure too",
 		health.Failed, inProgress, when(func(p *corev1.Pod) bool {
 			return slices.ContainsFunc(slices.Concat(p.Status.InitContainerStatuses, p.Status.ContainerStatuses), func(c corev1.ContainerStatus) bool {
-				return slices.Contains([]string{"CrashLoopBackOff", "ErrImagePull", "ImagePullBackOff", "InvalidImageName"}, c.State.Waiting.Reason)
+				return c.State.Waiting != nil && c.State.Waiting.Reason != "ContainerCreating"
 			})
 		}),
+	},
+	{
+		"a crash loop goes on while the container runs unready",
+		health.Failed, inProgress, when(func(p *corev1.Pod) bool {
+			return slices.ContainsFunc(p.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool { return c.RestartCount >= 2 })
+		}),
+	},
+	{
+		"kstatus does not know these kinds, which are not usable yet",
+		health.Progressing, current, either(
+			when(func(n *corev1.Node) bool { return n.Status.Conditions == nil }),
+			when(func(v *corev1.PersistentVolume) bool {
+				return v.Status.Phase == "Pending" || v.Status.Phase == "Released"
+			}),
+			when(func(r *certificatesv1.CertificateSigningRequest) bool { return r.Status.Certificate == nil }),
+			when(func(r *corev1.ReplicationController) bool {
+				return r.Status.ObservedGeneration == 0 || r.Status.AvailableReplicas < *r.Spec.Replicas || r.Status.Replicas > *r.Spec.Replicas
+			}),
+			when(func(a *autoscalingv2.HorizontalPodAutoscaler) bool {
+				able, active := a.Status.Conditions[0], a.Status.Conditions[1]
+				return able.Status == "False" || active.Status == "False" && active.Reason != "ScalingDisabled"
+			}),
+		),
+	},
+	{
+		"kstatus does not know that a volume has failed, or that a signing request was denied",
+		health.Failed, current, either(
+			when(func(v *corev1.PersistentVolume) bool { return v.Status.Phase == "Failed" }),
+			when(func(r *certificatesv1.CertificateSigningRequest) bool {
+				return r.Status.Conditions != nil && r.Status.Conditions[0].Type == "Denied"
+			}),
+		),
 	},
 	{
 		"an unschedulable Pod may wait for an autoscaler; kstatus reads the clock, and gives it 15 seconds",
@@ -130,7 +163,7 @@ var differences = []difference{
 		),
 	},
 	{
-		"a lost claim does not recover by itself",
+		"a lost PVC does not recover by itself",
 		health.Failed, inProgress, when(func(c *corev1.PersistentVolumeClaim) bool { return c.Status.Phase == "Lost" }),
 	},
 	{
@@ -144,18 +177,22 @@ var differences = []difference{
 		health.Progressing, current, when(func(s *apiregistrationv1.APIService) bool { return s.Status.Conditions[0].Status != "True" }),
 	},
 	{
-		"kstatus does not know the Gateway API, where this is not accepted or programmed yet",
+		"kstatus does not know the Gateway API, where this is not accepted or programmed yet, or lacks something that it refers to",
 		health.Progressing, current, either(
 			when(func(g *gatewayv1.Gateway) bool {
-				return !holds(g.Status.Conditions, "Accepted") || !holds(g.Status.Conditions, "Programmed")
+				return !holds(g.Status.Conditions, "Accepted") || !holds(g.Status.Conditions, "Programmed") || !allHold(g.Status.Listeners[0].Conditions)
 			}),
-			when(func(r *gatewayv1.HTTPRoute) bool { return !holds(r.Status.Parents[0].Conditions, "Accepted") }),
+			when(func(r *gatewayv1.HTTPRoute) bool {
+				return !holds(r.Status.Parents[0].Conditions, "Accepted") || !allHold(r.Status.Parents[0].Conditions)
+			}),
 		),
 	},
 	{
 		"kstatus does not know the Gateway API, where this is refused",
 		health.Failed, current, either(
-			when(func(g *gatewayv1.Gateway) bool { return meta.IsStatusConditionFalse(g.Status.Conditions, "Accepted") }),
+			when(func(g *gatewayv1.Gateway) bool {
+				return meta.IsStatusConditionFalse(g.Status.Conditions, "Accepted") || meta.IsStatusConditionFalse(g.Status.Listeners[0].Conditions, "Accepted")
+			}),
 			when(func(r *gatewayv1.HTTPRoute) bool {
 				return meta.IsStatusConditionFalse(r.Status.Parents[0].Conditions, "Accepted")
 			}),
@@ -166,6 +203,25 @@ var differences = []difference{
 		health.Unknown, slices.Concat(current, inProgress, failed), when(func(d *Database) bool {
 			ready := meta.FindStatusCondition(d.Status.Conditions, "Ready")
 			return (ready == nil || ready.Status == "Unknown") && !holds(d.Status.Conditions, "Stalled") && !holds(d.Status.Conditions, "Reconciling")
+		}),
+	},
+	{
+		"a custom object that is Degraded has failed",
+		health.Failed, slices.Concat(current, inProgress), when(func(d *Database) bool { return holds(d.Status.Conditions, "Degraded") }),
+	},
+	{
+		"a custom object that is Paused gets nowhere by waiting",
+		health.Suspended, slices.Concat(current, inProgress), when(func(d *Database) bool { return holds(d.Status.Conditions, "Paused") }),
+	},
+	{
+		"a custom object that is not Synced is not what its spec asks for",
+		health.Progressing, current, when(func(d *Database) bool { return meta.IsStatusConditionFalse(d.Status.Conditions, "Synced") }),
+	},
+	{
+		"a custom object whose Synced is Unknown may not be what its spec asks for",
+		health.Unknown, current,
+		when(func(d *Database) bool {
+			return meta.IsStatusConditionPresentAndEqual(d.Status.Conditions, "Synced", "Unknown")
 		}),
 	},
 	{
@@ -187,6 +243,10 @@ func outdated(c metav1.Condition) bool { return c.ObservedGeneration == 1 }
 func holds(conditions []metav1.Condition, conditionType string) bool {
 	c := meta.FindStatusCondition(conditions, conditionType)
 	return c != nil && c.Status == "True" && !outdated(*c)
+}
+
+func allHold(conditions []metav1.Condition) bool {
+	return !slices.ContainsFunc(conditions, func(c metav1.Condition) bool { return !holds(conditions, c.Type) })
 }
 
 func TestOfDiffersFromKstatusOnlyOnPurpose(t *testing.T) {
