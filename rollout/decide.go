@@ -15,6 +15,13 @@ import (
 // The plan depends only on the arguments, which are not modified, and not on the order of the targets. Carrying it
 // out and deciding again assigns nothing more. An invalid strategy or state is an error that names the field;
 // a rollout that is stuck is not an error. The time is needed only for soaks, deadlines and windows.
+//
+// Within a partition, broken targets go first and then the others, each in order of name. Updating a broken target makes
+// nothing unavailable, so only targets that have the revision and have not proved it stand in its way. A target that
+// already reports ready on the revision needs no slot unless it must soak.
+//
+// A target's partition is found through an index of names and matchLabels, and by trying each partition that has
+// neither. The rest of the work is linear.
 func Decide(s Strategy, state State, now time.Time) (Plan, error) {
 	d, err := newDecider(&s, &state, now)
 	if err != nil {

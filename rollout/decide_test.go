@@ -90,7 +90,7 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-// The buckets were computed outside Go, from the description in docs/rollouts.md. Running rollouts depend on them:
+// The buckets were computed outside Go, from the description of Partition.Share. Running rollouts depend on them:
 // a failure is never a reason to update them.
 func TestShareIsPinned(t *testing.T) {
 	var s rollout.Strategy

@@ -39,6 +39,7 @@ type Target struct {
 
 	// NotBefore is when its maintenance window opens; zero means that it is open. Until then the target is handed
 	// nothing and takes no slot, but holds its partition's gate. It has no effect once the target has the revision.
+	// Decide does not know when a window ends, so move NotBefore on to the next one then.
 	NotBefore time.Time `json:",omitzero"`
 }
 

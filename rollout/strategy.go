@@ -11,7 +11,7 @@ type Strategy struct {
 	MaxUnavailable Limit `json:"maxUnavailable,omitempty"`
 
 	// MaxUnavailablePartitions is how many partitions that are held only by failures may be passed over, once the
-	// revision is proved in another. The default is 0.
+	// revision is proved in another. The default is 0. A percentage is of all partitions, "rest" included.
 	// +optional
 	MaxUnavailablePartitions Limit `json:"maxUnavailablePartitions,omitempty"`
 
@@ -37,6 +37,7 @@ type Strategy struct {
 	// MaxUnavailableTotal protects a quorum that spans partitions. While this many targets are unavailable in all
 	// partitions together, passed ones too, no available target is handed the revision. Tolerated failures count, and
 	// so do offline targets unless Offline is Ignore. A percentage is of all targets. Unset is no limit.
+	// Broken targets count even behind a closed gate, so one of them can hold the whole rollout.
 	// +optional
 	MaxUnavailableTotal Limit `json:"maxUnavailableTotal,omitempty"`
 }
@@ -77,6 +78,7 @@ type Partition struct {
 	Tolerate Limit `json:"tolerate,omitempty"`
 
 	// SoakSeconds is how long a target must stay ready to prove the revision. It keeps its slot until then.
+	// The soak runs from the later of its assignment and the time when it last became ready.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=2147483647

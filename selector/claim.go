@@ -31,9 +31,9 @@ func ParseRef(s string) (Ref, error) {
 // String returns the reference, or "default" for the zero Ref. It is valid as a label value and as the name in a key.
 func (r Ref) String() string { return cmp.Or(r.name, defaultRef) }
 
-// An Owner is a resource that may claim the children of its group.
+// An Owner is a resource that may own the children of its group.
 type Owner struct {
-	ID      string // unique and stable, such as namespace/name; an owner without one claims nothing
+	ID      string // unique and stable, such as namespace/name; an owner without one takes no part
 	Ref     Ref
 	Created time.Time
 }

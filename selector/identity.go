@@ -7,7 +7,7 @@ import (
 )
 
 // Identity is the only input to a child's name and selector. Distinct identities have distinct names and disjoint
-// selectors. Any strings will do, but they must describe the child, and never whoever claims it today.
+// selectors. Any strings will do, but they must describe the child, and never its current owner.
 type Identity struct {
 	App       string // what runs, such as "fluent-bit"
 	Instance  string // which installation: usually the name of the resource that defines the child

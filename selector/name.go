@@ -25,6 +25,15 @@ const (
 // result is a readable stem, "--" and a 60-bit hash of the parts.
 //
 // For one number of parts, different parts give different names. The result is the same in every release.
+//
+// To make the stem from the joined name:
+//
+//  1. Lower-case its ASCII letters, and replace each run of bytes outside a-z and 0-9 with one hyphen.
+//  2. Trim hyphens from both ends. Put "x" in front unless it now begins with a letter.
+//  3. Cut it to limit-14 bytes, and trim a final hyphen.
+//
+// The hash is the first 12 characters of the lower-cased RFC 4648 base32 of a SHA-256. That is taken over each part in
+// turn: its length in bytes as a big-endian 64-bit integer, and then its bytes.
 func Name(limit int, parts ...string) string {
 	limit = max(limit, minLimit)
 	joined := strings.Join(parts, "-")
@@ -46,6 +55,10 @@ func Name(limit int, parts ...string) string {
 
 // Value returns s if it is a valid label value without "--", and otherwise a valid one made of a readable stem, "--"
 // and a 60-bit hash of s. Different strings give different values. The result is the same in every release.
+//
+// The hash is that of [Name], with s as the only part. To make the stem, replace each run of bytes outside A-Z, a-z,
+// 0-9, "_" and "." with one hyphen, and trim "-", "_" and "." from both ends. Use "x" if nothing is left. Cut it to 49
+// bytes, and trim it again.
 func Value(s string) string {
 	if qualified.WordOf(s).CheckValue() == nil && !strings.Contains(s, hashMark) {
 		return s

@@ -12,7 +12,7 @@ import (
 	"github.com/steady/steady/selector"
 )
 
-// The hashes in these two tests were computed outside Go, from the description in docs/selectors.md.
+// The hashes in these two tests were computed outside Go, from the descriptions of Name and Value.
 // They are stored in clusters: a failure is never a reason to update them.
 
 func TestNameIsPinned(t *testing.T) {

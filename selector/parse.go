@@ -14,6 +14,7 @@ const maxText = 8 << 20
 //
 //	key   !key   key=value   key==value   key!=value   key in (a,b)   key notin (a,b)   key>1   key<1
 //
+// The operators != and notin also match where the key is absent, and "key=" and "key in ()" mean the empty value.
 // Blank text is [Everything]. Parse accepts what Kubernetes accepts, except for text with a NUL byte, which
 // Kubernetes silently cuts short, and text of more than 8 MiB. An error gives the column, counted in bytes from 1.
 func Parse(s string) (Selector, error) {
@@ -142,7 +143,7 @@ func (p *parser) value(i int) error {
 	return nil
 }
 
-// take claims the n values just read.
+// take returns the n values just read.
 func (p *parser) take(n int) []string {
 	values := p.spare[:n:n]
 	p.spare = p.spare[n:]

@@ -1,8 +1,8 @@
-// Command ownership shows two owners that both claim one log agent, and how they settle.
+// Command ownership shows two owners that both want one log agent, and how they settle.
 //
 // The agent's DaemonSet is named after the agent. If its selector comes from whichever owner ran last, each owner
 // finds an immutable field wrong and recreates the DaemonSet, for ever. With a selector that comes from the agent's
-// identity, and one owner resolved among the claimants, the DaemonSet is never recreated.
+// identity, and one owner resolved between the two, the DaemonSet is never recreated.
 package main
 
 import (
@@ -90,9 +90,8 @@ func reconcileNaively(live *daemonSet, me selector.Owner) string {
 }
 
 func reconcile(live *daemonSet, me selector.Owner, owners []selector.Owner) (action string, err error) {
-	claim := selector.Resolve(me.Ref, live.holder, owners)
-	if claim.Winner != me.ID {
-		return "leaves it to " + claim.Winner, nil
+	if winner := selector.Resolve(me.Ref, live.holder, owners).Winner; winner != me.ID {
+		return "leaves it to " + winner, nil
 	}
 	if live.selector == nil {
 		*live = daemonSet{selector: agent.Selector(), template: agent.Labels(), holder: me.ID}

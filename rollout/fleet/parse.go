@@ -17,6 +17,9 @@ const maxFileSize = 4 << 20
 // Like Fleet, it reads only the first document, ignores the case of keys and those that it does not know, takes the
 // last of a repeated key, and leaves judging limits and selectors to [Decide]. An error names the line and the key.
 // A file over 4 MiB is refused, as is a strategy that aliases expand to over 16 MiB.
+//
+// A misspelt setting therefore shows in explanations as "Fleet's default". An unquoted name or label that YAML 1.1
+// would respell, such as no, 010 or 1.10, is an error.
 func Parse(fleetYAML []byte) (Strategy, error) {
 	spec, err := parse(fleetYAML)
 	if err != nil {
