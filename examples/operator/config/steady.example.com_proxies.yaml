@@ -164,8 +164,9 @@ spec:
                 description: Rollout says how an image spreads over the nodes.
                 properties:
                   deadlineSeconds:
-                    description: DeadlineSeconds is how long after its assignment
-                      a target that is not ready counts as failed. 0 means never.
+                    description: |-
+                      DeadlineSeconds is how long after its assignment a target that is not ready counts as failed. From then on,
+                      one that is offline and not excused counts against Tolerate too, even if it was ready before. 0 means never.
                     format: int32
                     maximum: 2147483647
                     minimum: 0
@@ -179,7 +180,7 @@ spec:
                   maxUnavailablePartitions:
                     description: |-
                       MaxUnavailablePartitions is how many partitions that are held only by failures may be passed over, once the
-                      revision is proved in another. The default is 0.
+                      revision is proved in another. The default is 0. A percentage is of all partitions, "rest" included.
                     pattern: ^([0-9]{1,9}|(100|[0-9]{1,2})%)$
                     x-kubernetes-int-or-string: true
                   maxUnavailableTotal:
@@ -187,12 +188,14 @@ spec:
                       MaxUnavailableTotal protects a quorum that spans partitions. While this many targets are unavailable in all
                       partitions together, passed ones too, no available target is handed the revision. Tolerated failures count, and
                       so do offline targets unless Offline is Ignore. A percentage is of all targets. Unset is no limit.
+                      Broken targets count even behind a closed gate, so one of them can hold the whole rollout.
                     pattern: ^([0-9]{1,9}|(100|[0-9]{1,2})%)$
                     x-kubernetes-int-or-string: true
                   offline:
                     description: |-
                       Offline says which offline targets are excused: Skip (the default) excuses those that were not handed this
-                      revision, Count none, and Ignore all. The others count as unavailable and hold their partition's gate.
+                      revision, and Count none. Ignore is like Skip until some target has proved the revision, and then excuses all.
+                      The others count as unavailable and hold their partition's gate.
                     enum:
                     - Skip
                     - Count
@@ -206,6 +209,9 @@ spec:
                       description: |-
                         A Partition is one stage of a rollout. A target must meet all of Names, Selector and Share that are set,
                         so a partition with none of them takes every target that is left.
+
+                        An empty partition passes, unless it is Manual, or has a soak while no target has proved the revision. Then it stays
+                        closed until it is approved, since its selector may be misspelt.
                       properties:
                         manual:
                           description: Manual makes the partition start only once
@@ -272,21 +278,24 @@ spec:
                         share:
                           description: |-
                             Share picks about this percentage of all targets, by a stable hash of their names. Shares are cumulative:
-                            after a partition with 10, one with 50 takes the next 40 percent.
+                            after a partition with 10, one with 50 takes the next 40 percent. A target is picked if the first eight
+                            bytes of the SHA-256 of its name, as a big-endian number modulo 100, are below Share.
                           format: int32
                           maximum: 100
                           minimum: 0
                           type: integer
                         soakSeconds:
-                          description: SoakSeconds is how long a target must stay
-                            ready to prove the revision. It keeps its slot until then.
+                          description: |-
+                            SoakSeconds is how long a target must stay ready to prove the revision. It keeps its slot until then.
+                            The soak runs from the later of its assignment and the time when it last became ready.
                           format: int32
                           maximum: 2147483647
                           minimum: 0
                           type: integer
                         tolerate:
-                          description: Tolerate is how many failed targets may be
-                            left behind. The default is 0.
+                          description: Tolerate is how many targets may be left behind
+                            that have failed, or are offline past the deadline. The
+                            default is 0.
                           pattern: ^([0-9]{1,9}|(100|[0-9]{1,2})%)$
                           x-kubernetes-int-or-string: true
                       required:
