@@ -16,10 +16,11 @@ var (
 	failedPull = fault{"ImagePullBackOff", "cannot pull its image"}
 )
 
-// faults are by the reason for which a container waits. Reasons between which the kubelet alternates share one fault.
+// faults are by the reason for which a container waits or has ended. Reasons between which the kubelet alternates share one fault.
 var faults = map[string]fault{
 	"CrashLoopBackOff":   crashLoop,
 	"RunContainerError":  crashLoop,
+	"StartError":         crashLoop,
 	"PostStartHookError": crashLoop,
 
 	"ImagePullBackOff":          failedPull,
@@ -49,7 +50,7 @@ func pod(o *object) Verdict {
 	var waiting Verdict // about the first container that waits
 	for _, c := range containers(o) {
 		reason := c.get("state").get("waiting").get("reason").text()
-		f, faulty := faults[reason]
+		f, faulty := faults[cmp.Or(reason, c.get("state").get("terminated").get("reason").text())]
 		if !faulty && !isReady && c.loops(o) {
 			f, faulty = crashLoop, true
 		}

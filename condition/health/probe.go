@@ -41,9 +41,9 @@ type probe struct {
 // probesFor checks all the probes, and returns those for one kind.
 func probesFor(k kind, all []Probe) (found []probe, err error) {
 	for i, given := range all {
-		switch p, err := given.compile(); {
+		switch p, err := given.compile(i); {
 		case err != nil:
-			return nil, fmt.Errorf("probes[%d].%w", i, err)
+			return nil, err
 		case !p.names(k):
 		case len(found) > 0 && found[0].Group != p.Group:
 			return nil, fmt.Errorf("there are probes for the groups %.80q and %.80q: set the object's apiVersion and kind", found[0].Group, p.Group)
@@ -54,25 +54,28 @@ func probesFor(k kind, all []Probe) (found []probe, err error) {
 	return found, nil
 }
 
-// compile's error starts with the name of the field at fault.
-func (p Probe) compile() (probe, error) {
+// compile checks p, which is at this index among the probes.
+func (p Probe) compile(index int) (probe, error) {
+	fail := func(field string, cause error) (probe, error) {
+		return probe{}, fmt.Errorf("probes[%d].%s: %w", index, field, cause)
+	}
 	hasValues := p.ReadyPhase != "" || p.FailedPhase != ""
 	switch {
 	case p.Kind == "":
-		return probe{}, errors.New("Kind: is empty")
+		return fail("Kind", errors.New("is empty"))
 	case p.Phase == "" && hasValues:
-		return probe{}, errors.New("Phase: is empty, so there is nowhere to read ReadyPhase or FailedPhase")
+		return fail("Phase", errors.New("is empty, so there is nowhere to read ReadyPhase or FailedPhase"))
 	case p.Phase == "":
 		return probe{Probe: p}, nil
 	case !hasValues:
-		return probe{}, errors.New("Phase: needs ReadyPhase or FailedPhase")
+		return fail("Phase", errors.New("needs ReadyPhase or FailedPhase"))
 	}
 	steps, err := path.Parse(p.Phase)
 	if err != nil {
-		return probe{}, fmt.Errorf("Phase: %w", err)
+		return fail("Phase", err)
 	}
 	if slices.ContainsFunc(steps, func(s path.Step) bool { return s.Kind == path.AnyDepth || len(s.Name) > 1 }) {
-		return probe{}, fmt.Errorf("Phase: %.80q has a wildcard in place of a field's name", p.Phase)
+		return fail("Phase", fmt.Errorf("%.80q has a wildcard in place of a field's name", p.Phase))
 	}
 	return probe{p, steps}, nil
 }

@@ -54,17 +54,16 @@ func run() error {
 	}
 	fmt.Println("A second S3 plugin is refused:", h.install(newS3Plugin()))
 
-	patchStatus := func() error {
-		for _, c := range db.Status.Conditions {
-			fmt.Printf("  %-10s %-7s %-14s %q\n", c.Type, c.Status, c.Reason, c.Message)
-		}
-		return nil
-	}
 	var errs []error
 	pass := func(title string, bucket error) {
 		fmt.Println(title)
 		_, err := s3.Report("S3Backup", "Unreachable", bucket)
-		errs = append(errs, err, h.reconcile(db, patchStatus))
+		errs = append(errs, err, h.reconcile(db, func() error {
+			for _, c := range db.Status.Conditions {
+				fmt.Printf("  %-10s %-7s %-14s %q\n", c.Type, c.Status, c.Reason, c.Message)
+			}
+			return nil
+		}))
 	}
 
 	down := errors.New("the bucket does not answer")

@@ -71,6 +71,7 @@ v1 Pod:
   - {want: *pull, status: {containerStatuses: [{name: a, state: {waiting: {reason: ImagePullBackOff}}}]}}
   - {error: "status.containerStatuses[0].state: want an object, got a string", status: {conditions: [*ready], containerStatuses: [{state: running}]}}
   - {want: *crashing, status: {containerStatuses: [{name: b, state: {waiting: {reason: RunContainerError}}}]}}
+  - {want: *crashing, status: {containerStatuses: [{name: b, state: {terminated: {reason: StartError, exitCode: 128}}}]}}
   - want: *crashing
     status:
       conditions: [{<<: *unready, lastTransitionTime: "2026-01-01T00:00:00Z"}]
