@@ -20,6 +20,10 @@ jobs:
         with:
           go-version: "1.26"
           cache-dependency-path: "**/go.sum"
+      - uses: actions/cache@v4 # the API servers, of which one is built from source
+        with:
+          path: ~/.cache/steady
+          key: kube-assets-${{ runner.os }}-${{ hashFiles('.ci/kube-assets', '.ci/apiserver/go.mod') }}
       - run: bash .ci/run
 
   oldest-go:
