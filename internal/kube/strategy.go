@@ -10,7 +10,8 @@ func strategies() []func(*Table) {
 	return []func(*Table){
 		objectMetaStrategy, podSpecValidation, claimStrategy, clusterRoleStrategy, configMapStrategy, crdStrategy, cronJobStrategy,
 		csiNodeStrategy, daemonSetStrategy, deploymentStrategy, deviceTaintStrategy, jobStrategy, podStrategy, replicationControllerStrategy,
-		secretStrategy, serviceStrategy, statefulSetStrategy, storageClassStrategy, volumeStrategy, otherCoreKinds, otherKinds, lifecycles,
+		secretStrategy, serviceStrategy, statefulSetStrategy, storageClassStrategy, volumeStrategy, otherCoreKinds, otherKinds,
+		sharedWorkloads, lifecycles,
 	}
 }
 

@@ -8,6 +8,15 @@ import (
 
 // What the kinds with a pod template share.
 
+// sharedWorkloads marks the way to where controllers, kubectl and injectors add to a workload.
+func sharedWorkloads(t *Table) {
+	for _, kind := range []string{"apps/v1.DaemonSet", "apps/v1.Deployment", "apps/v1.StatefulSet"} {
+		t.at(kind).flag(schema.Shared, "metadata", "spec")
+		t.at(kind+"Spec").flag(schema.Shared, "template")
+	}
+	t.at("core/v1.PodTemplateSpec").flag(schema.Shared, "metadata")
+}
+
 func rollsOut(when func(object value.Value) bool) schema.Lifecycle {
 	return schema.Lifecycle{HasPods: true, PodTemplate: []string{"spec", "template"}, Rolls: when}
 }

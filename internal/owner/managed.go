@@ -113,16 +113,23 @@ func (p *Cursor) resolveItem() {
 	// Most lists are asked about one item, which another manager has added. Reading all keys for it would be wasted.
 	const few = 4
 	if list.items.asked++; list.items.asked <= few {
-		p.eachItemClaim(p.telltale(), func(other string, c fieldSet) {
-			if other == id {
-				p.addClaim(c.entry, c.set)
+		telltale := p.telltale()
+		p.eachItemClaim(telltale, func(name string, e *entry, set value.Value) {
+			if p.isKeyedBy(name, telltale) {
+				p.addClaim(e, set)
+			} else if other, ok := p.identityOfElement(e, name); ok && other == id {
+				p.addClaim(e, set)
 			}
 		})
 		return
 	}
 	if list.items.claims == nil {
 		index := map[string][]fieldSet{}
-		p.eachItemClaim("", func(id string, c fieldSet) { index[id] = append(index[id], c) })
+		p.eachItemClaim("", func(name string, e *entry, set value.Value) {
+			if id, ok := p.identityOfElement(e, name); ok {
+				index[id] = append(index[id], fieldSet{e, set})
+			}
+		})
 		list.items.claims = index
 	}
 	for _, c := range list.items.claims[id] {
@@ -145,15 +152,25 @@ func (p *Cursor) telltale() string {
 	return ""
 }
 
-// eachItemClaim visits the claims on the items beside p, with their identities. It passes over keys that lack a telltale.
-func (p *Cursor) eachItemClaim(telltale string, visit func(id string, c fieldSet)) {
+// isKeyedBy reports whether name is k:{"key":"telltale"} to the letter, for p's only key. Then it need not be decoded.
+func (p *Cursor) isKeyedBy(name, telltale string) bool {
+	return len(p.keys) == 1 && telltale != "" && !strings.ContainsAny(telltale, `"\`) && name == `k:{"`+p.keys[0]+`":"`+telltale+`"}`
+}
+
+func (p *Cursor) identityOfElement(e *entry, name string) (id string, isItem bool) {
+	item, _, isItem := p.element(e, name)
+	if !isItem {
+		return "", false
+	}
+	return p.identity(item), true
+}
+
+// eachItemClaim visits the members of the field sets of p's list. It passes over names that lack a telltale.
+func (p *Cursor) eachItemClaim(telltale string, visit func(name string, e *entry, set value.Value)) {
 	for _, c := range p.parent.claims {
 		for name := range c.set.Names() {
-			if !strings.Contains(name, telltale) && !strings.Contains(name, `\`) {
-				continue
-			}
-			if item, _, ok := p.element(c.entry, name); ok {
-				visit(p.identity(item), fieldSet{c.entry, c.set.Get(name)})
+			if strings.Contains(name, telltale) || strings.Contains(name, `\`) {
+				visit(name, c.entry, c.set.Get(name))
 			}
 		}
 	}

@@ -32,7 +32,7 @@ type merging struct {
 	inHave       []int        // for each of want, its position in have or -1
 	inWant       []int
 	keys         []string
-	inLiveOrder  bool // the order of both lists means nothing
+	inLiveOrder  bool // desired has an order to state, and it means nothing
 	at           site
 	edited       []int           // those of want that have no key, and differ from their partner
 	identities   []string        // of have
@@ -124,8 +124,6 @@ func (p *predictor) pair(wanted, live view.Node, keys []string, at site) merging
 		m.common = p.view.IdenticalItems(&wanted, &live)
 		m.want = p.view.EntriesFrom(&wanted, m.common)
 	}
-	// With none of desired's items left to place, there is no order to choose.
-	m.inLiveOrder = len(m.want) > 0 && p.view.Unordered(&live) && p.view.Unordered(&wanted)
 	// Live's ignored items stay, so they take part. No identity is empty, so none is paired.
 	m.have, m.identities = make([]view.Entry, live.Value.Len()-m.common), make([]string, live.Value.Len()-m.common)
 	for j := range m.have {
@@ -133,15 +131,7 @@ func (p *predictor) pair(wanted, live view.Node, keys []string, at site) merging
 			m.identities[j] = p.view.Identity(m.have[j].Node, keys)
 		}
 	}
-	if keys == nil && live.MayHoldPinned() && !live.PartlyOrdered() && !m.inLiveOrder {
-		m.inHave, m.inWant = pairEndsFirst(p.identitiesInOrder(&m))
-	} else {
-		m.inHave, m.inWant = view.Pair(p.view.Identities(m.want, keys), m.identities)
-	}
-	if len(m.want) > 1 && live.PartlyOrdered() && !m.inLiveOrder {
-		m.want = p.view.ArrangeNear(&wanted, m.want, m.inHave)
-		m.inHave, m.inWant = view.Pair(p.view.Identities(m.want, keys), m.identities)
-	}
+	p.pairInOrder(&m, wanted)
 	if len(keys) > 1 && p.custom && !p.apply && !live.Described() {
 		p.pairByStatedKeys(&m)
 	}
@@ -155,6 +145,23 @@ func (p *predictor) pair(wanted, live view.Node, keys []string, at site) merging
 		}
 	}
 	return m
+}
+
+// pairInOrder pairs the items by their identities, and finds out whether the result may keep live's order.
+func (p *predictor) pairInOrder(m *merging, wanted view.Node) {
+	byIdentity := func() { m.inHave, m.inWant = view.Pair(p.view.Identities(m.want, m.keys), m.identities) }
+	byIdentity()
+	if len(m.want) == 0 || m.keys != nil && m.inHave[0] >= 0 && slices.IsSorted(m.inHave) {
+		return // live has all of desired's items, in desired's order, so there is no order to choose
+	}
+	switch m.inLiveOrder = p.view.Unordered(&m.live) && p.view.Unordered(&wanted); {
+	case m.inLiveOrder: // the pairs stand
+	case !m.live.PartlyOrdered() && m.keys == nil && m.live.MayHoldPinned():
+		m.inHave, m.inWant = pairEndsFirst(p.identitiesInOrder(m))
+	case m.live.PartlyOrdered() && len(m.want) > 1:
+		m.want = p.view.ArrangeNear(&wanted, m.want, m.inHave)
+		byIdentity()
+	}
 }
 
 func (p *predictor) itemSite(m *merging, j int) site {

@@ -72,8 +72,11 @@ func (p *predictor) merge(desired value.Value, live view.Node, at site) (result 
 
 // keeps reports whether a list or object means what desired does, and so stays. Asking needs no site.
 func (p *predictor) keeps(desired value.Value, live *view.Node) bool {
+	if live.Field.Has(schema.DefaultedAsWhole | schema.Shared) {
+		return false
+	}
 	written := live.Holding(live.Written)
-	return mergesByParts(desired, &written) && !live.Field.Has(schema.DefaultedAsWhole) && p.view.Equal(live.Holding(desired), written)
+	return mergesByParts(desired, &written) && p.view.Equal(live.Holding(desired), written)
 }
 
 func mergesByParts(desired value.Value, live *view.Node) bool {

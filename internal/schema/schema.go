@@ -104,6 +104,7 @@ const (
 	DefaultedAsWhole                   // a default of {a: 1, b: 2}, here or below, gives no b once another manager keeps a
 	PresenceMatters                    // a StatefulSet gets rollingUpdate only if updateStrategy.type is omitted
 	Secret
+	Shared // other managers usually add to it, so a prediction goes to its members without comparing it whole
 )
 
 // Field describes a place in an object or list.
