@@ -24,6 +24,9 @@ func Equal(a, b any, rules ...normalize.Rule) (bool, error) {
 
 // Diff returns the changes from a to b. Its report is empty exactly if they are
 // [Equal]. Unlike [Drift] it treats both sides alike, and compares status too.
+//
+// Ordered lists are aligned first, so an insertion is one change. Between lists that are more than
+// 500 insertions, removals and replacements apart, items are compared by position.
 func Diff(a, b any, rules ...normalize.Rule) (Report, error) {
 	var r compare.Result
 	err := withPair(a, b, rules, true, func(v *view.View, x, y view.Node) {

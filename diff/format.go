@@ -8,6 +8,7 @@ import (
 	"github.com/steady/steady/internal/compare"
 	"github.com/steady/steady/internal/linediff"
 	"github.com/steady/steady/internal/printable"
+	"github.com/steady/steady/internal/redact"
 )
 
 const (
@@ -17,11 +18,12 @@ const (
 )
 
 // String returns a line for each change and note, and a unified diff for text of
-// several lines. It says when pods restart, and what to do unless that is a plain write. Long values are cut and control characters escaped.
+// several lines. It says when pods restart, and what to do unless that is a plain write.
+// Long values are cut, control characters are escaped, and what looks like a secret is masked.
 func (r Report) String() string {
 	var lines []string
 	for _, c := range r.Changes {
-		lines = append(lines, describe(c))
+		lines = append(lines, r.describe(c))
 		for _, line := range r.explain(c) {
 			lines = append(lines, "    "+line)
 		}
@@ -59,7 +61,7 @@ func (r Report) Summary() string {
 	case 0:
 		return "no changes"
 	case 1:
-		if line := describe(r.Changes[0]); len(line) <= maxSummary {
+		if line := r.describe(r.Changes[0]); len(line) <= maxSummary {
 			return line
 		}
 	}
@@ -72,7 +74,7 @@ func (r Report) Summary() string {
 	}
 	separator := ": "
 	for i, c := range r.Changes {
-		next, rest := separator+printable.Escape(c.Path), printable.AndMore(len(r.Changes)-i-1)
+		next, rest := separator+showPath(c.Path), printable.AndMore(len(r.Changes)-i-1)
 		if room := maxSummary - len(line) - len(rest); len(next) > room {
 			if i == 0 {
 				return line + printable.Cut(next, room, "…") + rest
@@ -85,7 +87,8 @@ func (r Report) Summary() string {
 }
 
 // LogValue returns a group with the number of changes, whether one is
-// immutable, whether pods restart, the remedy unless it is a plain write or none, and a line for each of the first twenty changes and notes.
+// immutable, whether pods restart, the remedy unless it is a plain write or none,
+// and a line for each of the first twenty changes and notes.
 func (r Report) LogValue() slog.Value {
 	attrs := []slog.Attr{slog.Int("count", len(r.Changes))}
 	if r.Immutable() {
@@ -98,7 +101,7 @@ func (r Report) LogValue() slog.Value {
 		attrs = append(attrs, slog.String("remedy", string(r.remedy)))
 	}
 	if len(r.Changes) > 0 {
-		attrs = append(attrs, slog.Any("changes", firstLines(r.Changes, describe)))
+		attrs = append(attrs, slog.Any("changes", firstLines(r.Changes, r.describe)))
 	}
 	if len(r.Notes) > 0 {
 		attrs = append(attrs, slog.Any("notes", firstLines(r.Notes, describeNote)))
@@ -115,30 +118,36 @@ func firstLines[T any](items []T, line func(T) string) []string {
 }
 
 func describeNote(n Note) string {
+	n = n.masked()
 	return printable.Escape(n.Path + ": " + printable.Cut(n.Text, maxNote, "…"))
 }
 
 // describe returns a change as one line.
-func describe(c Change) string {
-	from, to := compare.ShowPair(compare.Kind(c.Kind), c.From, c.To)
-	_, _, multiline := texts(c)
-	var what string
-	switch {
-	case multiline:
-		what = strings.ToLower(string(c.Kind)) + " text"
-	case c.Kind == Added:
-		what = "added " + to
-	case c.Kind == Removed:
-		what = "removed " + from
-	case c.Kind == Reordered:
-		what = "reordered " + from + " → " + to
-	default:
-		what = from + " → " + to
+func (r Report) describe(c Change) string {
+	what := strings.ToLower(string(c.Kind)) + " text"
+	if _, _, multiline := texts(c); !multiline {
+		what = describeValues(r.masked(c))
 	}
 	if c.Immutable {
 		what += " (immutable)"
 	}
-	return printable.Escape(c.Path) + ": " + what
+	return showPath(c.Path) + ": " + what
+}
+
+func showPath(path string) string { return printable.Escape(redact.Inline(path)) }
+
+func describeValues(c Change) string {
+	from, to := compare.ShowPair(compare.Kind(c.Kind), c.From, c.To)
+	switch c.Kind {
+	case Added:
+		return "added " + to
+	case Removed:
+		return "removed " + from
+	case Reordered:
+		return "reordered " + from + " → " + to
+	default:
+		return from + " → " + to
+	}
 }
 
 // texts returns the two sides of a change to text of several lines.
@@ -153,10 +162,11 @@ func texts(c Change) (from, to string, ok bool) {
 // explain returns the lines that stand below a change.
 func (r Report) explain(c Change) []string {
 	if from, to, multiline := texts(c); multiline {
-		return linediff.Unified(from, to, !r.details[c.Path].canonical)
+		at := redact.At(c.Path, r.details[c.Path].secrecy)
+		return linediff.Unified(from, to, at.Lines, !r.details[c.Path].canonical)
 	}
 	if hint := r.hints[hintKey(c)]; hint != "" {
-		return []string{hint}
+		return []string{redact.Inline(hint)}
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/steady/steady/internal/judge"
+	"github.com/steady/steady/internal/redact"
 )
 
 // Kind says what happened at a path.
@@ -37,6 +38,11 @@ type Note struct{ Path, Text string }
 
 // Report lists differences in a deterministic order. The zero Report is empty.
 // It shares no memory with what was compared.
+//
+// Wherever a Report is printed, logged or encoded, it masks what looks like a secret: the value of a variable, a flag
+// or a key of a text whose name ends in a word such as password, secret, token or apiKey, the password in a URL or in a
+// directive such as auth_pass, and a private key. It does not mask an object's own fields, and Changes has the real
+// values. To mask those too, use [normalize.Secret].
 type Report struct {
 	Changes []Change
 	Notes   []Note
@@ -56,6 +62,7 @@ type Report struct {
 type detail struct {
 	to, toBlind uint64 // the new value, with and without regard to order
 	canonical   bool   // From and To are a format's text, whose line numbers mean nothing
+	secrecy     redact.Context
 }
 
 // Empty reports whether there are no changes. There may be notes, and a [Remedy].
@@ -85,7 +92,7 @@ func newReport(f judge.Findings) Report {
 	for i, found := range f.Changes {
 		c := Change{Path: found.Place.String(), Kind: Kind(found.Kind), From: found.From, To: found.To, Immutable: found.Immutable()}
 		d := r.details[c.Path]
-		r.Changes[i], r.details[c.Path] = c, detail{d.to + found.Digests.To, d.toBlind + found.Digests.ToBlind, found.Canonical}
+		r.Changes[i], r.details[c.Path] = c, detail{d.to + found.Digests.To, d.toBlind + found.Digests.ToBlind, found.Canonical, d.secrecy.Or(found.Secrecy)}
 		if found.Hint != "" {
 			if r.hints == nil {
 				r.hints = map[string]string{}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/steady/steady/internal/printable"
+	"github.com/steady/steady/internal/redact"
 )
 
 const (
@@ -61,7 +62,7 @@ func (w *Watchdog) Observe(key string, r Report, now time.Time) error {
 	for _, c := range watched(r.Changes) {
 		seen := h.add(r.sighting(c, now))
 		if seen.repeats >= limit || churn > 0 && seen.writes >= churn {
-			loop.Paths, loop.Flapping = append(loop.Paths, c.Path), loop.Flapping || seen.alternates
+			loop.Paths, loop.Flapping = append(loop.Paths, redact.Inline(c.Path)), loop.Flapping || seen.alternates
 			loop.churning = loop.churning || seen.repeats == 1
 		}
 	}

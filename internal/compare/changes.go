@@ -2,6 +2,7 @@ package compare
 
 import (
 	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/redact"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
@@ -24,6 +25,8 @@ type walker struct {
 	Result
 	view    *view.View
 	excused int // differences that only follow from a change elsewhere
+
+	byPosition bool // ordered lists are not aligned
 }
 
 // position is where the walker stands.
@@ -140,6 +143,7 @@ func (w *walker) add(kind Kind, a, b view.Node, at position) {
 		Lock:      at.lock.cause(w.view, a, b),
 		Masked:    w.hasSecret(a) || w.hasSecret(b),
 		Canonical: (x != nil || y != nil) && (x == nil || x.Err == nil) && (y == nil || y.Err == nil),
+		Secrecy:   redact.Context{InText: w.view.ShowsKeys(&a) || w.view.ShowsKeys(&b)},
 		Digests:   digestsOf(w.view, a, b),
 	})
 	if isReadable := !b.Secret() && !w.view.Failed(); isReadable && at.lock.inBuiltIn() && kind != Reordered {

@@ -65,3 +65,10 @@ func keepsOrder(args []cmdline.Arg, partners []int) bool {
 	}
 	return true
 }
+
+func within(k, end int) int {
+	if k < end {
+		return k
+	}
+	return -1
+}

@@ -9,7 +9,7 @@ import (
 
 // lists reports the differences between two lists, of which one may be absent.
 func (w *walker) lists(a, b view.Node, at position) {
-	p := pairing{walker: w, a: w.view.Entries(&a), b: w.view.Entries(&b), at: at, blankA: a.BlankItem(), blankB: b.BlankItem()}
+	p := pairing{walker: w, a: w.view.Entries(&a), b: w.view.Entries(&b), at: at, listA: a, listB: b, blankA: a.BlankItem(), blankB: b.BlankItem()}
 	keepsOrder := func(inB, inA []int) bool { return w.view.KeepsOrder(&a, p.a, inB) && w.view.KeepsOrder(&b, p.b, inA) }
 	allOrdered := func(n *view.Node) bool { return !n.Absent() && !w.view.Unordered(n) && !n.PartlyOrdered() }
 	if p.keys = a.Keys(); p.keys == nil {
@@ -37,6 +37,7 @@ type pairing struct {
 	keys []string
 	at   position
 
+	listA, listB   view.Node
 	blankA, blankB view.Node // stand in for an item that a list lacks
 }
 
@@ -57,7 +58,8 @@ func (p *pairing) report(i, j int, keys []string) {
 		named = to
 	}
 	named.Node = named.MaskedLike(from.Node).MaskedLike(to.Node)
-	switch at := p.at.item(p.view, &named, keys); {
+	at, before := p.at.item(p.view, &named, keys), len(p.Changes)
+	switch {
 	case i < 0:
 		p.add(Added, from.Node, to.Node, at)
 	case j < 0:
@@ -65,9 +67,15 @@ func (p *pairing) report(i, j int, keys []string) {
 	default:
 		p.compare(from.Node, to.Node, at)
 	}
+	if i >= 0 {
+		markSecret(p.Changes[before:], SecretPlaces(p.listA.Value, from.Index, at.place))
+	}
+	if j >= 0 {
+		markSecret(p.Changes[before:], SecretPlaces(p.listB.Value, to.Index, at.place))
+	}
 }
 
-// byValue reports on items that have no keys. It returns how it paired them, unless that was by position.
+// byValue reports on items that have no keys. It returns how it paired them, unless it aligned them.
 func (p *pairing) byValue(ordered bool) (inB, inA []int) {
 	x, y := p.view.Identities(p.a, nil), p.view.Identities(p.b, nil)
 	inB, inA = view.Pair(x, y)
@@ -78,25 +86,8 @@ func (p *pairing) byValue(ordered bool) (inB, inA []int) {
 		p.reportPairs(inB, inA, func(int, int) []string { return nil }, x, y)
 		return inB, inA
 	}
-	// Past the common ends, items are compared by position.
-	start, i, j := 0, len(x), len(y)
-	for start < min(i, j) && x[start] == y[start] {
-		start++
-	}
-	for start < min(i, j) && x[i-1] == y[j-1] {
-		i, j = i-1, j-1
-	}
-	for k := start; k < max(i, j); k++ {
-		p.report(within(k, i), within(k, j), nil)
-	}
+	p.aligned(x, y)
 	return nil, nil
-}
-
-func within(k, end int) int {
-	if k < end {
-		return k
-	}
-	return -1
 }
 
 // byKey reports on items that have keys, and returns how it paired them.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/redact"
 )
 
 // Result lists differences in a deterministic order. It shares no memory with what was compared.
@@ -49,6 +50,8 @@ type Change struct {
 	Canonical bool   // From and To are a format's text, whose line numbers mean nothing
 	Hint      string // a line to print below the change
 	Digests   Digests
+
+	Secrecy redact.Context // for masking From and To when they are printed
 }
 
 // Immutable reports whether the change needs a new object.

@@ -115,7 +115,7 @@ func (j *Judgement) noteStale() {
 		if j.isDropped(c.Place) {
 			continue
 		}
-		from, to := compare.ShowPair(c.Kind, c.From, c.To)
+		from, to := c.Shown()
 		text := fmt.Sprintf("stays %s, where creating desired would give %s", from, to)
 		if c.To == nil {
 			text = fmt.Sprintf("stays %s, although desired does not have it", from)

@@ -17,15 +17,14 @@ const (
 
 // Unified returns the lines of a diff from a to b, safe to print. Each hunk is
 // headed by the blocks that enclose it, and by its line numbers if numbered is set.
-func Unified(a, b string, numbered bool) []string {
-	p := printer{a: slices.Collect(strings.Lines(a)), b: slices.Collect(strings.Lines(b)), numbered: numbered}
+//
+// It compares the texts as they are, and prints what mask makes of them, which must have the same lines.
+func Unified(a, b string, mask func(text string) string, numbered bool) []string {
+	p := printer{numbered: numbered}
 	// "No newline at end of file" is printed only if the two texts differ in that.
 	p.marksEnd = a != "" && b != "" && strings.HasSuffix(a, "\n") != strings.HasSuffix(b, "\n")
-	if !p.marksEnd {
-		terminate(p.a)
-		terminate(p.b)
-	}
-	for edits := match(p.a, p.b); len(edits) > 0; {
+	p.a, p.b = p.split(mask(a)), p.split(mask(b))
+	for edits := match(p.split(a), p.split(b)); len(edits) > 0; {
 		n := 1
 		for n < len(edits) && edits[n].a0-edits[n-1].a1 <= 2*context {
 			n++
@@ -39,17 +38,19 @@ func Unified(a, b string, numbered bool) []string {
 	return p.out
 }
 
-func terminate(lines []string) {
-	if last := len(lines) - 1; last >= 0 && !strings.HasSuffix(lines[last], "\n") {
-		lines[last] += "\n"
-	}
-}
-
 type printer struct {
 	a, b               []string
 	numbered, marksEnd bool
 	out                []string
 	omitted            int
+}
+
+func (p *printer) split(text string) []string {
+	lines := slices.Collect(strings.Lines(text))
+	if last := len(lines) - 1; !p.marksEnd && last >= 0 && !strings.HasSuffix(text, "\n") {
+		lines[last] += "\n"
+	}
+	return lines
 }
 
 func (p *printer) hunk(edits []edit) {

@@ -34,9 +34,9 @@ func TestUnified(t *testing.T) {
 			"@@ -7,5 +7,5 @@ http > server shop.test|     b;|     c;|-    old;|+    new;|   }| }",
 		},
 	} {
-		t.Run(name, func(t *testing.T) { assert.Equal(t, c.want, strings.Join(Unified(c.a, c.b, true), "|")) })
+		t.Run(name, func(t *testing.T) { assert.Equal(t, c.want, strings.Join(Unified(c.a, c.b, strings.Clone, true), "|")) })
 	}
-	assert.Equal(t, []string{"@@ a", " a:", "-  b: 1", "+  b: 2"}, Unified("a:\n  b: 1\n", "a:\n  b: 2\n", false))
+	assert.Equal(t, []string{"@@ a", " a:", "-  b: 1", "+  b: 2"}, Unified("a:\n  b: 1\n", "a:\n  b: 2\n", strings.Clone, false))
 }
 
 // patch applies a printed diff, and checks its numbers and its context.
@@ -70,20 +70,20 @@ func TestPrintedDiffGivesTheNewText(t *testing.T) {
 	for range 2000 {
 		a, b := randomPair(random, 25, 3) // too short to be cut
 		want := strings.Join(b, "")
-		require.Equal(t, want, strings.Join(patch(t, a, Unified(strings.Join(a, ""), want, true)), ""))
+		require.Equal(t, want, strings.Join(patch(t, a, Unified(strings.Join(a, ""), want, strings.Clone, true)), ""))
 	}
 }
 
 func TestOneEditInALongText(t *testing.T) {
 	lines := numbered(200_000, 3)
-	got := Unified(strings.Join(lines, ""), strings.Join(replaced(lines, 100_000, 100_000), ""), true)
+	got := Unified(strings.Join(lines, ""), strings.Join(replaced(lines, 100_000, 100_000), ""), strings.Clone, true)
 	assert.Equal(t, []string{"@@ -99999,5 +99999,5 @@", " line 2", " line 0", "-line 1", "+new line 1", " line 2", " line 0"}, got)
 }
 
 func TestALongDiffCountsWhatItLeavesOut(t *testing.T) {
 	lines := numbered(10_000, 10_000)
 	for _, step := range []int{1, 2, 10} {
-		got := Unified(strings.Join(lines, ""), strings.Join(replaced(lines, 0, step), ""), true)
+		got := Unified(strings.Join(lines, ""), strings.Join(replaced(lines, 0, step), ""), strings.Clone, true)
 		require.LessOrEqual(t, len(got), maxLines+1)
 		var omitted int
 		_, err := fmt.Sscanf(got[len(got)-1], "… and %d more changed lines", &omitted)
@@ -110,7 +110,7 @@ func FuzzUnified(f *testing.F) {
 	f.Add("a\nb", "a\nb\n")
 	f.Add("[\n server {\n\tx\n", "[]\n server {\n  \xff")
 	f.Fuzz(func(t *testing.T, a, b string) {
-		lines := Unified(a, b, true)
+		lines := Unified(a, b, strings.Clone, true)
 		require.Equal(t, a == b, len(lines) == 0)
 		for _, line := range lines {
 			require.Equal(t, line, printable.Escape(line), "every line must be safe to print")

@@ -162,7 +162,7 @@ func besideDifflib(b *testing.B, from, to []string) {
 	b.Run("Unified", func(b *testing.B) {
 		b.ReportAllocs()
 		for b.Loop() {
-			b.ReportMetric(float64(len(Unified(x, y, true))), "lines")
+			b.ReportMetric(float64(len(Unified(x, y, strings.Clone, true))), "lines")
 		}
 	})
 	b.Run("Difflib", func(b *testing.B) {

@@ -72,3 +72,11 @@ func (v *View) holdsSecret(n Node) (found bool) {
 	})
 	return found
 }
+
+// ShowsKeys reports whether the members at or in n may be the keys of a text, and not fields of an object.
+func (v *View) ShowsKeys(n *Node) bool {
+	if t := v.Text(n); t != nil && t.IsTree {
+		return true
+	}
+	return n.traits&texts != 0 || (n.Kind() == value.Object || n.Kind() == value.List) && n.rules.Ahead(rule.Text)
+}

@@ -39,6 +39,29 @@ func BenchmarkList(b *testing.B) {
 	})
 }
 
+// BenchmarkAlignment makes the same edits to ordered lists of three sizes: 10 insertions, 10 removals and 10 replacements.
+func BenchmarkAlignment(b *testing.B) {
+	for _, n := range []int{1_000, 10_000, 100_000} {
+		var x, y []string
+		for i := range n {
+			row := fmt.Sprint("row-", i)
+			switch x = append(x, row); i % (n / 10) {
+			case 0:
+				y = append(y, "new-"+row, row)
+			case n / 30:
+			case n / 15:
+				y = append(y, "edited-"+row)
+			default:
+				y = append(y, row)
+			}
+		}
+		measure(b, fmt.Sprint(n), func() bool {
+			r, err := diff.Diff(x, y)
+			return len(r.Changes) == 30 && err == nil
+		})
+	}
+}
+
 func BenchmarkMap(b *testing.B) {
 	grow(b, func(n int) (any, any) {
 		x := &corev1.ConfigMap{Data: map[string]string{}}
