@@ -1,3 +1,3 @@
 // Package conformance checks Steady against a real API server. It holds only
-// tests; docs/conformance.md says how to run them.
+// tests; README.md says how to run them.
 package conformance

@@ -16,7 +16,7 @@ import (
 )
 
 // Users store hashes, and a changed one restarts their pods. If a test in this
-// file fails, move the new knowledge to later.txt or later.go: see docs/conformance.md.
+// file fails, move the new knowledge to later.txt or later.go: see internal/conformance/README.md.
 
 func TestFirstTableIsFrozen(t *testing.T) {
 	assert.Equal(t, "376c91768b3c57b46c569ac9f9e95265d201104f9bcfda2160b7f079e2e512da", digest(firstTable))
