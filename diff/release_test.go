@@ -67,7 +67,8 @@ func TestADeviceTaintKeepsItsTime(t *testing.T) {
 	for name, tt := range map[string]struct{ live, desired, want object }{
 		"at rest":           {slice(tainted(dated)), slice(tainted(taint)), slice(tainted(dated))},
 		"a new device":      {slice(tainted(dated)), slice(`{name: new},` + tainted(taint)), slice(`{name: new},` + tainted(dated))},
-		"a new taint":       {slice(tainted(dated)), slice(tainted(`{key: b},` + taint)), slice(tainted(`{key: b},` + dated))},
+		"another order":     {slice(tainted(dated + `,{key: b}`)), slice(tainted(`{key: b},` + taint)), slice(tainted(dated + `,{key: b}`))},
+		"a new taint":       {slice(tainted(dated)), slice(tainted(`{key: b},` + taint)), slice(tainted(dated + `,{key: b}`))},
 		"another effect":    {slice(tainted(dated)), slice(tainted(`{key: a, effect: None}`)), slice(tainted(`{key: a, effect: None}`))},
 		"a stated time":     {slice(tainted(dated)), slice(tainted(later)), slice(tainted(later))},
 		"a rule at rest":    {rule(dated), rule(taint), rule(dated)},

@@ -288,3 +288,25 @@ func TestWhatTheServerPrunesIsNoted(t *testing.T) {
 	}
 	assert.Equal(t, []string{"spec.settings.retry.times", "spec.settings.retry.times", "spec.tier", "spec.tier"}, noted)
 }
+
+func TestAPinnedValueOutlastsAnObjectThatTheServerRestores(t *testing.T) {
+	const limits = `updateStrategy: {type: RollingUpdate, rollingUpdate: {maxUnavailable: 3, %s: 2}}`
+	for _, tt := range []struct{ kind, other, desired, want string }{
+		{"DaemonSet", "maxSurge", ``, `{"maxUnavailable": 3}`},
+		{"DaemonSet", "maxSurge", `updateStrategy: {type: RollingUpdate}`, `{"maxUnavailable": 3}`},
+		{"StatefulSet", "partition", ``, `{"maxUnavailable": 3}`},
+		{"StatefulSet", "partition", `updateStrategy: {type: OnDelete}`, `null`},
+	} {
+		for _, pin := range []func(...string) normalize.Rule{normalize.Initial, normalize.Ignore} {
+			old := workload(t, tt.kind, fmt.Sprintf(limits, tt.other), ``)
+			live, rule := stored(t, old, claim{manager: "us", fields: old}), pin("spec.updateStrategy.rollingUpdate.maxUnavailable")
+			desired := workload(t, tt.kind, tt.desired, ``)
+			merged, report, err := diff.Merge(desired, live, diff.Writer{Manager: "us"}, rule)
+			require.NoError(t, err)
+			assert.JSONEq(t, tt.want, marshal(t, dig(merged, "spec", "updateStrategy", "rollingUpdate")), "%v: %v", tt, report)
+			body, report, err := diff.ApplyBody(desired, live, applier, rule)
+			require.NoError(t, err)
+			assert.JSONEq(t, tt.want, marshal(t, dig(body, "spec", "updateStrategy", "rollingUpdate")), "%v: %v", tt, report)
+		}
+	}
+}

@@ -15,6 +15,11 @@ func partialOrders(t *Table) {
 	}
 }
 
+// sets curates the lists whose order has since been found to mean nothing.
+func sets(t *Table) {
+	t.at("resource/v1.Device").unordered("taints")
+}
+
 // RefinePodOrder adds to [KeepPodOrder] what has been learned since.
 func RefinePodOrder(name string, list *schema.Type) {
 	if name == "env" && list != nil && list.OrderedIf != nil {

@@ -80,7 +80,7 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 		result, changed = p.pruneMember(d, have.Name, live, noMember)
 	}
 	if changed && result.Kind() == value.Null && live.MayHoldPinned() {
-		result = p.pinnedParts(&d.live, have)
+		result = p.pinnedParts(&d.live, have, d.members)
 	}
 	switch {
 	case changed:

@@ -85,7 +85,7 @@ func (p *predictor) pruneMember(d *draft, name string, live view.Node, how absen
 	if how == noMember && p.custom && isMapEntry && !d.at.owner.InMetadata() {
 		how = noItem // to the server, an entry of a map is like an item of a list
 	}
-	if p.apply && live.MayHoldPinned() && p.pinnedParts(&d.live, d.live.Slot(name)).Kind() != value.Null {
+	if p.apply && live.MayHoldPinned() && p.pinnedParts(&d.live, d.live.Slot(name), d.members).Kind() != value.Null {
 		how = nullMember // the body has its pinned parts, and so a claim on it
 	}
 	at := d.site(name, live)
@@ -113,7 +113,7 @@ func (p *predictor) pruneWaiting(d *draft) {
 			continue
 		}
 		if rest.Kind() == value.Null {
-			rest = p.pinnedParts(&d.live, d.live.Slot(name))
+			rest = p.pinnedParts(&d.live, d.live.Slot(name), d.members)
 		}
 		d.change(name)
 		d.members = d.members.Delete(name)

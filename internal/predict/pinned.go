@@ -18,13 +18,19 @@ func (p *predictor) isItemized(o *view.Object, name string, kind value.Kind) boo
 	return kind == value.List || kind == value.Object && absent.Defaulted()
 }
 
-// pinnedParts returns what must stay of a member of live's that goes, or null.
-func (p *predictor) pinnedParts(o *view.Object, s view.Slot) value.Value {
+// isRestored reports whether an object's Rewrite adds a member that the new object lacks, as it does a DaemonSet's rollingUpdate.
+// A report names the parts of that one too.
+func isRestored(object *schema.Type, name string, next value.Members) bool {
+	return object != nil && object.Rewrite != nil && object.Rewrite(slices.Clone(next).Delete(name)).Get(name).Kind() == value.Object
+}
+
+// pinnedParts returns what must stay of a member of live's that goes, or null. Next has the members of the new object.
+func (p *predictor) pinnedParts(o *view.Object, s view.Slot, next value.Members) value.Value {
 	live := p.view.Child(o, s)
 	switch {
 	case live.Pinned():
 		return s.Value
-	case !live.MayHoldPinned() || !p.isItemized(o, s.Name, live.Kind()):
+	case !live.MayHoldPinned() || !p.isItemized(o, s.Name, live.Kind()) && !isRestored(o.Type, s.Name, next):
 		return value.Value{}
 	case live.Kind() == value.List:
 		var items []value.Value
@@ -38,7 +44,7 @@ func (p *predictor) pinnedParts(o *view.Object, s view.Slot) value.Value {
 	parts := view.Object{Node: live, Members: live.Written.Members(nil)}
 	kept := slices.Clone(parts.Members)
 	for i, m := range kept {
-		kept[i].Value = p.pinnedParts(&parts, view.Slot{Member: m, Present: true})
+		kept[i].Value = p.pinnedParts(&parts, view.Slot{Member: m, Present: true}, nil)
 	}
 	return nonEmpty(live.Written.WithMembers(slices.DeleteFunc(kept, func(m value.Member) bool { return m.Value.Kind() == value.Null })))
 }

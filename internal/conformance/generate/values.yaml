@@ -328,8 +328,8 @@ values:
   Validation.reason: [Forbidden, Invalid]
   parameterNotFoundAction: [Allow, Deny]
   MutatingAdmissionPolicySpec.mutations:
-    - {patchType: ApplyConfiguration, applyConfiguration: {expression: "Object{}"}}
-    - {patchType: JSONPatch, jsonPatch: {expression: "[]"}}
+    - [{patchType: ApplyConfiguration, applyConfiguration: {expression: "Object{}"}}]
+    - [{patchType: JSONPatch, jsonPatch: {expression: "[JSONPatch{op: 'remove', path: '/a'}]"}}, {patchType: ApplyConfiguration, applyConfiguration: {expression: "Object{}"}}]
   CustomResourceDefinitionNames.plural: [things]
   CustomResourceDefinitionNames.singular: [thing, item]
   CustomResourceDefinitionNames.kind: [Thing, Item]
