@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -109,6 +110,12 @@ func TestReportsMaskTheContextOfAChange(t *testing.T) {
 			assert.NotContains(t, everyForm(t, r), "hunter")
 		}
 	}
+}
+
+func TestReportsMaskTheDigestOfKeeping(t *testing.T) {
+	r, err := diff.Diff("a: 1 # hunter2", "a: 1 # hunter3", normalize.Text(".", config.Keeping(config.YAML, regexp.MustCompile("#.*"))))
+	require.NoError(t, err)
+	assert.Equal(t, `["!kept"]: *** → ***`, r.String())
 }
 
 func TestReportsMaskAReorder(t *testing.T) {

@@ -45,10 +45,14 @@ var (
 	ValueFields = []string{"value", "Value", "values", "Values"}
 )
 
+// keptDigest is the member in which config.Keeping has a digest of its matches. A weak password could be guessed from it.
+const keptDigest = "!kept"
+
 func (p Place) member(name string) Place {
 	next := Place{Context: p.Context, holdsVariables: endsInAny(fold(name), variableMaps)}
 	isKey := p.InText || p.holdsVariables || isVariable(name)
-	next.Secret = p.Secret || isKey && IsSecretName(name) || p.isVariable && slices.Contains(ValueFields, name)
+	next.Secret = p.Secret || isKey && IsSecretName(name) || p.isVariable && slices.Contains(ValueFields, name) ||
+		p.InText && name == keptDigest
 	return next
 }
 

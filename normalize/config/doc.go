@@ -13,9 +13,13 @@
 // Most formats drop comments and needless quotes. If some matter to you, as a digest that forces a reload does, wrap
 // the format in [Keeping].
 //
-// [Objects] is no format: it reads Kubernetes manifests as kubectl does.
+// [Objects] is not a format. It reads Kubernetes manifests as kubectl does.
 //
-// All functions take whole files and fragments, read no other file, and are safe for concurrent use.
+// All functions take whole files and fragments, read no other file, and are safe for concurrent use. Sorting never drops
+// a repeat, except in [Certificates], and never moves anything out of its block.
+//
+// The formats read UTF-8. A byte order mark is an error in nginx, keepalived, HAProxy and JSON, whose readers refuse it.
+// [YAML] and [TOML] drop it, and the others keep it: [PEM] and [Certificates] only right before a block, which Go then skips.
 //
 // # Errors
 //

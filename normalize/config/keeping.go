@@ -24,7 +24,8 @@ import (
 //
 // Canonical text ends in a list of the matches. A tree keeps its paths and gains a member "!kept", which
 // holds only a digest of the matches, since a rule may mask the place that they come from. A tree of your own Go types
-// is then read as its JSON.
+// is then read as its JSON. A match counts even in a value that a rule ignores. A printed report masks the digest,
+// since a weak password could be guessed from it.
 //
 // If format or pattern is nil, every text is an error.
 func Keeping(format normalize.Format, pattern *regexp.Regexp) normalize.Format {

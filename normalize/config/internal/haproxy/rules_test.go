@@ -11,5 +11,5 @@ import (
 // A new row would change the hashes of texts that no other test has.
 func TestReleasedTablesNeverChange(t *testing.T) {
 	tables := fmt.Appendln(nil, sectionKeywords, ruleKeywords, idFetches, methods)
-	assert.Equal(t, "58a621e4fe6d79c7", fmt.Sprintf("%.8x", sha256.Sum256(tables)), "see Adding a directive in docs/formats.md")
+	assert.Equal(t, "58a621e4fe6d79c7", fmt.Sprintf("%.8x", sha256.Sum256(tables)), "see Adding a directive in ../doc.go")
 }

@@ -13,5 +13,5 @@ import (
 // A new row would change the hashes of texts that no other test has.
 func TestReleasedTablesNeverChange(t *testing.T) {
 	tables := fmt.Appendln(nil, slices.Sorted(maps.Keys(lists)), evenSchedulers, sharedState)
-	assert.Equal(t, "3bcbca808a519385", fmt.Sprintf("%.8x", sha256.Sum256(tables)), "see Adding a directive in docs/formats.md")
+	assert.Equal(t, "3bcbca808a519385", fmt.Sprintf("%.8x", sha256.Sum256(tables)), "see Adding a directive in ../doc.go")
 }
