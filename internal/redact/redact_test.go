@@ -39,6 +39,9 @@ var texts = []string{
 	"password = «'''»\n«a'b»\n«'''»\nport = 1\n",
 	"db = { password = «\"a b\"», port = 1 }\n",
 	"Environment=\"DB_PASSWORD=«a b»\" PORT=1\n",
+	"\ufeffapi_token «a b»\n",
+	"db password=«a b»\n",
+	"passwords[0]=«a»\nTOKEN += «b»\n",
 	"use_token = true\n",
 
 	// YAML, JSON and XML
@@ -79,6 +82,7 @@ var texts = []string{
 	"authentication {\n    auth_type PASS\n    auth_pass «a»\n}\nstate MASTER\n",
 	"authentication { auth_type PASS auth_pass «\"a b\"» }",
 	"    stats auth admin:«a:b» # ours\n    stats uri /\n",
+	"    stats auth \"admin:«a b\"»\n    stats auth admin:«'a b'»\n    stats auth admin",
 	"    user a insecure-password «b\\ c» groups d\n    user e password «$6$f»\n",
 	"    server auth-token 192.0.2.1:80\n",
 	"location /reset-password {\n    proxy_pass http://shop;\n    proxy_set_header X-Api-Token «\"a b\";»\n}\n",

@@ -37,21 +37,22 @@ type scanner struct {
 
 	lineStart, lineEnd int  // of the latest secret name
 	firstWord          span // of that line, after what may lead it
+	firstEquals        int  // the offset of its first =
 }
 
 var (
 	// lead matches what may stand before a line's first key, and then that.
-	lead = regexp.MustCompile(`^[ \t]*(?:(?:export|-|[#;!]+)[ \t]+)*((?:\\.|[^\s])*)`)
+	lead = regexp.MustCompile(`^\x{feff}?[ \t]*(?:(?:export|-|[#;!]+)[ \t]+)*((?:\\.|[^\s])*)`)
 	// separator matches the quote that closes a name, and what stands between that and the value.
-	separator = regexp.MustCompile(`^(\\?["']\]?)?([ \t]*)([=:>]?)([ \t]*)`)
+	separator = regexp.MustCompile(`^(\\?["']\]?)?(?:\[\d*\])?([ \t]*)(?:[+?:]?(=)>?|([:>]))?([ \t]*)`)
 	// nextItem matches the way from a flag to its value in a list of JSON or YAML.
 	nextItem = regexp.MustCompile(`^["']?(?:,\s*|[ \t]+\\\r?\n\s*|\s+- +)`)
 	// valueKey matches the way from the name of a variable to its value in JSON or YAML.
 	valueKey = regexp.MustCompile(`^["']?[,\s]+["']?value\b`)
 	// jsonScalar matches a member's value that needs no quotes, and what ends it.
 	jsonScalar = regexp.MustCompile(`^(?:true|false|null|[-+.\deE]+)[,}]`)
-	// statsAuth matches the way from HAProxy's "stats" to the password of its user.
-	statsAuth = regexp.MustCompile(`^[ \t]+auth[ \t]+["']?[^\s:]*:`)
+	// statsAuth matches the way from HAProxy's "stats" to its user and password.
+	statsAuth = regexp.MustCompile(`^[ \t]+auth[ \t]+`)
 )
 
 // valueOf returns the secret that follows a name, or an empty span.
@@ -59,7 +60,9 @@ func (s *scanner) valueOf(name span) span {
 	word, rest := s.text[name.start:name.end], s.text[name.end:]
 	if word == "stats" {
 		if way := statsAuth.FindString(rest); way != "" {
-			return s.token(name.end+len(way), "")
+			both := s.token(name.end+len(way), "")
+			colon := s.find(both.start, ":", both.end)
+			return span{colon + 1, max(both.end, s.token(colon+1, "").end)}
 		}
 	}
 	if !IsSecretName(word) {
@@ -82,8 +85,8 @@ func (s *scanner) after(name span) span {
 	if name.start > 0 {
 		k.before = s.text[name.start-1]
 	}
-	start, spacedBefore, spacedAfter := name.end+len(parts[0]), parts[2] != "", parts[4] != ""
-	switch sign := parts[3]; {
+	start, spacedBefore, spacedAfter := name.end+len(parts[0]), parts[2] != "", parts[5] != ""
+	switch sign := parts[3] + parts[4]; {
 	case sign == "=":
 		return s.assigned(k, start, spacedBefore && spacedAfter)
 	case sign == ":" && s.isKeyBeforeColon(k, spacedAfter || start == s.lineEnd):
@@ -133,7 +136,7 @@ func (s *scanner) assigned(k key, start int, spaced bool) span {
 		return span{start, s.closingQuote(start, string(k.before))}
 	case k.isFlag() && k.first:
 		return span{start, s.find(start, " -", s.lineEnd)}
-	case k.first || spaced:
+	case k.first, spaced, s.isFile && !k.isFlag() && start-1 == s.firstEquals: // an INI key may hold spaces
 		return span{start, s.endOfEntry(start)}
 	case strings.HasSuffix(strings.TrimRight(s.text[:k.start], " "), ";"): // in a connection string
 		return span{start, s.find(start, ";", s.lineEnd)}
@@ -153,7 +156,7 @@ func (s *scanner) argument(k key, start int) span {
 	case !s.isFile:
 	case k.start == s.firstWord.start:
 		return span{start, s.endOfLines(start)}
-	case isVariable, strings.HasSuffix(k.word, "password"):
+	case isVariable, strings.HasSuffix(fold(k.word), "password"):
 		return s.token(start, "")
 	}
 	return span{}
@@ -172,6 +175,7 @@ func (s *scanner) enterLine(offset int) {
 		return
 	}
 	s.lineStart, s.lineEnd = strings.LastIndexByte(s.text[:offset], '\n')+1, s.endOfLine(offset)
+	s.firstEquals = s.find(s.lineStart, "=", s.lineEnd)
 	match := lead.FindStringSubmatchIndex(s.text[s.lineStart:s.lineEnd])
 	s.firstWord = span{s.lineStart + match[2], s.lineStart + match[3]}
 }
