@@ -7,6 +7,7 @@ import (
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/redact"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 	"github.com/steady/steady/normalize"
@@ -88,6 +89,9 @@ func (s search) miss(kind diff.Kind, want, got view.Node, place path.Place) bool
 	}
 	from, to := s.view.ShowPair(want.MaskedLike(got), got.MaskedLike(want))
 	s.report.Changes = append(s.report.Changes, diff.Change{Path: place.String(), Kind: kind, From: from, To: to})
+	if s.view.ShowsKeys(&want) || s.view.ShowsKeys(&got) {
+		s.mask(s.found()-1, redact.Context{InText: true}, path.Place(place.String()))
+	}
 	return false
 }
 

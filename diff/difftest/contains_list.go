@@ -6,7 +6,9 @@ import (
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/internal/cmdline"
+	"github.com/steady/steady/internal/compare"
 	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/redact"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
@@ -19,7 +21,9 @@ func (s search) list(want, got view.Node, place path.Place) bool {
 	if got.IsCommandLine() {
 		lacking := m.lackingWords()
 		for _, word := range lacking {
-			s.miss(diff.Removed, word.Node, got.BlankItem(), place.Index(word.Index))
+			at, start := place.Index(word.Index), s.found()
+			s.miss(diff.Removed, word.Node, got.BlankItem(), at)
+			s.mask(start, redact.Context{Secret: true}, compare.SecretPlaces(want.Value, word.Index, at)...)
 		}
 		return len(lacking) == 0
 	}
@@ -42,14 +46,20 @@ func (s search) list(want, got view.Node, place path.Place) bool {
 	}
 	keys := got.Keys()
 	for _, i := range lacking {
-		item, partner := m.want[i], got.BlankItem()
+		item, partner := m.want[i], view.Entry{Node: got.BlankItem()}
 		if j := m.nearest(i); j >= 0 {
-			partner, m.owner[j] = m.got[j].Node, i
+			partner, m.owner[j] = m.got[j], i
 		}
-		item.Node = item.GovernedLike(partner)
-		if at := v.Place(place, &item, keys); partner.Absent() || s.contains(item.Node, partner, at) {
+		item.Node = item.GovernedLike(partner.Node)
+		at, start := v.Place(place, &item, keys), s.found()
+		if partner.Absent() || s.contains(item.Node, partner.Node, at) {
 			s.miss(diff.Removed, item.Node, got.BlankItem(), at)
 		}
+		secrets := compare.SecretPlaces(want.Value, item.Index, at)
+		if !partner.Absent() {
+			secrets = append(secrets, compare.SecretPlaces(got.Value, partner.Index, at)...)
+		}
+		s.mask(start, redact.Context{Secret: true}, secrets...)
 	}
 	return false
 }
