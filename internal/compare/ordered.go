@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"slices"
+
 	"github.com/steady/steady/internal/align"
 	"github.com/steady/steady/internal/view"
 )
@@ -11,16 +13,17 @@ import (
 // of each item is immutable, moving the items down changes it in all of them. So where the verdict
 // by position is another, the changes are reported by position.
 func (p *pairing) aligned(x, y []string) {
+	plain := align.ByPosition(x, y)
 	if p.byPosition {
-		p.reportEach(align.ByPosition(x, y))
+		p.reportEach(plain)
 		return
 	}
 	pairs := align.Edits(x, y)
-	if !p.at.lock.mayRefuse(p.view, &p.listA, &p.listB) {
+	if slices.Equal(pairs, plain) || !p.at.lock.mayRefuse(p.view, &p.listA, &p.listB) {
 		p.reportEach(pairs)
 		return
 	}
-	found, byPosition := p.apart(pairs, false), p.apart(align.ByPosition(x, y), true)
+	found, byPosition := p.apart(pairs, false), p.apart(plain, true)
 	if found.locks() != byPosition.locks() {
 		found = byPosition
 	}
