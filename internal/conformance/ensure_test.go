@@ -24,7 +24,7 @@ const (
 func TestLoop(t *testing.T) {
 	server := startCluster(t)
 	for name, test := range map[string]func(*testing.T, *apiserver.Server){
-		"remedies": testRemedies, "writes": testWrites, "admission": testAdmission,
+		"remedies": testRemedies, "writes": testWrites, "admission": testAdmission, "releases": testReleases,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, server) })
 	}

@@ -20,7 +20,7 @@ func jobStrategy(t *Table) {
 	job.immutable("spec.selector", "spec.template", "spec.completionMode", "spec.podFailurePolicy",
 		"spec.backoffLimitPerIndex", "spec.successPolicy", "spec.managedBy").
 		immutableWhen(isRunnable, schedulingDirectives()...).
-		immutableWhen(isRunnable, "spec.template.spec.containers.resources", "spec.template.spec.initContainers.resources").
+		immutableWhen(isRunnable, "spec.template.metadata", "spec.template.spec.containers.resources", "spec.template.spec.initContainers.resources").
 		immutable("spec.template.spec.affinity.podAffinity", "spec.template.spec.affinity.podAntiAffinity").
 		immutableWhen(func(e schema.Edit) bool { return !isElastic(e) }, "spec.completions").
 		immutableWhen(func(e schema.Edit) bool { return lacksGeneratedLabels(e.Old) }, "spec.manualSelector")
@@ -63,7 +63,7 @@ func isHalted(job value.Value) bool {
 }
 
 // noteSuspendedEdits notes what older releases lock in a halted Job too:
-// the resources of its containers, and the scheduling directives of a Job that has started.
+// the resources of its containers, its template's other metadata, and the scheduling directives of a Job that has started.
 func noteSuspendedEdits(u *schema.Update) {
 	const release = "1.36"
 	if !isHalted(u.Old) {
@@ -77,6 +77,9 @@ func noteSuspendedEdits(u *schema.Update) {
 				u.Note(schema.Unlocked, container.Member("resources"), release)
 			}
 		}
+	}
+	for _, name := range []string{"name", "generateName", "namespace", "finalizers", "ownerReferences"} {
+		u.Note(schema.Unlocked, path.Place("spec.template.metadata").Member(name), release)
 	}
 	if isSet(u.Old.Get("status", "startTime")) {
 		for _, directive := range schedulingDirectives() {

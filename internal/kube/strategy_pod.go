@@ -14,7 +14,8 @@ func podStrategy(t *Table) {
 	kind := t.at("core/v1.Pod").strategy(schema.Strategy{PrepareDesired: completePod})
 	spec := kind.within("spec").
 		flag(schema.ServerSet, "priority", "preemptionPolicy", "priorityClassName", "nodeName", "overhead",
-			"serviceAccountName", "serviceAccount", "imagePullSecrets").
+									"serviceAccountName", "serviceAccount", "imagePullSecrets").
+		flag(schema.Allocated, "priority", "preemptionPolicy"). // they follow from the class, and admission keeps them
 		flag(schema.ReadOnly, "ephemeralContainers").
 		edit("volumes", holdsToken)
 	spec.within("containers").edit("volumeMounts", holdsToken)

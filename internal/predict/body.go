@@ -26,7 +26,7 @@ func (r *Result) Body(v *view.View) (value.Value, error) {
 	}
 
 	b := bodyBuilder{predictor: predictor{view: v, apply: true, custom: isCustom(r.Live.Type), unsent: r.unsent}}
-	body := b.members(r.Desired.Written, r.After, r.Live.Value, site{owner: r.owners}, nil)
+	body := b.members(r.stated(), r.After, r.Live.Value, site{owner: r.owners}, nil)
 	body = body.With(value.Of(apiVersion), "apiVersion").With(value.Of(kind), "kind")
 	for _, name := range []string{"name", "namespace", "uid", "resourceVersion"} {
 		if x := r.After.Value.Get("metadata", name); !x.IsZero() {
@@ -37,6 +37,15 @@ func (r *Result) Body(v *view.View) (value.Value, error) {
 		body = s.ToRequest(body, r.sent)
 	}
 	return body, nil
+}
+
+// stated returns what the writer is to own. That is not what the server added on creation, if that is known to stay without it.
+func (r *Result) stated() value.Value {
+	isCompleted := slices.ContainsFunc(r.Notes, func(n schema.Note) bool { return n.Kind == schema.Completed })
+	if s := strategyOf(r.Live.Type); s.PrepareDesired != nil && !isCompleted && r.HasManagedFields() {
+		return toStorage(s, r.sent)
+	}
+	return r.Desired.Written
 }
 
 // bodyBuilder walks desired, the prediction and live in step. Its methods return null for what is left out.

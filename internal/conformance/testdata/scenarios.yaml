@@ -671,3 +671,8 @@
   kind: Widget
   create: {spec: {methods: [b, a]}}
   want: {spec: {methods: []}}
+- name: pod-stops-stating-the-priority-of-its-class
+  kind: Pod
+  only: apply
+  create: {spec: {priorityClassName: a, priority: 1, preemptionPolicy: PreemptLowerPriority, containers: [{name: web, image: web}]}}
+  want: {spec: {priority: null, preemptionPolicy: null}}
