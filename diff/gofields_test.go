@@ -79,11 +79,6 @@ type message struct {
 
 func (*message) ProtoReflect() {}
 
-type chain struct {
-	name string
-	next *chain
-}
-
 func mustURL(text string) *url.URL {
 	u, err := url.Parse(text)
 	if err != nil {
@@ -173,7 +168,7 @@ func TestGoFields(t *testing.T) {
 		"a sync.Map":       {[]*sync.Map{shared(1), shared(2)}, []*sync.Map{shared(1), shared(3)}, none, "[1].k: 2 → 3"},
 		"a Builder":        {built("a"), built("b"), none, `.: "a" → "b"`},
 		"protobuf's state": {&message{state: 1, sizeCache: 2}, &message{}, none, ""},
-		"its unknown data": {&message{unknownFields: []byte{1}}, &message{}, none, `unknownFields: removed "AQ=="`},
+		"its unknown data": {&message{unknownFields: []byte{1}}, &message{}, none, `unknownFields: removed "0x01"`},
 
 		"AnyOrder":         {boxed(ab), boxed(ba), normalize.AnyOrder(), ""},
 		"Keyed":            {boxed(ab), boxed([]upstream{{"b", 3}, {"a", 1}}), normalize.Keyed("v", "host"), "v[host=b].port: 2 → 3"},
@@ -195,6 +190,7 @@ func TestGoFields(t *testing.T) {
 			rules := normalize.MustCompile(normalize.GoFields(), c.rule)
 			report, err := diff.Diff(c.a, c.b, rules)
 			require.NoError(t, err)
+			assert.Equal(t, report.String(), must(diff.Diff(c.a, c.b, c.rule))(t, name).String(), "without GoFields")
 			if c.want == "" {
 				assert.Empty(t, report.Changes)
 			} else {
@@ -222,37 +218,9 @@ func TestGoFields(t *testing.T) {
 	}
 }
 
-func TestGoFieldsIsNamedWhereItWouldHelp(t *testing.T) {
-	for _, x := range []any{[]upstream{{"a", 1}}, struct{ Err error }{io.EOF}, mustURL("x://u@h"), func() {}} {
-		_, err := diff.Equal(x, x, normalize.AnyOrder())
-		assert.ErrorContains(t, err, "normalize.GoFields()")
-		_, err = normalize.Hash(x)
-		require.Error(t, err)
-		assert.NotContains(t, err.Error(), "GoFields")
-	}
+func TestHashRefusesGoFields(t *testing.T) {
 	_, err := normalize.Hash(1, normalize.GoFields())
 	assert.ErrorContains(t, err, "Hash refuses GoFields")
-}
-
-func TestGoFieldsRefusesCyclesAndDepth(t *testing.T) {
-	ring := &chain{name: "a"}
-	ring.next = &chain{"b", ring}
-	var long *chain
-	for range 2000 {
-		long = &chain{next: long}
-	}
-	var self atomic.Value
-	self.Store(&self)
-	for x, want := range map[any]string{ring: "at v.next.next", long: "at v.next.next", &self: "at v"} {
-		_, err := diff.Equal(boxed(x), boxed(x), normalize.GoFields())
-		assert.ErrorContains(t, err, want)
-		assert.ErrorContains(t, err, "a cycle")
-		_, err = normalize.Normalize(boxed(x), normalize.GoFields())
-		assert.ErrorContains(t, err, want)
-	}
-	equal, err := diff.Equal(ring, ring.next.next, normalize.GoFields(), normalize.Ignore("next.next"))
-	require.NoError(t, err)
-	assert.True(t, equal)
 }
 
 func TestNormalizeFreesLocks(t *testing.T) {
@@ -353,34 +321,4 @@ func TestAReferenceIsNotTheObject(t *testing.T) {
 	}
 	assert.NotEqual(t, hash(opaque), hash(blank))
 	assert.NotEqual(t, hash(opaque, normalize.Literal()), hash(blank, normalize.Literal()))
-}
-
-func TestACycleIsNotReadAgainAndAgain(t *testing.T) {
-	type node struct {
-		errs   []error
-		kids   []*node
-		parent *node
-	}
-	var reads int
-	build := func() *node {
-		root := &node{errs: []error{countingError{&reads}}}
-		for range 500 {
-			root.kids = append(root.kids, &node{parent: root})
-		}
-		return root
-	}
-	for ignored, want := range map[string]bool{"**.parent": true, "**.other": false, "other": false} {
-		reads = 0
-		equal, err := diff.Equal(build(), build(), normalize.GoFields(), normalize.Ignore(ignored))
-		assert.Equal(t, want, equal, ignored)
-		assert.Equal(t, want, err == nil, ignored)
-		assert.Less(t, reads, 200, ignored)
-	}
-}
-
-type countingError struct{ reads *int }
-
-func (e countingError) Error() string {
-	*e.reads++
-	return ""
 }

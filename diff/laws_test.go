@@ -47,7 +47,11 @@ func TestLawsAgainstTheReference(t *testing.T) {
 				rules := r.rules()
 				about := fmt.Sprintf("seed %d, rules %v\na: %s\nb: %s", seed, rules, marshal(t, a), marshal(t, b))
 				want := rules.meaning(viaJSON(t, a)) == rules.meaning(viaJSON(t, b))
-				require.Equal(t, want, checkLaws(t, about, a, b, rules.compile()), about)
+				compiled := rules.compile()
+				if name == "typed" { // the reference knows only JSON
+					compiled = normalize.MustCompile(compiled, normalize.AsJSON())
+				}
+				require.Equal(t, want, checkLaws(t, about, a, b, compiled), about)
 				if want {
 					equal++
 				}

@@ -47,7 +47,7 @@ func (r Receipt) Covers(desired, live any, rules ...normalize.Rule) (bool, error
 
 func receiptFor(desired, live any, liveName string, rules []normalize.Rule) (r Receipt, err error) {
 	compiled, _ := normalize.Compile(rules...) // a malformed rule says so when it is used
-	asSent := normalize.Rule(rule.Rule(compiled).Reading(value.JSON))
+	asSent := normalize.Rule(rule.Rule(compiled).AsJSON())
 	err = withView([]normalize.Rule{asSent}, view.Comparing, func(v *view.View) error {
 		want, have := value.Of(desired).Resolve(), value.Of(live).Resolve()
 		root, err := v.SharedRoot(want, have)

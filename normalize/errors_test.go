@@ -36,7 +36,7 @@ type private struct{ A, b int }
 
 type linked struct{ Left, Right *linked }
 
-func TestUnreadableValuesAreErrorsEverywhere(t *testing.T) {
+func TestWhatJSONCannotHoldIsAnErrorWhereverJSONIsRead(t *testing.T) {
 	ring, bag, list := &linked{}, object{}, []any{nil, nil}
 	ring.Left, ring.Right, bag["x"], bag["y"], list[0], list[1] = ring, ring, bag, bag, list, list
 	var self any
@@ -64,7 +64,7 @@ func TestUnreadableValuesAreErrorsEverywhere(t *testing.T) {
 		"panicking":       {panicking{}, nil, "at v: marshaling normalize_test.panicking: panic: boom"},
 		"noisy":           {noisy{}, nil, `marshaling normalize_test.noisy: a\x1b[2J\nb`},
 		"panicking key":   {map[panicking]int{{}: 1}, nil, `at v[""]: marshaling normalize_test.panicking: panic: boom`},
-		"unexported":      {private{b: 1}, nil, "at v: normalize_test.private has the unexported field b: pass normalize.IgnoreUnexported()"},
+		"unexported":      {private{b: 1}, nil, "at v: normalize_test.private has the unexported field b, which JSON leaves out: pass normalize.IgnoreUnexported()"},
 		"only unexported": {&sync.Mutex{}, rules{normalize.IgnoreUnexported()}, "sync.Mutex has only unexported fields"},
 		"bad tag": {struct {
 			A int `steady:"unsorted"`
@@ -72,6 +72,7 @@ func TestUnreadableValuesAreErrorsEverywhere(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			bad, good := object{"v": tt.value}, object{"v": 1}
+			tt.rules = append(tt.rules, normalize.AsJSON())
 			for function, err := range map[string]error{
 				"Normalize":    second(normalize.Normalize(bad, tt.rules...)),
 				"Canonical":    second(normalize.Canonical(bad, tt.rules...)),
@@ -98,6 +99,26 @@ func TestUnreadableValuesAreErrorsEverywhere(t *testing.T) {
 			_, err := normalize.Hash(bad, normalize.Ignore("v"))
 			assert.NoError(t, err, "what is ignored is not read")
 		})
+	}
+}
+
+type unspeakable struct{ n int }
+
+func (unspeakable) Error() string { panic("boom") }
+
+func TestWhatFieldsCannotBeReadIsAnError(t *testing.T) {
+	var self any
+	self = &self
+	type badTag struct {
+		a int `steady:"unsorted"`
+	}
+	for want, x := range map[string]any{
+		"at v: a cycle": self, "not a number": json.Number("1x"), "panic: boom": unspeakable{1}, `"unsorted" in a steady tag`: []badTag{{1}},
+	} {
+		bad := object{"a": 1, "v": x}
+		assert.ErrorContains(t, second(diff.Equal(object{"a": 2}, bad)), want)
+		assert.ErrorContains(t, second(diff.Diff(bad, object{})), want)
+		assert.ErrorContains(t, second(normalize.Normalize(bad)), want)
 	}
 }
 

@@ -2,6 +2,7 @@ package normalize
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/steady/steady/internal/crd"
@@ -167,27 +168,55 @@ func CRD(definition any) Rule {
 	return Rule(rule.Global(rule.Options{CRDs: []*schema.CRD{read}}))
 }
 
-// IgnoreUnexported passes over unexported struct fields, which are otherwise an
-// error, since they could hide a change. A struct with no other fields still is.
+// OmitZero makes a member at paths count as absent while it is zero, as the JSON option omitzero
+// does: false, 0, "", or a struct that is zero. A pointer to a zero is a value, and so is a list's item.
+//
+// It is for types that you cannot tag, such as those of a cloud SDK, whose unset enum is "".
+// In Drift such a member then asks for nothing.
+func OmitZero(paths ...string) Rule {
+	return Rule(rule.At("OmitZero", rule.Effect{Flags: rule.OmitZero}, paths...))
+}
+
+// By compares each value of the Go type T as what f returns for it. A nil result leaves the value out.
+// T may be an interface, and a type and a pointer to it stand for each other.
+//
+// Equal, Diff and the assertions follow the rule, and their reports show f's results. [Normalize] sorts by
+// those, and returns the real values. What is sent or stored refuses the rule, since decoded JSON has no T.
+//
+// The rules apply to the parts of f's result too, unless that replaces a string, a number or a time.
+// Of two By rules that fit a value, the later goes first. If T is a pointer, f also gets the struct fields that are nil.
+// It must be deterministic, and change nothing. A panic in f is an error.
+func By[T any](f func(T) any) Rule {
+	if f == nil {
+		return Rule(rule.Failed("By", fmt.Errorf("the function for %v is nil", reflect.TypeFor[T]())))
+	}
+	apply := func(x any) any {
+		held, _ := x.(T)
+		return f(held)
+	}
+	return Rule(rule.Global(rule.Options{Projections: []rule.Projection{{Type: reflect.TypeFor[T](), Apply: apply}}}))
+}
+
+// IgnoreUnexported passes over unexported struct fields, and does not read them. In a comparison they still
+// count in a struct that has a marshaler or no other fields, since all its values would be equal.
+// Where JSON is read, as by [Hash] and Drift, unexported fields are an error without this rule.
 func IgnoreUnexported() Rule { return Rule(rule.Global(rule.Options{IgnoreUnexported: true})) }
 
-// GoFields reads Go values by their fields, not by their JSON. It is for tests and
-// for state in memory: [Normalize], [Canonical], diff.Equal and diff.Diff follow it,
-// [Hash] refuses it, and diff.Drift, which is about what is sent, disregards it.
+// AsJSON compares values by their JSON alone. Then `json:"-"` fields, the type in an interface, and
+// what a marshaler leaves out do not count, and what JSON cannot hold is an error.
+// Of AsJSON and [GoFields], the later wins.
+func AsJSON() Rule { return Rule(rule.Global(rule.Options{AsJSON: true})) }
+
+// GoFields makes a comparison as strict as the assertions of package difftest are. Beyond what
+// diff.Equal reads anyway, these count:
 //
-//   - Unexported fields and those tagged `json:"-"` count, under their Go names.
-//     The others keep their JSON names, so one path serves with and without this rule.
-//   - The type that an interface holds counts, unless it is one of decoded JSON: 1 is still 1.0.
-//     So does a map's key whose value is nil or empty.
-//   - A marshaler is not trusted to show everything. Times, quantities, IP addresses, big numbers
-//     and raw JSON still compare by meaning, and Kubernetes' built-in kinds keep their rules.
-//   - An error in an interface compares by type and message; functions and channels by identity.
-//   - Locks, [sync.Once] and protobuf's bookkeeping take no part.
-//   - A report masks a `json:"-"` field, a URL's password, and what a type's own marshaler leaves out.
+//   - a key in decoded JSON whose value is null or an empty list, as in a merge patch;
+//   - the type in an interface, even where the other side has decoded JSON there;
+//   - the fields of a Kubernetes object that its JSON does not show.
 //
-// Every other rule works under it. A cycle is an error, unless [Ignore] cuts it.
-// Fields are read without their locks, so nothing may write to the values meanwhile.
-func GoFields() Rule { return Rule(rule.Global(rule.Options{Reading: value.GoFields})) }
+// [Normalize] and [Canonical] then read Go fields too. [Hash] refuses the rule, since private
+// names are no stored format, and Drift disregards it, since a write sends JSON.
+func GoFields() Rule { return Rule(rule.Global(rule.Options{GoFields: true})) }
 
 // Literal turns off the built-in knowledge of Kubernetes. Secrets stay masked.
 func Literal() Rule { return Rule(rule.Global(rule.Options{Literal: true})) }

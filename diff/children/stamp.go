@@ -26,7 +26,7 @@ func (p *Policy) stamp(c *child) (string, error) {
 	if !p.replaces(c) || c.desired.groupKind == secretKind {
 		return "", nil
 	}
-	public := normalize.Rule(rule.Rule(c.rules).Ignoring(rule.Initial | rule.Secret).Reading(value.JSON))
+	public := normalize.Rule(rule.Rule(c.rules).Ignoring(rule.Initial | rule.Secret).AsJSON())
 	return normalize.Hash(c.desired.given, public, ignoreStamp)
 }
 

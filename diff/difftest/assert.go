@@ -7,9 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/steady/steady/diff"
-	"github.com/steady/steady/internal/printable"
 	"github.com/steady/steady/internal/rule"
-	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 	"github.com/steady/steady/normalize"
 )
@@ -22,89 +20,53 @@ type (
 	}
 )
 
-// Equal asserts that want and got are [diff.Equal]. It needs no rule for
-// unexported fields, errors or functions: see the package's documentation.
+// Equal asserts that want and got mean the same. It is [diff.Equal] under [normalize.GoFields].
 func Equal(t assert.TestingT, want, got any, rules ...normalize.Rule) bool {
 	if h, ok := t.(helper); ok {
 		h.Helper()
 	}
-	message := equality(want, got).run(t, rules)
+	message := explain(inequality(want, got, strictly(rules)))
 	return message == "" || assert.Fail(t, message)
 }
 
-func equality(want, got any) judge {
-	return func(rules []normalize.Rule) (*failure, error) {
-		report, err := diff.Diff(want, got, rules...)
-		return newFailure("Not equal (want → got)", report, rules, want, got), err
+// inequality says how two values differ, or returns "".
+func inequality(want, got any, rules []normalize.Rule) (string, error) {
+	report, err := diff.Diff(want, got, rules...)
+	if report.Empty() {
+		return "", err
 	}
+	return describe("Not equal (want → got)", report, rules, want, got), nil
 }
 
-// NoDrift asserts that writing desired would not change the meaning of live, as [diff.Drift] judges it.
+// NoDrift asserts that live needs nothing done: the remedy of [diff.Drift] is [diff.RemedyNone].
+// So it also fails where Drift lists no change, but asks for a write or cannot tell without managedFields.
 func NoDrift(t assert.TestingT, desired, live any, w diff.Writer, rules ...normalize.Rule) bool {
 	if h, ok := t.(helper); ok {
 		h.Helper()
 	}
 	report, err := diff.Drift(desired, live, w, rules...)
-	message := explain(newFailure("A write is needed (live → desired)", report, rules, desired, live), err)
-	return message == "" || assert.Fail(t, message)
+	if err != nil {
+		return assert.Fail(t, err.Error())
+	}
+	headline := "A write is needed (live → desired)"
+	if report.Remedy() == diff.RemedyReread {
+		headline = "A write may be needed (live → desired)"
+	}
+	asSent := append(slices.Clip(rules), normalize.AsJSON())
+	return report.Remedy() == diff.RemedyNone || assert.Fail(t, describe(headline, report, asSent, desired, live))
 }
 
-// A judge compares under some rules. It returns nil if the assertion holds.
-type judge func(rules []normalize.Rule) (*failure, error)
-
-// decide judges by JSON, and by fields if that is refused. It returns the rules that decided.
-func (j judge) decide(rules []normalize.Rule) (*failure, []normalize.Rule, error) {
-	f, err := j(rules)
-	if err != nil && !readsFields(rules) {
-		rules = withGoFields(rules)
-		f, err = j(rules)
-	}
-	return f, rules, err
-}
-
-// run returns why the assertion fails, or "". The caller reports that, since testify lists every frame on the way.
-func (j judge) run(t assert.TestingT, rules []normalize.Rule) string {
-	if h, ok := t.(helper); ok {
-		h.Helper()
-	}
-	f, rules, err := j.decide(rules)
-	if _, canLog := t.(logger); f == nil && err == nil && canLog && !readsFields(rules) {
-		// What cannot be read by its fields, such as a link to a parent that JSON omits, has passed all the same.
-		if unseen, err := j(withGoFields(rules)); err == nil {
-			logUnseen(t, unseen)
-		}
-	}
-	return explain(f, err)
-}
-
-// logUnseen tells where values that are equal as JSON differ in their fields, if they do.
-func logUnseen(t assert.TestingT, f *failure) {
-	if h, ok := t.(helper); ok {
-		h.Helper()
-	}
-	if l, ok := t.(logger); ok && f != nil {
-		const most = 5
-		paths := printable.List(len(f.paths), most, func(i int) string { return printable.Name(f.paths[i]) })
-		l.Logf("difftest: passed as JSON, which does not show a difference at %s; normalize.GoFields() makes that count", paths)
-	}
-}
-
-func explain(f *failure, err error) string {
-	switch {
-	case err != nil:
+// explain returns why an assertion fails, or "". The assertion itself reports that, since testify lists every frame on the way.
+func explain(message string, err error) string {
+	if err != nil {
 		return err.Error()
-	case f != nil:
-		return f.message()
 	}
-	return ""
+	return message
 }
 
-func withGoFields(rules []normalize.Rule) []normalize.Rule {
-	return append(slices.Clip(rules), normalize.GoFields())
-}
-
-func readsFields(rules []normalize.Rule) bool {
-	return slices.ContainsFunc(rules, func(r normalize.Rule) bool { return rule.Rule(r).Options().Reading != value.JSON })
+// strictly returns the rules of an assertion. GoFields comes first, so that the caller's AsJSON wins.
+func strictly(rules []normalize.Rule) []normalize.Rule {
+	return slices.Concat([]normalize.Rule{normalize.GoFields()}, rules)
 }
 
 // withView calls use with a view under rules, and returns its error or that of the rules.

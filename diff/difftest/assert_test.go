@@ -71,9 +71,12 @@ func TestEqual(t *testing.T) {
 			object{"key": "hunter2"}, object{"key": "hunter3"}, rules{normalize.Secret("key")},
 			verdict{[]string{"key: *** → ***"}, []string{"hunter"}},
 		},
-		"malformed rule":   {1, 1, rules{normalize.Ignore("a[")}, says("rule Ignore")},
-		"two functions":    {object{"f": func() {}}, object{"f": func() {}}, nil, says("f: ")},
-		"unreadable value": {cyclic(), cyclic(), nil, says("at self.self", "a cycle")},
+		"malformed rule":  {1, 1, rules{normalize.Ignore("a[")}, says("rule Ignore")},
+		"two functions":   {object{"f": func() {}}, object{"f": func() {}}, nil, says("f: ")},
+		"a cycle":         {cyclic(), cyclic(), nil, verdict{}},
+		"a cycle as JSON": {cyclic(), cyclic(), rules{normalize.AsJSON()}, says("at self.self", "a cycle")},
+		"a merge patch":   {object{"labels": object{"x": nil}}, object{"labels": object{}}, nil, says("labels.x: removed null")},
+		"a patch as JSON": {object{"labels": object{"x": nil}}, object{"labels": object{}}, rules{normalize.AsJSON()}, verdict{}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.check(t, func(t assert.TestingT) bool { return difftest.Equal(t, c.want, c.got, c.rules...) })

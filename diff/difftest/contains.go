@@ -17,48 +17,67 @@ import (
 // Either may be typed or decoded; what one knows of kinds, defaults and secrets serves both.
 //
 // A struct's field that holds its zero value states nothing. To state a zero, use a pointer
-// or a map; there nil and an empty list state that got has nothing. Each item of a list must be
+// or a map. In a map[string]any, nil and an empty list state that got has nothing there. Each item of a list must be
 // contained in an item of its own, and in the same order unless the list is unordered.
 // Under [normalize.Flags], a flag and its value are one item.
 func Contains(t assert.TestingT, want, got any, rules ...normalize.Rule) bool {
 	if h, ok := t.(helper); ok {
 		h.Helper()
 	}
-	message := containment(want, got).run(t, rules)
+	message := explain(missing(want, got, strictly(rules)))
 	return message == "" || assert.Fail(t, message)
 }
 
-func containment(want, got any) judge {
-	return func(rules []normalize.Rule) (*failure, error) {
-		var report diff.Report
-		err := withView(rules, func(v *view.View) error {
-			x, y := v.RootsOf(want, got)
+// missing says what want states and got lacks, or returns "".
+func missing(want, got any, rules []normalize.Rule) (string, error) {
+	var report diff.Report
+	err := withView(rules, func(v *view.View) error {
+		x, y := v.RootsOf(want, got)
+		if !v.Equal(x, y) {
 			v.Validate(x)
 			v.Validate(y)
-			search{v, &report}.contains(x, y, "")
-			return v.Err(view.Input{Name: "want", Root: x}, view.Input{Name: "got", Root: y})
-		})
-		return newFailure("Not contained (want → got)", report, rules, want, got), err
+			s := search{v, &report, new(view.Verdicts), new(view.Verdicts)}
+			if !s.contains(x, y, "") && report.Empty() {
+				s.miss(diff.Modified, x, y, "")
+			}
+		}
+		return v.Err(view.Input{Name: "want", Root: x}, view.Input{Name: "got", Root: y})
+	})
+	if err != nil || report.Empty() {
+		return "", err
 	}
+	return describe("Not contained (want → got)", report, rules, want, got), nil
 }
 
 // A search looks for what one value states in another.
 type search struct {
 	view   *view.View
 	report *diff.Report // nil while it only tries a candidate
+
+	// In values with cycles, the pairs that this search has been through, and those that its quiet form has.
+	searched, tried *view.Verdicts
 }
 
-func (s search) quiet() search { return search{view: s.view} }
+func (s search) quiet() search { return search{view: s.view, searched: s.tried, tried: s.tried} }
 
 func (s search) contains(want, got view.Node, place path.Place) bool {
 	v := s.view
+	if want.Label().IsZero() || got.Label().IsZero() {
+		want, got = want.Unlabeled(), got.Unlabeled()
+	}
+	want, got = v.Face(want, got)
 	want, got = want.GovernedLike(got), got.GovernedLike(want)
-	if want.Label() == "" {
-		got = got.Unlabeled()
-	}
-	if v.Failed() || v.Equal(want, got) {
+	switch {
+	case v.Failed() || v.Equal(want, got):
 		return true
+	case v.IsGraph():
+		return s.searched.Decide(&want, &got, func() bool { return s.containsParts(want, got, place) })
 	}
+	return s.containsParts(want, got, place)
+}
+
+func (s search) containsParts(want, got view.Node, place path.Place) bool {
+	v := s.view
 	switch x, y := v.Text(&want), v.Text(&got); {
 	case want.Kind() != got.Kind() || want.Label() != got.Label():
 	case want.Kind() == value.Object:
@@ -120,7 +139,13 @@ func (s search) members(stated value.Members, want, got *view.Object, place path
 	for i := 0; i < len(stated) && (all || s.report != nil); i++ {
 		name := stated[i].Name
 		x, y := s.view.Child(want, want.Slot(name)), s.view.Child(got, got.Slot(name))
-		all = (x.Ignored() || y.Ignored() || s.contains(x, y, place.Member(name))) && all
+		if want.Value.Type().IsTree() && x.OnlyKey() {
+			if y.OnlyKey() {
+				continue
+			}
+			x = s.view.Child(want, view.Slot{Member: value.Member{Name: name}})
+		}
+		all = (x.Ignored() || x.LeftOut() || y.Ignored() || s.contains(x, y, place.Member(name))) && all
 	}
 	return all
 }

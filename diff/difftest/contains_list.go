@@ -34,7 +34,13 @@ func (s search) list(want, got view.Node, place path.Place) bool {
 	if ordered && !got.PartlyOrdered() && s.report == nil {
 		return false
 	}
-	lacking := m.match()
+	// Each item that is lacking has been tried against all of got's.
+	const trials, fewest = 50_000, 10
+	most := max(fewest, trials/(len(m.got)+1))
+	if s.report == nil {
+		most = 1
+	}
+	lacking := m.match(most)
 	switch {
 	case len(lacking) == 0 && (!ordered || got.PartlyOrdered() && v.KeepsOrder(&got, m.got, m.owner)):
 		return true
@@ -43,6 +49,9 @@ func (s search) list(want, got view.Node, place path.Place) bool {
 		return s.miss(diff.Reordered, want, got, place)
 	case s.report == nil:
 		return false
+	}
+	if len(lacking) == most {
+		s.report.Notes = append(s.report.Notes, diff.Note{Path: place.String(), Text: fmt.Sprintf("the search stopped after %d missing items", most)})
 	}
 	keys := got.Keys()
 	for _, i := range lacking {
@@ -124,35 +133,29 @@ func (m *matching) lackingWords() (lacking []view.Entry) {
 	return lacking
 }
 
-// match matches as many items as it can, in any order, and returns the rest.
-// Items that are equal, or fit the one with their key, take no search.
-func (m *matching) match() (lacking []int) {
-	pair := func(keys []string) (inGot, inWant []int) {
-		return view.Pair(m.view.Identities(m.want, keys), m.view.Identities(m.got, keys))
-	}
+// match matches as many items as it can, in any order, and returns the first of the rest.
+func (m *matching) match(most int) (lacking []int) {
 	var equal []int
-	equal, m.owner = pair(nil)
-	byKey, _ := pair([]string{m.key})
-	for i, j := range byKey {
-		switch {
-		case equal[i] >= 0:
-		case j >= 0 && m.owner[j] < 0 && m.fit(i, j):
-			m.owner[j] = i
-		case !m.place(i, make([]bool, len(m.got))):
+	equal, m.owner = view.Pair(m.view.Identities(m.want, nil), m.view.Identities(m.got, nil))
+	index := newItemIndex(m.view, m.want, m.got)
+	anywhere := func(int) []int { return index.all.items }
+	for i := 0; i < len(m.want) && len(lacking) < most; i++ {
+		if equal[i] < 0 && !m.place(i, index.likely, map[int]bool{}) && !m.place(i, anywhere, map[int]bool{}) {
 			lacking = append(lacking, i)
 		}
 	}
 	return lacking
 }
 
-// place finds an item for want's i. It may move another: {a: 1} must leave {a: 1, b: 2} to an item that fits nothing else.
-func (m *matching) place(i int, tried []bool) bool {
+// place finds an item for want's i among its candidates. It may move another: {a: 1} must leave {a: 1, b: 2} to an item that fits nothing else.
+func (m *matching) place(i int, candidates func(i int) []int, tried map[int]bool) bool {
 	for _, takeOver := range []bool{false, true} {
-		for j, owner := range m.owner {
-			if tried[j] || (owner >= 0) != takeOver || !m.fit(i, j) {
+		for _, j := range candidates(i) {
+			owner := m.owner[j]
+			if (owner >= 0) != takeOver || tried[j] || !m.fit(i, j) {
 				continue
 			}
-			if tried[j] = true; owner < 0 || m.place(owner, tried) {
+			if tried[j] = true; owner < 0 || m.place(owner, candidates, tried) {
 				m.owner[j] = i
 				return true
 			}

@@ -2,6 +2,7 @@ package difftest_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -30,6 +31,8 @@ func TestContains(t *testing.T) {
 	anyOrder, asJSON := rules{normalize.AnyOrder()}, rules{normalize.Text("f", config.JSON)}
 	type pointed struct{ N *int }
 	zero, one := 0, 1
+	wider := cyclic()
+	wider["more"] = 1
 
 	for name, c := range map[string]struct {
 		want, got any
@@ -75,9 +78,15 @@ func TestContains(t *testing.T) {
 		"a repeated flag":    {pod("--tag=b", "--tag=a"), pod("--tag=a", "--tag=b"), flags, says(`removed "--tag=a"`)},
 		"a word after flags": {pod("--a=1", "run"), pod("run", "--a=1"), flags, says(`removed "run"`)},
 
-		"inside a text":    {object{"f": `{"a":1}`}, object{"f": `{"b":2,"a":1}`}, asJSON, verdict{}},
-		"a change in text": {object{"f": `{"a":2}`}, object{"f": `{"b":2,"a":1}`}, asJSON, says("f.a: 2 → 1")},
-		"a cycle":          {object{}, cyclic(), nil, says("got at self", "a cycle")},
+		"inside a text":       {object{"f": `{"a":1}`}, object{"f": `{"b":2,"a":1}`}, asJSON, verdict{}},
+		"a change in text":    {object{"f": `{"a":2}`}, object{"f": `{"b":2,"a":1}`}, asJSON, says("f.a: 2 → 1")},
+		"a cycle":             {cyclic(), wider, nil, verdict{}},
+		"a lack in a cycle":   {wider, cyclic(), nil, says("more: removed 1")},
+		"nothing there":       {object{"a": nil, "b": list{}}, object{"b": nil}, nil, verdict{}},
+		"a typed map's key":   {map[string][]string{"a": {}}, map[string][]string{"b": {}}, nil, says("a: removed []")},
+		"a hidden field":      {session{Token: "a"}, session{"bob", "b"}, nil, says("Token: *** → ***")},
+		"a marshaler's form":  {object{"p": "REDACTED"}, object{"p": password("a")}, nil, verdict{}},
+		"a Go value in a map": {object{"timeout": time.Duration(5)}, lb, nil, verdict{}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.check(t, func(t assert.TestingT) bool { return difftest.Contains(t, c.want, c.got, c.rules...) })

@@ -10,8 +10,7 @@
 //
 // # Go values
 //
-// The assertions compare values as JSON, as a controller would. Where that is refused, as
-// for an unexported field or an error, they compare under [normalize.GoFields] instead.
-// If values pass as JSON and would fail under that rule, the assertion logs the path.
-// NoDrift is about a write, and so always goes by JSON.
+// The assertions read Go fields, as diff.Equal does under [normalize.GoFields]: unexported fields,
+// the type in an interface and a null in decoded JSON all count. Pass [normalize.AsJSON] to compare
+// only the JSON. NoDrift is about a write, and so always goes by JSON.
 package difftest

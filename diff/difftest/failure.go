@@ -17,33 +17,18 @@ import (
 	"github.com/steady/steady/normalize"
 )
 
-// A failure is why an assertion does not hold.
-type failure struct {
-	paths   []string
-	message func() string
-}
-
-// newFailure returns the failure that a report about values amounts to, or nil if the report is empty.
-func newFailure(headline string, report diff.Report, rules []normalize.Rule, values ...any) *failure {
-	if report.Empty() {
-		return nil
-	}
-	f := &failure{message: func() string {
-		lines := []string{headline + ":", report.String()}
-		for _, c := range report.Changes {
-			if name := respellingRule(c); name != "" {
-				lines = append(lines, printable.Escape(fmt.Sprintf("if the spelling means nothing, pass normalize.%s(%#q)", name, c.Path)))
-			}
-		}
-		if idle, err := unmatched(rules, values); err == nil && len(idle) > 0 {
-			lines = append(lines, "rules that matched nothing: "+strings.Join(idle, ", "))
-		}
-		return strings.Join(lines, "\n")
-	}}
+// describe returns the message of a failure: a report on two values, and advice on the rules.
+func describe(headline string, report diff.Report, rules []normalize.Rule, a, b any) string {
+	lines := []string{headline + ":", report.String()}
 	for _, c := range report.Changes {
-		f.paths = append(f.paths, c.Path)
+		if name := respellingRule(c); name != "" {
+			lines = append(lines, printable.Escape(fmt.Sprintf("if the spelling means nothing, pass normalize.%s(%#q)", name, c.Path)))
+		}
 	}
-	return f
+	if idle, err := unmatched(rules, a, b); err == nil && len(idle) > 0 {
+		lines = append(lines, "rules that matched nothing: "+strings.Join(idle, ", "))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // respellingRule names the rule under which both sides of a change are one value, if there is one.
@@ -67,12 +52,14 @@ func respellingRule(c diff.Change) string {
 	return ""
 }
 
-// unmatched returns the rules, as they were written, whose paths lead to nothing in any of values.
-func unmatched(rules []normalize.Rule, values []any) (labels []string, err error) {
+// unmatched returns the rules, as they were written, whose paths lead to nothing in either value.
+func unmatched(rules []normalize.Rule, a, b any) (labels []string, err error) {
 	matched := map[string]bool{}
 	err = withView(rules, func(v *view.View) error {
-		for _, x := range values {
-			v.Walk(v.RootOf(x), "", func(n view.Node, _ path.Place) bool {
+		x, y := v.RootsOf(a, b)
+		v.Survey(x, y)
+		for _, root := range []view.Node{x, y} {
+			v.Walk(root, "", func(n view.Node, _ path.Place) bool {
 				for _, label := range n.Rules().Matched() {
 					matched[label] = true
 				}

@@ -7,16 +7,17 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 )
 
-// An outcome says where one of go-cmp's steps through Go values leads in their JSON.
+// An outcome says where one of go-cmp's steps through Go values leads in a view of them.
 type outcome uint8
 
 const (
-	lost    outcome = iota // to nothing that JSON has, such as the inside of a marshaler
+	lost    outcome = iota // to nothing that the view has, such as the inside of a marshaler
 	stayed                 // to the same place, as a pointer or an embedded struct does
 	moved                  // to a member or an item
 	excused                // to something that the rules leave out
@@ -33,45 +34,45 @@ type cursor struct {
 	embedded []int
 }
 
-// A finding is what is known of the two values at the end of a go-cmp path.
-type finding uint8
-
-const (
-	unequal   finding = iota // or unreadable, or already judged one step earlier
-	same                     // they mean the same
-	leftOut                  // by the rules
-	unseen                   // the reading does not lead there
-	otherForm                // their Go types differ, but may stand for each other, as a struct and its decoded JSON do
-)
-
-// judgeAt follows p through the values, as the reading of rules sees them.
-func judgeAt(p cmp.Path, rules rule.Rule) (found finding) {
+// isExcused follows p through the values, and reports whether those at its end mean the same or are left out by the rules.
+func isExcused(p cmp.Path, rules rule.Rule) (same bool) {
 	defer view.Recover("difftest", new(error))
-	c := cursor{rules: rules, reading: rules.Options().Reading}
+	c := cursor{rules: rules, reading: value.GoFields}
+	if rules.Options().AsJSON {
+		c.reading = value.JSON
+	}
 	if c.entersMarshaler(p) {
-		return unseen
+		return false
 	}
 	for i, step := range p {
 		// A view for each step, so that a struct that cannot be read as a whole still leads to fields that can.
-		v := view.New(rules, view.Comparing)
+		v := view.New(rules, view.Inspecting)
 		v.ShowNothing()
 		result := c.step(v, p.Index(i-1).Type(), step)
 		if result == moved && i == len(p)-1 {
-			found = c.compare(v, i == 0)
+			same = v.Equal(c.nodes[0], c.nodes[1]) && (rules.Options().GoFields || !holdsError(v, c.nodes[0])) && !v.Failed()
 		}
 		if v.Failed() {
 			c.hold(c.nodes[0].Written, c.nodes[1].Written)
 		}
 		v.Close()
 		switch {
-		case result == excused:
-			return leftOut
-		case result == lost:
-			return unseen
+		case result == excused || result == lost:
+			return result == excused
 		case slices.ContainsFunc(c.nodes[:], standsIn):
-			return found
+			return same
 		}
 	}
+	return same
+}
+
+// holdsError reports whether there is an error in n. A test may have go-cmp compare errors more strictly, by their identity.
+func holdsError(v *view.View, n view.Node) (found bool) {
+	v.Survey(n, view.Node{})
+	v.Walk(n, "", func(part view.Node, _ path.Place) bool {
+		found = found || part.Written.Type().IsError() && !part.Ignored()
+		return !found && !part.Written.Type().IsSound()
+	})
 	return found
 }
 
@@ -88,23 +89,9 @@ func (c *cursor) entersMarshaler(p cmp.Path) bool {
 	return false
 }
 
-func (c *cursor) compare(v *view.View, isRoot bool) finding {
-	x, y := c.nodes[0], c.nodes[1]
-	if c.reading == value.GoExported && x.Label() != y.Label() {
-		areObjects := x.Type != nil && y.Type != nil
-		if isRoot || areObjects || !value.TypesDiffer(x.Written, y.Written) {
-			return otherForm
-		}
-	}
-	if v.Equal(x, y) && !v.Failed() {
-		return same
-	}
-	return unequal
-}
-
-// standsIn reports whether n is the value of a Default rule, whose parts go-cmp does not visit.
+// standsIn reports whether n is the value of a Default rule or the result of a By rule, whose parts go-cmp does not visit.
 func standsIn(n view.Node) bool {
-	return n.Defaulted() && n.Rules().Effect().Default.Kind() != value.Null
+	return n.Projected() || n.Defaulted() && n.Rules().Effect().Default.Kind() != value.Null
 }
 
 // step takes a step from a value of the type from.
@@ -125,10 +112,7 @@ func (c *cursor) step(v *view.View, from reflect.Type, step cmp.PathStep) outcom
 	if !ok {
 		return lost
 	}
-	c.nodes = [2]view.Node{v.Root(roots[0]), v.Root(roots[1])}
-	if c.reading == value.GoFields {
-		c.nodes[0], c.nodes[1] = v.RootsOf(roots[0], roots[1])
-	}
+	c.nodes[0], c.nodes[1] = v.RootsOf(roots[0], roots[1])
 	return moved
 }
 

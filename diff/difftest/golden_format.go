@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,16 +16,78 @@ import (
 	"github.com/steady/steady/internal/yamldoc"
 )
 
-// A goldenFormat reads and writes plain JSON values.
+// A goldenFormat reads and writes golden files.
 type goldenFormat struct {
-	decode func(data []byte) (any, error)
-	encode func(tree any) ([]byte, error)
+	decode func(data []byte) (goldenFile, error)
+	encode func(file goldenFile) ([]byte, error)
 }
 
 var goldenFormats = map[string]goldenFormat{
-	".json": {decodeJSON, encodeJSON},
-	".yaml": {decodeYAML, encodeYAML},
-	".yml":  {decodeYAML, encodeYAML},
+	".json": {decodeMarkedJSON, encodeMarkedJSON},
+	".yaml": {decodeMarkedYAML, encodeMarkedYAML},
+	".yml":  {decodeMarkedYAML, encodeMarkedYAML},
+}
+
+// The mark of a file is a stored format.
+const markStart, markKey = "difftest: every field counts", "$comment"
+
+var markPattern = regexp.MustCompile(`(?m)^(?:# *)?` + markStart + `(?: in (\S+))?\s*$`)
+
+func (f *goldenFile) mark() string {
+	if f.typeName == "" {
+		return markStart
+	}
+	return markStart + " in " + f.typeName
+}
+
+func (f *goldenFile) findMark(text string) {
+	if match := markPattern.FindStringSubmatch(text); match != nil {
+		f.marked, f.typeName = true, match[1]
+	}
+}
+
+func decodeMarkedJSON(data []byte) (file goldenFile, err error) {
+	file.tree, err = decodeJSON(data)
+	object, _ := file.tree.(map[string]any)
+	comment, _ := object[markKey].(string)
+	if file.findMark(comment); file.marked {
+		delete(object, markKey)
+		if wrapped, ok := object[valueKey]; ok && len(object) == 1 {
+			file.tree = wrapped
+		}
+	}
+	return file, err
+}
+
+// encodeMarkedJSON wraps a value that has no room for the mark.
+func encodeMarkedJSON(file goldenFile) ([]byte, error) {
+	if !file.marked {
+		return encodeJSON(file.tree)
+	}
+	object, isObject := file.tree.(map[string]any)
+	_, hasMarkKey := object[markKey]
+	if _, hasValueKey := object[valueKey]; !isObject || hasMarkKey || hasValueKey {
+		object = map[string]any{valueKey: file.tree}
+	}
+	object[markKey] = file.mark()
+	return encodeJSON(object)
+}
+
+func decodeMarkedYAML(data []byte) (file goldenFile, err error) {
+	if file.tree, err = decodeYAML(data); err != nil {
+		return file, err
+	}
+	text, err := textfile.Decode(data)
+	file.findMark(string(text))
+	return file, err
+}
+
+func encodeMarkedYAML(file goldenFile) ([]byte, error) {
+	data, err := encodeYAML(file.tree)
+	if file.marked {
+		data = append([]byte("# "+file.mark()+"\n"), data...)
+	}
+	return data, err
 }
 
 func decodeJSON(data []byte) (any, error) {

@@ -2,7 +2,6 @@ package difftest
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/steady/steady/normalize"
 )
@@ -11,30 +10,27 @@ import (
 // state, so it is safe to reuse and to share. The zero Matcher is Match(nil).
 type Matcher struct {
 	// A function, so that no printer can reach the secrets of want.
-	judgeOf func(got any) (*failure, error)
+	judgeOf func(got any) (string, error)
 }
 
 // Match returns a Gomega matcher for the values that are [Equal] to want.
 // Its messages mask secrets, but those of a matcher around it, such as ContainElement, may print the actual value.
 func Match(want any, rules ...normalize.Rule) Matcher {
-	rules = slices.Clone(rules)
-	return Matcher{func(got any) (*failure, error) {
-		f, _, err := equality(want, got).decide(rules)
-		return f, err
-	}}
+	rules = strictly(rules)
+	return Matcher{func(got any) (string, error) { return inequality(want, got, rules) }}
 }
 
-func (m Matcher) judge(got any) (*failure, error) {
+func (m Matcher) judge(got any) (string, error) {
 	if m.judgeOf == nil {
 		m = Match(nil)
 	}
 	return m.judgeOf(got)
 }
 
-// Match reports whether actual is equal. A malformed rule or a cycle is an error.
+// Match reports whether actual is equal. A malformed rule is an error.
 func (m Matcher) Match(actual any) (bool, error) {
-	f, err := m.judge(actual)
-	return f == nil && err == nil, err
+	message, err := m.judge(actual)
+	return message == "" && err == nil, err
 }
 
 // FailureMessage says how actual differs.

@@ -4,16 +4,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/steady/steady/internal/rule"
-	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/normalize"
 )
 
 // Option returns a go-cmp option that passes over every part of two values that
 // is the same under rules, as diff.Equal sees it. The rest is left to go-cmp
 // and its other options. It only ever ignores, so it is never ambiguous beside
-// another option. What JSON does not show, such as a `json:"-"` field or the type
-// in an interface, is left to go-cmp too if it differs. But the marshaler of a struct
-// with unexported fields is trusted, unless the rules have [normalize.GoFields].
+// another option. It reads Go fields, also those of a Kubernetes object
+// that its JSON does not show. Errors are left to go-cmp, unless the rules have [normalize.GoFields].
 //
 // Paths start at the values that go-cmp is given; begin one with ** to match
 // inside a larger struct. A malformed rule makes the option ignore nothing.
@@ -26,15 +24,5 @@ func Option(rules ...normalize.Rule) cmp.Option {
 	if err != nil {
 		return cmp.Options{}
 	}
-	asGiven := rule.Rule(compiled)
-	byFields := asGiven.Reading(value.GoExported)
-	return cmp.FilterPath(func(p cmp.Path) bool {
-		verdict := judgeAt(p, asGiven)
-		if verdict != same && verdict != unseen || asGiven.Options().Reading != value.JSON {
-			return verdict == same || verdict == leftOut
-		}
-		// JSON does not show all that go-cmp sees, such as a `json:"-"` field, so the fields must agree too.
-		second := judgeAt(p, byFields)
-		return second == same || second == leftOut || second == otherForm && verdict == same
-	}, cmp.Ignore())
+	return cmp.FilterPath(func(p cmp.Path) bool { return isExcused(p, rule.Rule(compiled)) }, cmp.Ignore())
 }

@@ -1,6 +1,7 @@
 package difftest
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -9,7 +10,7 @@ import (
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/internal/printable"
-	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
 	"github.com/steady/steady/normalize"
 )
 
@@ -30,19 +31,14 @@ func Stable[In, Out any](t assert.TestingT, in []In, render func([]In) Out, rule
 	if render == nil {
 		return assert.Fail(t, "difftest: render is nil")
 	}
-	tr := &trial{size: len(in), render: func(order []int) any {
+	tr := &trial{rules: strictly(rules), size: len(in), render: func(order []int) any {
 		items := slices.Clone(in)
 		for i, from := range order {
 			items[i] = in[from]
 		}
 		return render(items)
 	}}
-	_, tr.watchFields = t.(logger)
-	f, _, err := judge(tr.run).decide(rules)
-	if f == nil && err == nil {
-		logUnseen(t, tr.unseen)
-	}
-	message := explain(f, err)
+	message := explain(tr.run())
 	return message == "" || assert.Fail(t, message)
 }
 
@@ -51,14 +47,10 @@ type trial struct {
 	rules  []normalize.Rule
 	size   int
 	render func(order []int) any
-
-	watchFields bool     // look for unseen
-	unseen      *failure // the first outputs that are equal as JSON, but not by their fields
 }
 
-// run returns what is unstable, or nil if nothing is.
-func (t *trial) run(rules []normalize.Rule) (*failure, error) {
-	t.rules, t.unseen = rules, nil
+// run returns what is unstable, or "" if nothing is.
+func (t *trial) run() (string, error) {
 	given := make([]int, t.size)
 	for i := range given {
 		given[i] = i
@@ -66,12 +58,12 @@ func (t *trial) run(rules []normalize.Rule) (*failure, error) {
 	random := rand.New(rand.NewPCG(1, 2))
 	shuffled, err := t.find(given, func() []int { return random.Perm(t.size) })
 	if shuffled == nil {
-		return nil, err
+		return "", err
 	}
 	repeated, err := t.find(given, func() []int { return given })
 	switch {
 	case err != nil:
-		return nil, err
+		return "", err
 	case repeated != nil:
 		return t.explain("The output differs between calls with one input: look for map iteration, goroutines or a clock", repeated)
 	}
@@ -87,44 +79,43 @@ type mismatch struct {
 // find renders the given order and then others, until an output differs from the first.
 func (t *trial) find(given []int, next func() []int) (*mismatch, error) {
 	first := t.render(given)
-	// Taken at once, since a later call may overwrite what this one returned.
-	want, err := snapshot(first, t.rules)
+	asReturned, err := snapshot(first, t.rules)
 	if err != nil {
 		return nil, err
 	}
 	for range renders {
 		order := next()
 		second := t.render(order)
-		got, err := snapshot(second, t.rules)
-		if err != nil {
+		equal, errEqual := diff.Equal(first, second, t.rules...)
+		now, errNow := snapshot(first, t.rules) // this call may have overwritten what the first returned
+		if err := cmp.Or(errEqual, errNow); err != nil {
 			return nil, err
 		}
-		if got != want {
+		if !equal || now != asReturned {
 			return &mismatch{first, second, order}, nil
-		}
-		if t.watchFields && t.unseen == nil && !readsFields(t.rules) {
-			t.unseen, _ = equality(first, second)(withGoFields(t.rules)) // an error leaves nothing to tell
 		}
 	}
 	return nil, nil
 }
 
-// snapshot returns a string that two outputs share if they are equal.
-func snapshot(output any, rules []normalize.Rule) (string, error) {
-	canonical, err := normalize.Canonical(output, rules...)
-	if readsFields(rules) { // the canonical form leaves out the type of the whole
-		canonical = append(canonical, value.GoFields.Of(output).Label()...)
-	}
-	return string(canonical), err
+// snapshot returns a string that changes when the meaning of output does.
+func snapshot(output any, rules []normalize.Rule) (text string, err error) {
+	err = withView(rules, func(v *view.View) error {
+		v.ShowNothing()
+		root := v.RootOf(output)
+		v.Survey(root, view.Node{})
+		text = string(v.Encode(root))
+		return v.Err(view.Input{Name: "the output", Root: root})
+	})
+	return text, err
 }
 
-func (t *trial) explain(headline string, m *mismatch) (*failure, error) {
+func (t *trial) explain(headline string, m *mismatch) (string, error) {
 	report, err := diff.Diff(m.first, m.second, t.rules...)
 	if report.Empty() {
-		message := headline + ".\nrender overwrites its earlier results: return a new value to see the paths"
-		return &failure{message: func() string { return message }}, err
+		return headline + ".\nrender overwrites its earlier results: return a new value to see the paths", err
 	}
-	return newFailure(headline, report, t.rules, m.first, m.second), nil
+	return describe(headline, report, t.rules, m.first, m.second), nil
 }
 
 func describeOrder(order []int) string {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/stretchr/testify/assert"
 
+	"github.com/steady/steady/diff"
 	"github.com/steady/steady/diff/difftest"
 	"github.com/steady/steady/normalize"
 )
@@ -95,25 +97,84 @@ func TestEqualOnGoValues(t *testing.T) {
 	}
 }
 
-func TestWhatJSONHidesIsLogged(t *testing.T) {
-	want, got := session{"bob", "hunter2"}, session{"bob", "hunter3"}
-	for name, assertion := range map[string]func(assert.TestingT) bool{
-		"Equal":    func(t assert.TestingT) bool { return difftest.Equal(t, want, got) },
-		"Contains": func(t assert.TestingT) bool { return difftest.Contains(t, want, got) },
-		"Stable": func(t assert.TestingT) bool {
-			return difftest.Stable(t, []session{want, got}, func(in []session) session { return in[0] })
-		},
-		"Golden": func(l assert.TestingT) bool { return difftest.Golden(l, file(t, "a.yaml", "user: bob"), got) },
-	} {
-		var l logging
-		assert.True(t, assertion(&l), name)
-		assert.Contains(t, l.log.String(), "at Token; normalize.GoFields()", name)
-		assert.NotContains(t, l.log.String(), "hunter", name)
+type (
+	allow struct{ Host string }
+	deny  struct{ Host string }
+
+	notFound  struct{ Name string }
+	forbidden struct{ Name string }
+	httpError struct {
+		Code int
+		Text string
 	}
-	var l logging
-	assert.True(t, difftest.Equal(&l, want, want))
-	assert.Empty(t, l.log.String())
-	assert.False(t, difftest.Equal(&l, want, got, normalize.GoFields()))
+)
+
+func (e *notFound) Error() string  { return e.Name }
+func (e *forbidden) Error() string { return e.Name }
+func (e httpError) Error() string  { return e.Text }
+
+func TestEveryAssertionSeesWhatJSONHides(t *testing.T) {
+	type stamped struct {
+		time.Time
+		Note string
+	}
+	type outcome struct {
+		Err error
+		n   int
+	}
+	type cached struct {
+		Name  string
+		Cache *int `json:"-"`
+	}
+	for name, c := range map[string]struct{ want, got any }{
+		"a hidden field":        {session{"bob", "hunter2"}, session{"bob", "hunter3"}},
+		"a hidden nil":          {cached{"a", new(int)}, cached{"a", nil}},
+		"a dynamic type":        {list{allow{"h"}}, list{deny{"h"}}},
+		"an error's type":       {&notFound{"x"}, &forbidden{"x"}},
+		"an error's fields":     {outcome{httpError{404, "x"}, 1}, outcome{httpError{500, "x"}, 1}},
+		"beside a time":         {stamped{Note: "a"}, stamped{Note: "b"}},
+		"a typed map's keys":    {map[string][]string{"a": {}}, map[string][]string{"b": {}}},
+		"a redacted string":     {password("hunter2"), password("hunter3")},
+		"a type of no fields":   {roundRobin{}, leastConn{}},
+		"a named scalar's type": {list{time.Duration(1)}, list{time.Month(1)}},
+	} {
+		for assertion, passes := range assertionsOn(t) {
+			assert.True(t, passes(c.want, c.want), "%s: %s", assertion, name)
+			assert.False(t, passes(c.want, c.got), "%s: %s", assertion, name)
+			assert.True(t, assertion == "Contains" || !passes(c.got, c.want), "%s: %s, the other way", assertion, name)
+		}
+		equal, err := diff.Equal(c.want, c.got)
+		assert.True(t, !equal && err == nil, name)
+	}
+	patch, empty := object{"labels": object{"x": nil}}, object{"labels": object{}}
+	for assertion, passes := range assertionsOn(t) {
+		assert.True(t, assertion == "Contains" || !passes(patch, empty) && !passes(empty, patch), assertion)
+	}
+}
+
+func assertionsOn(t *testing.T) map[string]func(want, got any) bool {
+	golden := func(name string) func(want, got any) bool {
+		return func(want, got any) bool {
+			path := filepath.Join(t.TempDir(), name)
+			t.Setenv("STEADY_UPDATE", "1")
+			difftest.Golden(t, path, want)
+			t.Setenv("STEADY_UPDATE", "")
+			return difftest.Golden(new(recorder), path, got)
+		}
+	}
+	return map[string]func(want, got any) bool{
+		"Equal":    func(want, got any) bool { return difftest.Equal(new(recorder), want, got) },
+		"Contains": func(want, got any) bool { return difftest.Contains(new(recorder), want, got) },
+		"Match": func(want, got any) bool {
+			ok, _ := difftest.Match(want).Match(got)
+			return ok
+		},
+		"Stable": func(want, got any) bool {
+			return difftest.Stable(new(recorder), list{want, got}, func(in list) any { return in[0] })
+		},
+		"Golden YAML": golden("a.yaml"),
+		"Golden JSON": golden("a.json"),
+	}
 }
 
 func TestStableOnGoValues(t *testing.T) {
@@ -196,8 +257,8 @@ func TestMatcher(t *testing.T) {
 	assert.NoError(t, err)
 	assert.False(t, ok)
 	assert.Contains(t, m.FailureMessage(backend{"a", 2}), "port: 1 → 2")
-	_, err = m.Match(cyclic())
-	assert.ErrorContains(t, err, "a cycle")
+	_, err = m.Match(json.Number("x"))
+	assert.ErrorContains(t, err, "not a number")
 	ok, err = difftest.Matcher{}.Match(nil)
 	assert.NoError(t, err)
 	assert.True(t, ok)

@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"fmt"
+
 	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/redact"
 	"github.com/steady/steady/internal/schema"
@@ -61,15 +63,21 @@ func (w *walker) compare(a, b view.Node, at position) {
 	if w.view.Equal(a, b) || w.view.Failed() {
 		return
 	}
+	a, b = w.view.Face(a, b)
 	before := len(w.Changes) + w.excused
 	at.lock = at.lock.enter(&a, &b)
-	if a.Depth() < maxDepth && a.Label() == b.Label() {
-		w.descend(a, b, at)
-	}
-	// Equal has the last word, so no difference goes unreported for want of a better place.
-	if len(w.Changes)+w.excused == before {
-		w.add(kindOf(&a, &b), a, b, at)
-	}
+	w.view.Explain(&a, &b, func() {
+		if a.Depth() < maxDepth && a.Label() == b.Label() {
+			w.descend(a, b, at)
+			if kind := a.Kind(); w.view.IsGraph() && kind == b.Kind() && (kind == value.Object || kind == value.List) {
+				w.excused++ // what made them differ may have been reported by another path
+			}
+		}
+		// Equal has the last word, so no difference goes unreported for want of a better place.
+		if len(w.Changes)+w.excused == before {
+			w.add(kindOf(&a, &b), a, b, at)
+		}
+	})
 }
 
 func kindOf(a, b *view.Node) Kind {
@@ -146,6 +154,9 @@ func (w *walker) add(kind Kind, a, b view.Node, at position) {
 		Secrecy:   redact.Context{InText: w.view.ShowsKeys(&a) || w.view.ShowsKeys(&b)},
 		Digests:   digestsOf(w.view, a, b),
 	})
+	if offset, ok := view.FirstDifference(&a, &b); ok {
+		w.hint(fmt.Sprintf("the first difference is at offset %d", offset))
+	}
 	if isReadable := !b.Secret() && !w.view.Failed(); isReadable && at.lock.inBuiltIn() && kind != Reordered {
 		b.Type.Declared(b.Value, at.place, func(place path.Place) { w.Undeclared = append(w.Undeclared, place) })
 	}

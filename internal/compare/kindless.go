@@ -22,6 +22,7 @@ func (r *Result) NoteKindless(v *view.View, a, b view.Node, place path.Place) (n
 			r.Note(Remark, place, "one side is a %s, but the other has no kind, so it gets no defaults: give it apiVersion and kind", known.Type.Resource.Kind)
 			return true
 		}
+	case v.IsGraph():
 	case a.Kind() == value.List:
 		for i := 0; i < min(a.Value.Len(), b.Value.Len()) && !noted; i++ {
 			x, y := v.Item(&a, i), v.Item(&b, i)

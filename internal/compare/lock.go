@@ -70,7 +70,7 @@ func (l lock) refuses(v *view.View, a, b view.Node) bool {
 	if reversed {
 		whole = a
 	}
-	if whole.Kind() == value.Object && (a.Absent() || b.Absent()) && whole.Depth() < maxDepth {
+	if whole.Kind() == value.Object && (a.Absent() || b.Absent()) && whole.Depth() < maxDepth && !v.IsGraph() {
 		if refused, hasParts := l.refusesParts(v, whole, reversed); hasParts {
 			return refused
 		}

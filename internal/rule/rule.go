@@ -4,6 +4,7 @@ package rule
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/steady/steady/internal/path"
@@ -37,6 +38,7 @@ const (
 	Immutable
 	Exact
 	Initial
+	OmitZero
 	Text
 	Default
 	Scalar
@@ -65,9 +67,20 @@ func (e *Effect) add(later *Effect) {
 // Options are the rules that have no path.
 type Options struct {
 	AnyOrder, Literal, IgnoreUnexported bool
-	Reading                             value.Reading
-	CRDs                                []*schema.CRD
+	// Of these two the later wins. With neither, the operation decides how Go values are read.
+	GoFields, AsJSON bool
+	CRDs             []*schema.CRD
+	Projections      []Projection
 }
+
+// A Projection is a By rule: each value of Type is compared as what Apply returns for it.
+type Projection struct {
+	Type  reflect.Type
+	Apply func(any) any
+}
+
+// ErrProjection is what the operations on JSON that is sent or stored make of a By rule.
+var ErrProjection = errors.New("rule By: what is sent or stored is JSON, which has no Go types; only Equal, Diff, Normalize and the assertions follow it")
 
 // Rule is any number of compiled rules, or the error that compiling them gave.
 // It is immutable, and its zero value says nothing.
@@ -122,7 +135,10 @@ func Combine(rules []Rule) (Rule, error) {
 		all.options.AnyOrder = all.options.AnyOrder || r.options.AnyOrder
 		all.options.Literal = all.options.Literal || r.options.Literal
 		all.options.IgnoreUnexported = all.options.IgnoreUnexported || r.options.IgnoreUnexported
-		all.options.Reading = max(all.options.Reading, r.options.Reading)
+		if r.options.GoFields || r.options.AsJSON {
+			all.options.GoFields, all.options.AsJSON = r.options.GoFields, r.options.AsJSON
+		}
+		all.options.Projections = append(all.options.Projections, r.options.Projections...)
 		all.options.CRDs = append(all.options.CRDs, r.options.CRDs...)
 		all.program = append(all.program, r.program...)
 		if r.err != nil {
@@ -145,9 +161,9 @@ func (r Rule) Ignoring(flags Flags) Rule {
 // Options returns the rules that have no path.
 func (r Rule) Options() Options { return r.options }
 
-// Reading returns r with another way to read Go values.
-func (r Rule) Reading(reading value.Reading) Rule {
-	r.options.Reading = reading
+// AsJSON returns r, but reading Go values as JSON whatever r says.
+func (r Rule) AsJSON() Rule {
+	r.options.GoFields, r.options.AsJSON = false, true
 	return r
 }
 

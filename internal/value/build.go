@@ -18,14 +18,18 @@ func Build[T any](model T, v Value) (T, error) { return BuildAs(JSON, model, v) 
 // BuildAs is like [Build], for a value that was read by r.
 func BuildAs[T any](r Reading, model T, v Value) (T, error) {
 	var out T
+	var made copies
+	if r != JSON {
+		made = copies{}
+	}
 	dst := reflect.ValueOf(&out).Elem()
 	if dst.Kind() == reflect.Interface && any(model) != nil {
 		held := reflect.New(reflect.TypeOf(model)).Elem()
-		err := r.TypeOf(held.Type()).build(held, v)
+		err := r.TypeOf(held.Type()).build(held, v, made)
 		dst.Set(held)
 		return out, err
 	}
-	err := r.TypeOf(dst.Type()).build(dst, v)
+	err := r.TypeOf(dst.Type()).build(dst, v, made)
 	return out, err
 }
 
@@ -35,7 +39,7 @@ func (v Value) Respell(other Value) Value {
 		return other
 	}
 	dst := reflect.New(v.t.goType).Elem()
-	if v.Type().build(dst, other.Unlabeled()) != nil {
+	if v.Type().build(dst, other.Unlabeled(), nil) != nil {
 		return v
 	}
 	if !v.rv.CanAddr() {
@@ -73,21 +77,24 @@ func (t *Type) cannotHold(v Value) error {
 }
 
 // build sets dst, which is zero, to v.
-func (t *Type) build(dst reflect.Value, v Value) error {
+func (t *Type) build(dst reflect.Value, v Value, made copies) error {
 	switch {
 	case v.t == nil:
 		return nil
 	case t.class == interfaceClass:
-		return t.buildInterface(dst, v)
+		return t.buildInterface(dst, v, made)
 	case v.t.kind == Null:
 		return nil
+	case v.isLink():
+		return t.link(dst, v, made)
 	case v.t.goType == t.goType:
 		return v.Type().clone(dst, v.rv, descent{})
 	case t.class == pointerClass:
 		dst.Set(reflect.New(t.elem.goType))
-		return t.elem.build(dst.Elem(), v)
+		made.add(v, dst)
+		return t.elem.build(dst.Elem(), v, made)
 	case t.class == unstructuredClass:
-		return t.slots[0].t.build(dst.Field(0), v)
+		return t.slots[0].t.build(dst.Field(0), v, made)
 	case t.class == marshalerClass:
 		return t.buildMarshaler(dst, v)
 	}
@@ -96,12 +103,12 @@ func (t *Type) build(dst reflect.Value, v Value) error {
 	}
 	switch t.kind {
 	case List:
-		return t.buildList(dst, v)
+		return t.buildList(dst, v, made)
 	case Object:
 		if t.class == structClass {
-			return t.buildStruct(dst, v)
+			return t.buildStruct(dst, v, made)
 		}
-		return t.buildMap(dst, v)
+		return t.buildMap(dst, v, made)
 	default:
 		if !t.setScalar(dst, v) {
 			return t.cannotHold(v)
@@ -111,12 +118,12 @@ func (t *Type) build(dst reflect.Value, v Value) error {
 }
 
 // buildInterface gives dst the dynamic type that v came from.
-func (t *Type) buildInterface(dst reflect.Value, v Value) error {
+func (t *Type) buildInterface(dst reflect.Value, v Value, made copies) error {
 	var goType reflect.Type
 	switch origin := v.origin(); {
 	case origin.t == &errorType:
 		return origin.Err()
-	case origin.Label() != "":
+	case origin.HasLabel():
 		goType, v = origin.t.labeling.dynamic.goType, v.Unlabeled()
 	case origin.t != nil && origin.rv.CanAddr():
 		goType = reflect.PointerTo(origin.t.goType)
@@ -131,7 +138,7 @@ func (t *Type) buildInterface(dst reflect.Value, v Value) error {
 		return t.cannotHold(v)
 	}
 	held := reflect.New(goType).Elem()
-	err := t.reading.TypeOf(goType).build(held, v)
+	err := t.reading.TypeOf(goType).build(held, v, made)
 	t.hold(dst, held)
 	return err
 }
@@ -200,24 +207,26 @@ func (t *Type) setScalar(dst reflect.Value, v Value) bool {
 	return true
 }
 
-func (t *Type) buildList(dst reflect.Value, v Value) error {
+func (t *Type) buildList(dst reflect.Value, v Value, made copies) error {
 	n := v.Len()
 	if t.class != arrayClass {
 		dst.Set(reflect.MakeSlice(t.goType, n, n))
+		made.add(v, dst)
 	} else if n != dst.Len() {
 		return t.cannotHold(v)
 	}
 	for i := range n {
-		if err := t.elem.build(dst.Index(i), v.Index(i)); err != nil {
+		if err := t.elem.build(dst.Index(i), v.Index(i), made); err != nil {
 			return below(path.Place("").Index(i), err)
 		}
 	}
 	return nil
 }
 
-func (t *Type) buildMap(dst reflect.Value, v Value) error {
+func (t *Type) buildMap(dst reflect.Value, v Value, made copies) error {
 	members := v.Members(nil)
 	dst.Set(reflect.MakeMapWithSize(t.goType, len(members)))
+	made.add(v, dst)
 	keys := t.keysOf(v.origin())
 	for _, m := range members {
 		entry := reflect.New(t.elem.goType).Elem()
@@ -228,7 +237,7 @@ func (t *Type) buildMap(dst reflect.Value, v Value) error {
 			err = setKey(key, m.Name)
 		}
 		if err == nil {
-			err = t.elem.build(entry, m.Value)
+			err = t.elem.build(entry, m.Value, made)
 		}
 		if err != nil {
 			return below(path.Place("").Member(m.Name), err)
@@ -261,17 +270,20 @@ func setKey(key reflect.Value, name string) error {
 	case marshals(key.Type()):
 		return unmarshal(key, []byte(name), false)
 	}
-	return TypeOf(key.Type()).build(key, Of(json.Number(name)))
+	return TypeOf(key.Type()).build(key, Of(json.Number(name)), nil)
 }
 
-func (t *Type) buildStruct(dst reflect.Value, v Value) error {
+func (t *Type) buildStruct(dst reflect.Value, v Value, made copies) error {
+	if made != nil && !t.sound {
+		made.add(v, dst.Addr())
+	}
 	if origin := v.origin(); origin.Type() == t {
 		if err := t.keepHidden(dst, origin); err != nil {
 			return err
 		}
 	}
 	for _, m := range v.Members(nil) {
-		if err := t.buildField(dst, t.byName[m.Name], m); err != nil {
+		if err := t.buildField(dst, t.byName[m.Name], m, made); err != nil {
 			return below(path.Place("").Member(m.Name), err)
 		}
 	}
@@ -286,7 +298,7 @@ func (t *Type) keepHidden(dst reflect.Value, origin Value) error {
 	for i := range t.lockFields {
 		f := &t.lockFields[i]
 		if lock := f.of(origin.unlockable().rv); lock.t != nil {
-			if err := t.buildField(dst, f, Member{Value: lock}); err != nil {
+			if err := t.buildField(dst, f, Member{Value: lock}, nil); err != nil {
 				return err
 			}
 		}
@@ -294,7 +306,7 @@ func (t *Type) keepHidden(dst reflect.Value, origin Value) error {
 	return nil
 }
 
-func (t *Type) buildField(dst reflect.Value, f *Field, m Member) error {
+func (t *Type) buildField(dst reflect.Value, f *Field, m Member, made copies) error {
 	if f == nil {
 		return fmt.Errorf("%v has no such field", t.goType)
 	}
@@ -321,5 +333,5 @@ func (t *Type) buildField(dst reflect.Value, f *Field, m Member) error {
 	if !dst.CanSet() {
 		return cannotSet(t)
 	}
-	return f.Type.build(dst, m.Value)
+	return f.Type.build(dst, m.Value, made)
 }

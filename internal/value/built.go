@@ -9,6 +9,7 @@ type built struct {
 	model   Value // whose secrets it has too: see [Value.MaskedLike]
 	members Members
 	items   []Value
+	link    bool // see [Value.Link]
 }
 
 var emptyObject, emptyList built

@@ -100,7 +100,7 @@ func (r Ref) Set(x any) error {
 			innerTime(rv).Set(reflect.ValueOf(t))
 		case isText && rv.Kind() == reflect.String:
 			rv.SetString(text)
-		case TypeOf(rv.Type()).build(rv, Of(x)) != nil:
+		case TypeOf(rv.Type()).build(rv, Of(x), nil) != nil:
 			return fmt.Errorf("%v cannot hold %v", rv.Type(), x)
 		}
 		return nil

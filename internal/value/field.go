@@ -22,6 +22,7 @@ type Field struct {
 
 	Serial uint32 // numbers the fields of all types, as an index into a cache
 
+	goName              string
 	omitEmpty, omitZero bool
 	zeroMethod          bool // omitzero asks the type's IsZero
 	quoted              bool
@@ -49,6 +50,7 @@ type slot struct {
 	exported bool
 	embedded bool
 	secret   bool // by its tag
+	optional bool // a field that is [Field.Unexported]
 }
 
 // Fields returns a struct's JSON fields, by name. The caller must not modify them.
@@ -78,17 +80,27 @@ func (t *Type) HasTags() bool { return t != nil && t.tagged }
 // hold a difference that nothing sees.
 func (t *Type) Check(ignoreUnexported bool) error {
 	switch {
-	case t == nil || t.unexported == "" && t.tagErr == nil:
+	case t == nil || t.isReadable(ignoreUnexported):
 		return nil
 	case t.tagErr != nil:
 		return t.tagErr
 	case len(t.fields) == 0:
-		return notJSON("%v has only unexported fields, so even IgnoreUnexported leaves nothing to compare", t.goType)
-	case !ignoreUnexported:
-		return notJSON("%v has the unexported field %s: pass normalize.IgnoreUnexported() to compare without it", t.goType, t.unexported)
+		return fmt.Errorf("%v has only unexported fields, so even IgnoreUnexported leaves nothing to compare", t.goType)
 	}
-	return nil
+	return fmt.Errorf("%v has the unexported field %s, which JSON leaves out: pass normalize.IgnoreUnexported() to go without it", t.goType, t.unexported)
 }
+
+// Zero returns the zero value of the field's Go type. Unlike a member, it keeps the type of a nil pointer.
+func (f *Field) Zero() Value {
+	zero := reflect.Zero(f.Type.goType)
+	if f.Type.goKind == reflect.Pointer {
+		return Value{zero, &nilPointerType}
+	}
+	return at(zero, f.Type, 0)
+}
+
+// IsPointer reports whether the field is a pointer.
+func (f *Field) IsPointer() bool { return f != nil && f.Type.goKind == reflect.Pointer }
 
 // CanVanish reports whether JSON omits the field's zero value, or writes it as null.
 func (f *Field) CanVanish() bool {
@@ -117,7 +129,7 @@ func (f *Field) OmitsAsZero(v Value) bool {
 		return false
 	}
 	held := reflect.New(f.Type.goType).Elem()
-	return f.Type.build(held, v) == nil && f.isZero(held)
+	return f.Type.build(held, v, nil) == nil && f.isZero(held)
 }
 
 // omits reports whether JSON leaves out the field when it holds rv.
@@ -187,6 +199,9 @@ func (p planner) planStruct(t *Type) (sound bool) {
 			f.embeddedAt = f.Index[0]
 		}
 		t.byName[f.Name] = f
+		if f.Unexported && len(f.Index) == 1 {
+			t.slots[f.Index[0]].optional = true
+		}
 		if f.omitZero && len(f.Index) == 1 && !f.Type.IsMarshaler() {
 			t.omitZero = append(t.omitZero, f)
 		}
@@ -302,6 +317,7 @@ func newField(sf reflect.StructField) Field {
 	quotable := kind == Bool || kind == Number || kind == String && class != bytesClass
 	return Field{
 		Name:       cmp.Or(name, sf.Name),
+		goName:     sf.Name,
 		named:      name != "",
 		omitEmpty:  slices.Contains(options, "omitempty"),
 		omitZero:   slices.Contains(options, "omitzero"),

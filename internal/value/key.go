@@ -1,7 +1,6 @@
 package value
 
 import (
-	"cmp"
 	"encoding"
 	"fmt"
 	"hash/maphash"
@@ -65,8 +64,7 @@ func spellKey(key reflect.Value) string {
 	case key.Kind() == reflect.Interface && key.IsNil():
 		return "(nil)"
 	case key.Kind() == reflect.Interface:
-		name := cmp.Or(GoFields.TypeOf(key.Elem().Type()).label, key.Elem().Type().String())
-		return name + "(" + spellKey(addressOf(key.Elem()).Elem()) + ")"
+		return key.Elem().Type().String() + "(" + spellKey(addressOf(key.Elem()).Elem()) + ")"
 	case marshals(key.Type()):
 		return strconv.Quote(marshaledKey(key))
 	case key.Kind() == reflect.Array:

@@ -19,10 +19,6 @@ type leaf struct {
 }
 
 var (
-	errorLeaf = leaf{text: func(rv reflect.Value) string {
-		err, _ := rv.Interface().(error)
-		return err.Error()
-	}}
 	// printedLeaf serves complex numbers, NaN and infinities.
 	printedLeaf = leaf{text: func(rv reflect.Value) string {
 		if rv.CanComplex() {
@@ -148,9 +144,6 @@ func isNil(rv reflect.Value) bool {
 
 // IsIdentity reports whether t is compared by its address, as functions and channels are.
 func (t *Type) IsIdentity() bool { return t != nil && (t.leaf == &funcLeaf || t.leaf == &identityLeaf) }
-
-// IsError reports whether t is read as the message of an error.
-func (t *Type) IsError() bool { return t != nil && t.leaf == &errorLeaf }
 
 // IsDuration reports whether t is time.Duration, and is not read as JSON.
 func (t *Type) IsDuration() bool {

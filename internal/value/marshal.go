@@ -29,6 +29,8 @@ func (v Value) marshal() Value {
 	case err != nil:
 	case isJSON:
 		out, err = Decode(raw)
+	case v.t.IsError():
+		return v.withErrorParts(string(raw))
 	default:
 		out = string(raw)
 	}

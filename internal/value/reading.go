@@ -15,8 +15,6 @@ const (
 	JSON Reading = iota
 	// GoFields sees every field, and the types that interfaces hold.
 	GoFields
-	// GoExported is GoFields, but trusts the marshaler of a struct with unexported fields, which go-cmp would not enter.
-	GoExported
 	readings
 )
 
@@ -31,6 +29,17 @@ func (r Reading) At(rv reflect.Value) Value {
 	return at(rv, r.TypeOf(rv.Type()), 0)
 }
 
+// AsJSON returns the same Go value as encoding/json sees it.
+func (v Value) AsJSON() Value {
+	switch v = v.Unlabeled(); {
+	case v.t == &nilPointerType:
+		return Value{}
+	case v.t == nil || v.t.reading == JSON:
+		return v
+	}
+	return at(v.rv, TypeOf(v.t.goType), 0)
+}
+
 func (r Reading) of(x any, hops int) Value {
 	if r == JSON {
 		return of(x, hops)
@@ -42,7 +51,7 @@ func (r Reading) of(x any, hops int) Value {
 	rv := reflect.ValueOf(x)
 	t := r.TypeOf(rv.Type())
 	v := at(rv, t.inInterface(rv), hops)
-	if t.label == "" || v.t == &errorType {
+	if t.label.IsZero() || v.t == &errorType {
 		return v
 	}
 	if v.t == nil {
@@ -51,7 +60,7 @@ func (r Reading) of(x any, hops int) Value {
 	return v.labeled(t)
 }
 
-// inInterface returns the plan for rv, whose type is t, where an interface holds it. There an error is its message.
+// inInterface returns the plan for rv, whose type is t, where an interface holds it. There an error has a plan of its own.
 func (t *Type) inInterface(rv reflect.Value) *Type {
 	if t.asError == nil || t.goKind == reflect.Pointer && rv.IsNil() {
 		return t
@@ -59,13 +68,10 @@ func (t *Type) inInterface(rv reflect.Value) *Type {
 	return t.asError
 }
 
-// trusts reports whether r reads t through its marshaler, as JSON does.
-func (r Reading) trusts(t reflect.Type) bool {
+// isTrusted reports whether t's marshaler is known to show all of a value, so that every reading goes by it.
+func isTrusted(t reflect.Type) bool {
 	if !marshals(t) {
 		return false
-	}
-	if r == GoExported && (hasUnexported(t) || isTime(t)) {
-		return true
 	}
 	switch t.PkgPath() {
 	case "net", "net/netip":
@@ -78,7 +84,7 @@ func (r Reading) trusts(t reflect.Type) bool {
 
 // IsTrusted reports whether t has a marshaler that is known to show all of a value, as that of a time does.
 func (t *Type) IsTrusted() bool {
-	return t.IsMarshaler() && (GoFields.trusts(t.goType) || isTime(t.goType))
+	return t.IsMarshaler() && (isTrusted(t.goType) || isTime(t.goType))
 }
 
 // isKubernetes reports whether t is an API type, such as Quantity or Pod.
@@ -96,7 +102,7 @@ func hasUnexported(t reflect.Type) bool {
 // planGo finishes the plan of a type that is not read as JSON, and reports whether its parts need no plans.
 func (t *Type) planGo() (done bool) {
 	goType := t.goType
-	t.label = newLabel(goType)
+	t.label = labelOf(goType)
 	if goType.Kind() != reflect.Interface && goType.Implements(errorInterface) && !addsToAnError(indirect(goType)) {
 		t.asError = t.as(&errorLeaf)
 	}
@@ -112,7 +118,7 @@ func (t *Type) planGo() (done bool) {
 	case t.class == floatClass:
 		t.nonFinite = t.as(&printedLeaf)
 	case isLock(goType):
-		t.locks, t.sound = true, true
+		t.locks, t.sound, t.flat = true, true, true
 		return true
 	case isAtomic(goType):
 		t.class, t.kind, t.atomic = interfaceClass, Invalid, true
@@ -123,19 +129,6 @@ func (t *Type) planGo() (done bool) {
 		t.marshals = t.marshals && t.leaf == &bytesLeaf
 	}
 	return t.leaf != nil
-}
-
-var errorInterface = reflect.TypeFor[error]()
-
-// addsToAnError reports whether t is like struct{ error; Code int }, whose message would not show its exported fields.
-func addsToAnError(t reflect.Type) bool {
-	var embeds, adds bool
-	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
-		f := t.Field(i)
-		isError := f.Anonymous && f.Type.Implements(errorInterface)
-		embeds, adds = embeds || isError, adds || !isError && f.IsExported()
-	}
-	return embeds && adds
 }
 
 // as returns a plan that reads t's values as leaves.

@@ -14,7 +14,12 @@ import (
 // Same reports whether a and b are readable and hold identical data in the same
 // Go types. It runs no marshaler. True means that they are one JSON value. False
 // decides nothing: int64(1) and float64(1) are not Same, and yet equal.
-func Same(a, b Value) bool { return same(a, b, visit{}) }
+//
+// Under [GoFields] it reads nothing below a reference that both share.
+func Same(a, b Value) bool { return same(a, b, visit{log: new(visitLog)}) }
+
+// SameExported is [Same], but does not read the fields that IgnoreUnexported passes over.
+func SameExported(a, b Value) bool { return same(a, b, visit{exported: true, log: new(visitLog)}) }
 
 func same(a, b Value, in visit) bool {
 	if a.t != b.t || a.t == nil {
@@ -28,43 +33,32 @@ func same(a, b Value, in visit) bool {
 	case builtClass, unsupportedClass:
 		return false
 	default:
-		return a.t.same(a.rv, b.rv, in)
+		return a.Is(b) && a.t.reading != JSON && !in.self || a.t.same(a.rv, b.rv, in)
 	}
 }
 
 // Is reports whether v and w are one cursor: not just equal, but at the same place in memory.
 func (v Value) Is(w Value) bool { return v == w }
 
-// Address identifies the memory of a value. It is comparable.
-type Address struct {
-	t      *Type
-	start  uintptr
-	length int
-}
-
-// Address returns where v is, if something else could refer to it.
-func (v Value) Address() (Address, bool) {
-	switch kind := v.rv.Kind(); {
-	case kind == reflect.Slice:
-		return Address{v.t, v.rv.Pointer(), v.rv.Len()}, true
-	case kind == reflect.Map, kind == reflect.Pointer:
-		return Address{t: v.t, start: v.rv.Pointer()}, true
-	case v.rv.CanAddr():
-		return Address{t: v.t, start: v.rv.Addr().Pointer()}, true
-	}
-	return Address{}, false
-}
-
 // Sound reports whether all of v is known to be readable. False means only that it may not be.
-func (v Value) Sound() bool { return v.t == nil || v.t.sound || same(v, v, visit{self: true}) }
+func (v Value) Sound() bool {
+	return v.t.IsSound() || same(v, v, visit{self: true, log: new(visitLog)})
+}
+
+// SoundExported is to [Value.Sound] what [SameExported] is to [Same].
+func (v Value) SoundExported() bool {
+	return v.t.IsSound() || same(v, v, visit{self: true, exported: true, log: new(visitLog)})
+}
 
 // visit is the state of one comparison.
 type visit struct {
 	depth int32
 	// Within a marshaler any field may matter, so all are compared, unless the struct is guarded.
-	opaque  bool
-	self    bool // the two are one value, so only what may be unreadable needs a look
-	reading Reading
+	opaque   bool
+	self     bool // the two are one value, so only what may be unreadable needs a look
+	exported bool // see [SameExported]
+	reading  Reading
+	log      *visitLog
 	// landmark is a pointer on the way down, replaced each time the depth has doubled.
 	landmark      uintptr
 	landmarkDepth int32
@@ -77,6 +71,8 @@ func (t *Type) same(a, b reflect.Value, in visit) bool {
 	switch {
 	case in.self && t.sound:
 		return true
+	case t.IsError():
+		return t.sameError(a, b, in)
 	case t.leaf != nil:
 		return t.leaf.same(a, b)
 	case t.atomic:
@@ -106,8 +102,10 @@ func (t *Type) same(a, b reflect.Value, in visit) bool {
 	if a.IsNil() || b.IsNil() {
 		return a.IsNil() == b.IsNil()
 	}
-	if t.reading != JSON && t.goKind != reflect.Interface && in.revisits(a.Pointer()) {
-		return false
+	if t.reading != JSON && t.goKind != reflect.Interface && !t.isFlat() {
+		if same, known := in.knows(a, b); known {
+			return same
+		}
 	}
 	switch t.goKind {
 	case reflect.Pointer:
@@ -123,6 +121,16 @@ func (t *Type) same(a, b reflect.Value, in visit) bool {
 		return t.mayUnlock(a) && sameAny(unlock(a).Interface(), unlock(b).Interface(), in.under(t.reading))
 	default:
 		return false
+	}
+}
+
+// knows answers for two references that need not, or cannot, be followed: they are shared, met before, or in a cycle.
+func (in *visit) knows(a, b reflect.Value) (same, known bool) {
+	switch x, y := referenceTo(a), referenceTo(b); {
+	case x == y && !in.self, in.log.repeats(x, y):
+		return true, true
+	default:
+		return false, in.revisits(uintptr(x.start))
 	}
 }
 
@@ -160,14 +168,15 @@ func sameFloat(a, b float64) bool {
 }
 
 func (t *Type) sameStruct(a, b reflect.Value, in visit) bool {
-	if in.opaque && t.guarded || !in.opaque && (t.unexported != "" || t.tagErr != nil) {
+	if in.opaque && t.guarded || !in.opaque && !t.isReadable(in.exported) {
 		return false
 	}
+	in.exported = in.exported && !t.marshals // whose unexported fields always count
 	if t.unlocks && (!a.CanAddr() || !b.CanAddr()) {
 		a, b = addressOf(a).Elem(), addressOf(b).Elem()
 	}
 	for i, s := range t.slots {
-		if s.skipped && !in.opaque {
+		if s.skipped && !in.opaque || s.optional && in.exported {
 			continue
 		}
 		// Most fields of an API object are strings or nil: spare them the call.
@@ -199,6 +208,11 @@ func (t *Type) sameStruct(a, b reflect.Value, in visit) bool {
 	return true
 }
 
+// isReadable is [Type.Check] without the words.
+func (t *Type) isReadable(ignoreUnexported bool) bool {
+	return t.tagErr == nil && (t.unexported == "" || ignoreUnexported && len(t.fields) > 0)
+}
+
 func (t *Type) sameItems(a, b reflect.Value, in visit) bool {
 	for i := range a.Len() {
 		if !t.elem.same(a.Index(i), b.Index(i), in) {
@@ -228,7 +242,8 @@ func (t *Type) sameMap(a, b reflect.Value, in visit) bool {
 		y, _ := b.Interface().(map[string]string)
 		return maps.Equal(x, y)
 	case map[string]any:
-		return sameAny(x, b.Interface(), in)
+		y, _ := b.Interface().(map[string]any)
+		return sameMembers(x, y, in)
 	}
 	if a.Len() <= smallMap && t.goType.Key().Kind() == reflect.String {
 		room, _ := t.entries.Get().(*entries)
@@ -290,19 +305,21 @@ func sameAny(a, b any, in visit) bool {
 		if len(x) == 0 {
 			return true
 		}
-		if in.reading != JSON && in.revisits(reflect.ValueOf(a).Pointer()) {
-			return false
-		}
-		for name, member := range x {
-			if other, ok := y[name]; !ok || !sameAny(member, other, in) {
-				return false
+		if in.reading != JSON {
+			if same, known := in.knows(reflect.ValueOf(a), reflect.ValueOf(b)); known {
+				return same
 			}
 		}
-		return true
+		return sameMembers(x, y, in)
 	case []any:
 		y, ok := b.([]any)
 		if in.depth++; !ok || len(x) != len(y) || (x == nil) != (y == nil) || in.depth > MaxDepth {
 			return false
+		}
+		if in.reading != JSON && len(x) > 0 {
+			if same, known := in.knows(reflect.ValueOf(a), reflect.ValueOf(b)); known {
+				return same
+			}
 		}
 		for i, item := range x {
 			if !sameAny(item, y[i], in) {
@@ -313,4 +330,14 @@ func sameAny(a, b any, in visit) bool {
 	}
 	x, y := reflect.ValueOf(a), reflect.ValueOf(b)
 	return b != nil && x.Type() == y.Type() && in.reading.TypeOf(x.Type()).inInterface(x).same(x, y, in)
+}
+
+// sameMembers compares two decoded objects of one size.
+func sameMembers(a, b map[string]any, in visit) bool {
+	for name, member := range a {
+		if other, ok := b[name]; !ok || !sameAny(member, other, in) {
+			return false
+		}
+	}
+	return true
 }

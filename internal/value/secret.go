@@ -46,6 +46,9 @@ func (t *Type) MayMask() bool {
 	return t != nil && (t.marshals || t.secret || t.class == marshalerClass && (t.secrecy != 0 || t.IsError()))
 }
 
+// HoldsSecret reports whether a field that is tagged secret, or a Kubernetes Secret, is a part of t.
+func (t *Type) HoldsSecret() bool { return t != nil && t.secrecy&^anInterface != 0 }
+
 // MayHoldInterface reports whether only a value can tell the Go types within t.
 func (t *Type) MayHoldInterface() bool { return t == nil || t.secrecy&anInterface != 0 }
 

@@ -61,6 +61,7 @@ type Type struct {
 	tagged     bool // some field has a steady tag
 
 	sound   bool // no value of this type is cyclic, NaN or otherwise unreadable
+	flat    bool // see isFlat
 	instant bool // a marshaler of times
 	private bool // it reaches an unexported pointer, slice or map, as big.Int does
 
@@ -69,7 +70,7 @@ type Type struct {
 	guarded bool    // a struct that only its own methods may read, if it has a marshaler
 
 	// These are set only in a reading other than JSON.
-	label      string  // of a value of this type in an interface
+	label      Label   // of a value of this type in an interface
 	leaf       *leaf   // reads it as a string
 	asError    *Type   // the plan in an interface, if it is an error
 	nonFinite  *Type   // the plan for NaN and the infinities, if it is a float
@@ -84,9 +85,9 @@ type Type struct {
 
 // The types of decoded JSON are ready before the first call.
 var (
-	stringType  = Type{class: stringClass, kind: String, goKind: reflect.String, goType: reflect.TypeFor[string](), sound: true}
-	boolType    = Type{class: boolClass, kind: Bool, goKind: reflect.Bool, goType: reflect.TypeFor[bool](), sound: true}
-	int64Type   = Type{class: intClass, kind: Number, goKind: reflect.Int64, goType: reflect.TypeFor[int64](), sound: true}
+	stringType  = Type{class: stringClass, kind: String, goKind: reflect.String, goType: reflect.TypeFor[string](), sound: true, flat: true}
+	boolType    = Type{class: boolClass, kind: Bool, goKind: reflect.Bool, goType: reflect.TypeFor[bool](), sound: true, flat: true}
+	int64Type   = Type{class: intClass, kind: Number, goKind: reflect.Int64, goType: reflect.TypeFor[int64](), sound: true, flat: true}
 	float64Type = Type{class: floatClass, kind: Number, goKind: reflect.Float64, goType: reflect.TypeFor[float64]()}
 	anyType     = Type{class: interfaceClass, goKind: reflect.Interface, goType: reflect.TypeFor[any](), secrecy: anInterface}
 
@@ -163,6 +164,18 @@ func (t *Type) HasStringKeys() bool { return t.IsMap() && t.goType.Key().Kind() 
 // IsSound reports whether every value of t is readable, and so has no cycle.
 func (t *Type) IsSound() bool { return t == nil || t.sound }
 
+// isFlat reports whether t is sound and leads to no pointer, so that a [Survey] has nothing to find in it.
+func (t *Type) isFlat() bool { return t.sound && (t.flat || t.class == marshalerClass) }
+
+// HoldsPointers reports whether t is a map whose values are pointers.
+func (t *Type) HoldsPointers() bool { return t.IsMap() && t.elem.goKind == reflect.Pointer }
+
+// IsTree reports whether t is map[string]any, the type of a decoded object.
+func (t *Type) IsTree() bool { return t != nil && t.class == treeClass }
+
+// HasLock reports whether t is or has a lock or an atomic, so that other goroutines may be at work in it.
+func (t *Type) HasLock() bool { return t != nil && t.locks }
+
 // IsArray reports whether t is a list of fixed length.
 func (t *Type) IsArray() bool { return t != nil && t.class == arrayClass }
 
@@ -216,9 +229,9 @@ func (p planner) plan(goType reflect.Type) *Type {
 		p.made[key] = ready[i]
 		return ready[i]
 	}
-	if p.reading != JSON && p.reading.trusts(goType) {
+	if p.reading != JSON && isTrusted(goType) {
 		t := *planner{JSON, p.made}.plan(goType)
-		t.label = newLabel(goType)
+		t.label = labelOf(goType)
 		p.made[key] = &t
 		return &t
 	}
@@ -232,6 +245,7 @@ func (p planner) plan(goType reflect.Type) *Type {
 	switch t.goKind {
 	case reflect.Struct:
 		t.sound = p.planStruct(t)
+		t.flat = !slices.ContainsFunc(t.slots, func(s slot) bool { return !s.skipped && !s.t.isFlat() })
 	case reflect.Map, reflect.Slice, reflect.Array, reflect.Pointer:
 		t.null = &Type{class: nilClass, goType: goType, sound: true, reading: p.reading}
 		if t.goKind == reflect.Map {
@@ -241,8 +255,10 @@ func (p planner) plan(goType reflect.Type) *Type {
 		t.elem = p.plan(goType.Elem())
 		t.sound, t.private = t.elem.sound && t.class != unsupportedClass, t.elem.private
 		t.locks = t.goKind == reflect.Array && t.elem.locks
+		t.flat = t.goKind != reflect.Pointer && t.elem.isFlat()
 	default:
-		t.sound = t.class == boolClass || t.class == intClass || t.class == uintClass || t.class == stringClass
+		t.sound = t.class == boolClass || t.class == intClass || t.class == uintClass || t.class == stringClass || t.nonFinite != nil
+		t.flat = true
 	}
 	if t.class == marshalerClass {
 		t.sound, t.instant = true, implements[interface{ UTC() time.Time }](goType)

@@ -106,25 +106,20 @@ func at(rv reflect.Value, t *Type, hops int) Value {
 				if t.nonFinite != nil {
 					return Value{rv, t.nonFinite}
 				}
-				return invalid(notJSON("%v is not a JSON number", f))
+				return invalid(fmt.Errorf("%v is not a JSON number", f))
 			}
 		case numberClass:
 			if s := rv.String(); s != "" && !jsonscan.IsNumber(s) {
 				return invalid(fmt.Errorf("a %v that is not a number", t.goType))
 			}
 		case unsupportedClass:
-			return invalid(notJSON("%v has no JSON form", t.goType))
+			return invalid(fmt.Errorf("%v has no JSON form", t.goType))
 		default:
 		}
 		return Value{rv, t}
 	}
 	return invalid(ErrTooDeep)
 }
-
-// NotJSONError is about a value that only the JSON reading refuses.
-type NotJSONError struct{ error }
-
-func notJSON(format string, args ...any) error { return NotJSONError{fmt.Errorf(format, args...)} }
 
 func invalid(err error) Value { return Value{reflect.ValueOf(err), &errorType} }
 
@@ -282,6 +277,17 @@ func (v Value) IsZero() bool {
 
 // IsGoZero reports whether v is the zero value of its Go type.
 func (v Value) IsGoZero() bool { return v.t == nil || v.rv.IsZero() }
+
+// IsZeroByMethod reports whether v is zero as the JSON option omitzero decides: by its IsZero method, if it has one.
+func (v Value) IsZeroByMethod() bool {
+	if v.t == nil || v.t.class == builtClass {
+		return v.t == nil
+	}
+	if z, ok := addressOf(v.rv).Interface().(zeroer); ok {
+		return z.IsZero()
+	}
+	return v.rv.IsZero()
+}
 
 // IsNilMap reports whether v is null because it is a nil Go map.
 func (v Value) IsNilMap() bool { return v.t != nil && v.t.kind == Null && v.rv.Kind() == reflect.Map }

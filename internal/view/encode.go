@@ -12,6 +12,7 @@ import (
 //
 // This is a stored format, through Hash: its output for a given input never changes.
 func (v *View) Encode(n Node) []byte {
+	v.graph.beginEncoding()
 	start := len(v.buf)
 	v.encode(&n)
 	out := v.buf[start:]
@@ -28,10 +29,12 @@ func (v *View) EncodeBlind(n Node) []byte {
 
 func (v *View) encode(n *Node) {
 	switch kind := n.Kind(); {
-	case n.is(labeled) && n.Label() != "":
+	case n.is(labeled) && n.Written.HasLabel():
 		v.encodeLabeled(*n)
 	case v.err != nil || kind == value.Null:
 		v.buf = append(v.buf, "null"...)
+	case v.graph != nil && (kind == value.Object || kind == value.List) && !n.is(verbatim):
+		v.encodeInGraph(n)
 	case kind == value.Object:
 		v.encodeObject(n)
 	case kind == value.List:
@@ -43,11 +46,19 @@ func (v *View) encode(n *Node) {
 	}
 }
 
+func (v *View) encodeParts(n *Node) {
+	if n.Kind() == value.Object {
+		v.encodeObject(n)
+	} else {
+		v.encodeList(n)
+	}
+}
+
 func (v *View) encodeObject(n *Node) {
 	var o Object
 	o.Node = *n
 	v.open(&o)
-	first, mayBePlain := len(v.buf), n.mayHavePlainMembers()
+	first, mayBePlain := len(v.buf), v.mayHavePlainMembers(n)
 	for i := range o.Members {
 		m, start := &o.Members[i], len(v.buf)
 		if cap(v.buf)-start < start/16 {
@@ -94,8 +105,8 @@ func (v *View) encodeMember(o *Object, m *value.Member) bool {
 	return differs
 }
 
-func (n *Node) mayHavePlainMembers() bool {
-	return n.rules == nil && n.Type != nil && !n.goType.HasTags()
+func (v *View) mayHavePlainMembers(n *Node) bool {
+	return n.rules == nil && n.Type != nil && !n.goType.HasTags() && v.takesShortcuts()
 }
 
 // encodePlain encodes a member without a node if it can, as it can a container's image: a scalar
@@ -241,7 +252,7 @@ func (v *View) encodeKeys(item *Node, keys []string) {
 }
 
 func (v *View) encodeKey(item *Node, field string) {
-	if item.mayHavePlainMembers() && item.Type.Rewrite == nil {
+	if v.mayHavePlainMembers(item) && item.Type.Rewrite == nil {
 		m := value.Member{Name: field}
 		m.Value, m.Field = item.Value.Member(field)
 		if v.encodePlain(item.Type, &m) {

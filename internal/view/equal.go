@@ -12,15 +12,46 @@ import (
 // of the value for nothing, which at every level would be quadratic.
 const shortcutDepth = 32
 
-// Equal reports whether a and b have the same canonical form.
+// takesShortcuts reports whether data that is identical, or plain, may be judged without its nodes. A By rule must see all of it.
+func (v *View) takesShortcuts() bool { return v.options.Projections == nil && !v.plodding }
+
+// Equal reports whether a and b have the same canonical form. The first call of a comparison is for its roots.
 func (v *View) Equal(a, b Node) bool {
-	if a.depth == 0 && Alike(&a, &b) && v.same(a.Written, b.Written) {
+	isFirst := !v.surveyed && (a.traits|b.traits)&byFields != 0
+	if (isFirst || a.depth == 0 && !v.surveyed) && Alike(&a, &b) && v.same(a.Written, b.Written) {
 		return v.err == nil
+	}
+	if isFirst {
+		a, b = v.Face(a, b)
+		v.Survey(a, b)
+		v.surveyed = true
 	}
 	return v.equal(&a, &b)
 }
 
+// same is [value.Same] where that is safe. It knows no rules, so from each child with a link to its parent it would read them all.
+func (v *View) same(a, b value.Value) bool {
+	switch {
+	case !v.takesShortcuts() || v.graph.isTangled() && !a.Type().IsSound():
+		return false
+	case v.options.IgnoreUnexported && v.readsFields:
+		return value.SameExported(a, b)
+	}
+	return value.Same(a, b)
+}
+
 func (v *View) equal(a, b *Node) bool {
+	if (a.traits|b.traits)&keysCount == 0 {
+		return v.equalAsRead(a, b)
+	}
+	x, y := v.Face(*a, *b)
+	if v.graph != nil {
+		return v.equalInGraph(&x, &y)
+	}
+	return v.equalAsRead(&x, &y)
+}
+
+func (v *View) equalAsRead(a, b *Node) bool {
 	kindA, kindB := a.Kind(), b.Kind()
 	switch {
 	case v.err != nil:
@@ -37,7 +68,7 @@ func (v *View) equal(a, b *Node) bool {
 		return a.Value.Text() == b.Value.Text()
 	case kindA != value.Object && kindA != value.List, !Alike(a, b):
 		return v.encodeAlike(a, b)
-	case v.differences.has(a, b):
+	case !v.plodding && v.differences.has(a, b):
 		return false
 	case kindA == value.Object && v.equalObjects(*a, *b), kindA == value.List && v.equalLists(*a, *b):
 		return true
@@ -80,15 +111,18 @@ func (d *differences) has(a, b *Node) bool {
 
 // identical reports whether two values hold the same data, if that is worth asking at a depth.
 func (v *View) identical(a, b value.Value, depth int32) bool {
-	if v.purpose != Predicting {
+	if !v.asServer {
 		return depth < shortcutDepth && v.same(a, b)
 	}
 	// A prediction shares most of live, which need not be read to be equal to itself.
-	return a.Is(b) || depth < shortcutDepth && v.repeats(a, b, false, int(depth))
+	return !v.plodding && (a.Is(b) || depth < shortcutDepth && v.repeats(a, b, false, int(depth)))
 }
 
 // Identical reports whether two members of o and an object that is [Alike] are sure to be equal.
 func (v *View) Identical(o *Object, a, b *Slot) bool {
+	if f := a.Field; f != nil && f == b.Field && o.is(byFields) && (f.Tag.Ignore || f.Unexported && v.options.IgnoreUnexported) {
+		return true // and must not be read
+	}
 	return a.Present == b.Present && v.identical(a.Value, b.Value, o.depth)
 }
 
@@ -102,12 +136,13 @@ func (v *View) IdenticalItems(a, b *Node) (n int) {
 
 // vanishes reports whether n is absent, or a list whose every item is ignored.
 func (v *View) vanishes(n *Node) bool {
-	mayBeEmptied := n.Kind() == value.List && !n.keepsEmptyList() && n.rules.Waiting()
+	mayBeEmptied := n.Kind() == value.List && !n.keepsEmptyList() && (n.rules.Waiting() || v.options.Projections != nil)
 	return n.Absent() || mayBeEmptied && len(v.Entries(n)) == 0
 }
 
 // encodeAlike compares canonical encodings. It serves scalars, and nodes with different types or rules.
 func (v *View) encodeAlike(a, b *Node) bool {
+	v.graph.beginEncoding()
 	start := len(v.buf)
 	v.encode(a)
 	middle := len(v.buf)
@@ -140,7 +175,10 @@ func (v *View) equalLists(a, b Node) bool {
 	if a.IsCommandLine() {
 		return v.encodeAlike(&a, &b)
 	}
-	if a.rules.Ahead(rule.Meaning) {
+	if a.is(byFields) && v.Unordered(&a) && v.Unordered(&b) && (v.graph != nil || !v.strict && a.Written.Type().MayHoldInterface()) {
+		return v.equalPairwise(&a, &b)
+	}
+	if a.rules.Ahead(rule.Meaning) || !v.takesShortcuts() {
 		return v.equalRuledLists(&a, &b)
 	}
 	n := a.Value.Len()

@@ -15,7 +15,7 @@ func (n *Node) EmptyCounts() bool { return n.is(emptyCounts) }
 // applyExact decides which spellings of absence an Exact rule tells apart at n. For
 // a write, those are the ones that live can show: wanting another would be drift for ever.
 func (v *View) applyExact(n *Node) {
-	if v.purpose == Predicting && v.isStoredAsStruct(n) {
+	if v.asServer && v.isStoredAsStruct(n) {
 		n.traits |= builtIn
 	} else if n.is(exact) {
 		n.traits &^= builtIn // free-form JSON within a built-in kind, such as a ControllerRevision's data
@@ -25,7 +25,7 @@ func (v *View) applyExact(n *Node) {
 	}
 	switch {
 	case !n.is(underExact) || n.is(builtIn):
-	case v.purpose != Predicting:
+	case !v.asServer:
 		n.traits |= nullCounts | emptyCounts
 	default:
 		// The server prunes a null that a CRD does not allow, and a Go field reads null as absent.
@@ -52,7 +52,7 @@ func (v *View) isStoredAsStruct(n *Node) bool {
 // exactDefault returns fallback, a schema's default for n, unless it is {} or [] and that differs from absence.
 // For a write it does not, since the server fills the default in.
 func (v *View) exactDefault(n *Node, fallback value.Value) value.Value {
-	if !n.is(emptyCounts) || v.purpose == Predicting {
+	if !n.is(emptyCounts) || v.asServer {
 		return fallback
 	}
 	if kind := fallback.Kind(); kind == value.List && fallback.Len() == 0 || kind == value.Object && len(fallback.Members(nil)) == 0 {

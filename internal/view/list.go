@@ -28,13 +28,15 @@ func (v *View) item(n, list *Node, i int, x value.Value) {
 	} else if list.is(preserving) {
 		n.traits |= underExact
 	}
-	if v.options.Reading != value.JSON && v.withholds(list, x) {
+	if list.is(byFields) && v.withholds(list, x) {
 		n.traits |= secret
 	}
 	if list.rules.Waiting() {
 		n.rules = v.itemRules(*n, list.rules, i)
 	}
-	v.interpret(n, true)
+	if v.interpret(n, true); n.is(leftOut) {
+		n.traits |= ignored
+	}
 }
 
 // itemRules returns the rules at an item that is not interpreted yet. A condition
@@ -135,7 +137,14 @@ func (v *View) EntriesFrom(list *Node, start int) []Entry {
 }
 
 // Identity returns a string that two items share if their keys are equal or, with no keys, if they are.
+//
+// In a [graph], equal items may have different identities. Unequal items never share one.
 func (v *View) Identity(item Node, keys []string) string {
+	v.graph.beginEncoding()
+	return v.identity(item, keys)
+}
+
+func (v *View) identity(item Node, keys []string) string {
 	start := len(v.buf)
 	if keys == nil {
 		v.encode(&item)
@@ -150,8 +159,9 @@ func (v *View) Identity(item Node, keys []string) string {
 // Identities returns the [View.Identity] of each entry.
 func (v *View) Identities(entries []Entry, keys []string) []string {
 	identities := make([]string, len(entries))
+	v.graph.beginEncoding()
 	for i := range entries {
-		identities[i] = v.Identity(entries[i].Node, keys)
+		identities[i] = v.identity(entries[i].Node, keys)
 	}
 	return identities
 }

@@ -8,7 +8,9 @@ import (
 
 // Repeats reports whether b has all that a has, to the letter and in the same order. B may have more.
 // False means only that a closer look is needed.
-func (v *View) Repeats(a, b value.Value) bool { return v.repeats(a, b, true, 0) }
+func (v *View) Repeats(a, b value.Value) bool {
+	return v.graph == nil && v.takesShortcuts() && v.repeats(a, b, true, 0)
+}
 
 // repeats compares JSON, whatever Go types hold it: an apply configuration and a typed object are never [value.Same].
 func (v *View) repeats(a, b value.Value, mayHaveMore bool, depth int) bool {
@@ -89,5 +91,5 @@ func (v *View) SpellsDefault(o *Object, s *Slot) bool {
 
 // readsPlainly reports whether no rule gives a member of o another default, or makes its Go type count.
 func (v *View) readsPlainly(o *Object) bool {
-	return v.options.Reading == value.JSON && !o.rules.Ahead(rule.Default)
+	return !o.is(keysCount) && v.takesShortcuts() && !o.rules.Ahead(rule.Default)
 }

@@ -35,6 +35,10 @@ const (
 	underExact          // at or below the path of an Exact rule, or what a CRD preserves
 	builtIn             // the server holds it in a Go struct; set only where an Exact rule may apply
 	schemaless          // within a value that a CRD allows but does not describe, so that its objects have no members
+	byFields            // read by its Go fields
+	keysCount           // a map's key may count whatever its value: see [mapEntry]
+	final               // no By rule applies
+	imported            // from a file, and already in the form of what it is compared with
 
 	preserving // see [schema.Type.Preserves]
 	ignored
@@ -47,11 +51,14 @@ const (
 	labeled     // the Go type that an interface holds it as counts
 	mapEntry    // its key counts, whatever its value
 	redacted    // secret only because its own marshaler hides it, so what that writes may be shown
+	projected   // Written is what a By rule has returned
+	leftOut     // and that was nil
 
 	oneText // the lowest of three bits that count the Texts around a node
 	texts   = 7 * oneText
 
-	inherited = secret | locked | exact | verbatim | inResource | described | heldInStruct | underExact | builtIn | schemaless | texts
+	inherited = secret | locked | exact | verbatim | inResource | described | heldInStruct | underExact | builtIn | schemaless |
+		byFields | keysCount | final | imported | texts
 )
 
 func (n *Node) is(t traits) bool { return n.traits&t != 0 }
@@ -89,6 +96,9 @@ func (n *Node) Depth() int { return int(n.depth) }
 // Rules returns the state of the rules at n.
 func (n *Node) Rules() *rule.State { return n.rules }
 
+// GoType returns the Go type whose tags apply to n, or nil.
+func (n *Node) GoType() *value.Type { return n.goType }
+
 // Holding returns a node that is governed like n, and holds x as it is.
 func (n Node) Holding(x value.Value) Node {
 	n.Written, n.Value = x, x.Resolve()
@@ -117,16 +127,17 @@ func (n Node) WithoutRules() Node {
 // Alike reports whether equal children of a and b would be governed in the same way.
 func Alike(a, b *Node) bool {
 	return a.Type == b.Type && a.goType == b.goType && a.rules.Equal(b.rules) &&
-		(a.traits^b.traits)&(exact|underExact|verbatim|inResource|texts) == 0 &&
+		(a.traits^b.traits)&(exact|underExact|verbatim|inResource|byFields|keysCount|final|texts) == 0 &&
 		(a.Kind() != value.List || a.goSlot == b.goSlot && a.Field == b.Field)
 }
 
-// Root returns the node for a whole value.
+// Root returns the node for a whole value, which is read as JSON.
 func (v *View) Root(x value.Value) Node { return v.root(x, Node{}) }
 
 // root returns the node for x, with the Go type and schema of model if it has them.
 func (v *View) root(x value.Value, model Node) Node {
-	n := Node{Written: x, rules: v.start, goType: model.goType, Type: model.Type, traits: model.traits & heldInStruct}
+	const reading = heldInStruct | byFields | keysCount | final | imported | projected
+	n := Node{Written: x, rules: v.start, goType: model.goType, Type: model.Type, traits: model.traits & reading}
 	if x.IsNilMap() && n.rules.Effect().Flags&rule.Exact == 0 {
 		// Callers compare two label maps, one of them nil, and expect no difference.
 		n.Written = x.WithMembers(nil)
@@ -143,28 +154,35 @@ func (v *View) interpret(n *Node, present bool) {
 	if n.is(ignored) {
 		return
 	}
+	if v.options.Projections != nil && !n.is(projected|final|verbatim) && !v.project(n) {
+		return
+	}
 	if n.goType == nil {
 		n.goType = n.Written.Type().Concrete()
 	}
 	n.Value = n.Written.Resolve()
 	kind := n.Kind()
 	switch {
-	case n.depth > value.MaxDepth:
+	case n.depth > value.MaxDepth && !v.mayBeDeep(n):
 		v.failAt(n, value.ErrTooDeep)
 	case kind == value.Invalid:
 		v.failAt(n, n.Value.Err())
 	case kind == value.Object:
-		if err := n.Value.Type().Check(v.options.IgnoreUnexported); err != nil {
+		if err := n.Value.Type().Check(v.options.IgnoreUnexported || v.readsFields); err != nil {
 			v.failAt(n, err)
 		}
 	}
 	if n.Type == nil && !n.is(verbatim) && (kind == value.Object || kube.IsGoType(n.goType)) {
 		v.recognize(n)
 	}
+	if n.is(keysCount) && n.isObjectOfAPI() && !v.objectFields {
+		v.readAsJSON(n, present)
+		return
+	}
 	if n.rules != nil || n.is(underExact) {
 		v.applyExact(n)
 	}
-	if v.options.Reading != value.JSON {
+	if n.is(keysCount) {
 		v.interpretFields(n, present)
 	}
 	n.fold(present)

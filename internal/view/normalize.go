@@ -9,17 +9,38 @@ import (
 	"github.com/steady/steady/internal/value"
 )
 
-// Normalize returns n in canonical form, as far as its Go types can hold that, for [value.Build].
-func (v *View) Normalize(n Node) value.Value {
+// Normalize returns n, the root of x, in canonical form as far as its Go types can hold that, for [value.Build].
+func (v *View) Normalize(n Node, x value.Value) value.Value {
 	v.orders = map[value.Value]sorted{}
 	defer func() { v.orders = nil }()
-	return v.normalize(n, true)
+	if v.graph != nil {
+		v.graph.normalized = visits{}
+	}
+	return v.normalizePart(n, x, true)
+}
+
+// normalizePart returns the canonical form of n, which is x before any By rule. That rule's result is no value of x's type.
+func (v *View) normalizePart(n Node, x value.Value, typed bool) (canonical value.Value) {
+	address, ok := n.address()
+	switch {
+	case n.is(projected):
+		return x
+	case v.graph == nil || !ok || !address.IsReference() || n.Written.Type().IsSound():
+		return v.normalize(n, typed)
+	case v.graph.pins[address] > 0 || v.graph.normalized.again(&n, address):
+		return n.Written.Link()
+	}
+	v.graph.pinned(&n, &n, func() { canonical = v.normalize(n, typed) })
+	return canonical
 }
 
 // normalize keeps to n's Go type if typed is set, as it must outside an interface.
 func (v *View) normalize(n Node, typed bool) value.Value {
 	var canonical value.Value
-	typed = typed || n.Written.Label() != ""
+	typed = typed || n.Written.HasLabel()
+	if n.Written.Type().IsError() {
+		return n.Written // errors.Is goes by its identity
+	}
 	switch n.Kind() {
 	case value.Null:
 		if n.Written.Type().IsArray() && !n.is(ignored) || n.is(labeled) {
@@ -73,7 +94,7 @@ func (v *View) normalizeMembers(n Node) value.Members {
 		if noField || !needed && !alwaysWritten {
 			continue
 		}
-		canonical := v.normalize(child, o.holdsTyped(child.goSlot))
+		canonical := v.normalizePart(child, m.Value, o.holdsTyped(child.goSlot))
 		if canonical.Kind() == value.Null && !child.is(explicit) {
 			continue
 		}
@@ -102,7 +123,7 @@ func (v *View) normalizeItems(n Node) []value.Value {
 	items := make([]value.Value, 0, n.Value.Len())
 	for _, i := range v.order(&n) {
 		if item := v.Item(&n, i); !item.is(ignored) && v.err == nil {
-			items = append(items, v.normalize(item, n.holdsTyped(nil)))
+			items = append(items, v.normalizePart(item, n.Value.Index(i), n.holdsTyped(nil)))
 		}
 	}
 	return items

@@ -53,6 +53,9 @@ func (v *View) openWritten(o *Object) {
 	if v.err == nil { // which ends every walk, even of a cycle that branches
 		v.members = o.Value.Members(v.members)
 	}
+	if v.options.Projections != nil && v.err == nil {
+		v.addProjectedZeros(o)
+	}
 	o.Members = slices.Clip(v.members[o.mark:])
 }
 
@@ -129,7 +132,7 @@ func (v *View) written(n *Node, o *Object, s *value.Member, present bool) {
 	if s.Field != nil && s.Field.Tag.Secret || hidesMember(&o.Node, s.Name) {
 		n.traits |= secret
 	}
-	if v.options.Reading != value.JSON {
+	if o.is(keysCount) {
 		v.governMember(n, o, s.Value)
 	}
 
@@ -151,9 +154,25 @@ func (v *View) written(n *Node, o *Object, s *value.Member, present bool) {
 		n.rules = o.rules.Member(s.Name, alias)
 	}
 	v.interpret(n, present)
-	if n.is(heldInStruct) && n.goSlot.OmitsScalar(n.Value) && v.defaultOf(o, n).Kind() == value.Null {
-		n.Value = value.Value{} // live could not show this zero, so wanting it would be drift for ever
+	if n.is(heldInStruct|projected) && n.goSlot.OmitsScalar(n.Value) && v.defaultOf(o, n).Kind() == value.Null {
+		n.Value = value.Value{} // the field could not show this zero; in a write, wanting it would be drift for ever
 	}
+	if n.rules != nil && n.rules.Effect().Flags&rule.OmitZero != 0 && n.isZeroIn(o) {
+		n.Value, n.traits = value.Value{}, n.traits&^(explicit|labeled)
+	}
+}
+
+// isZeroIn reports whether the JSON option omitzero would leave out n, a member of o. A pointer to a zero is a choice.
+func (n *Node) isZeroIn(o *Object) bool {
+	switch {
+	case n.Kind() == value.Null:
+		return true
+	case n.goSlot.IsPointer() || o.goType.HoldsPointers():
+		return false
+	case n.Kind() == value.Object || n.Written.Type().IsMarshaler():
+		return n.Written.IsZeroByMethod()
+	}
+	return n.Kind() != value.List && n.Value.IsZero()
 }
 
 func (v *View) field(o *Object, name string, goSlot *value.Field) *schema.Field {
@@ -191,7 +210,7 @@ func (v *View) defaultOf(o *Object, n *Node) value.Value {
 
 // siblings returns the members that a default may depend on. An ignored one must not make two objects differ.
 func (v *View) siblings(o *Object) value.Members {
-	if v.purpose == Predicting || !o.rules.Ahead(rule.Ignore) {
+	if v.asServer || !o.rules.Ahead(rule.Ignore) {
 		return o.Members
 	}
 	return slices.DeleteFunc(slices.Clone(o.Members), func(m value.Member) bool {
@@ -204,7 +223,7 @@ func (n *Node) fill(fallback value.Value) {
 	if fallback.Kind() == value.Null {
 		return
 	}
-	if n.is(labeled) || fallback.Label() != "" {
+	if n.is(labeled) || fallback.HasLabel() {
 		n.Written, n.traits = fallback, n.traits|labeled
 	}
 	n.Value, n.traits = fallback.Resolve(), n.traits&^explicit|defaulted

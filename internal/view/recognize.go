@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/steady/steady/internal/kube"
+	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 )
@@ -84,7 +85,7 @@ func (v *View) fromCRD(apiVersion, kind string, goType *value.Type) *schema.Type
 		if crd.Kind != kind || apiVersion != "" && crd.Group != group {
 			continue
 		}
-		if v.purpose == Hashing {
+		if v.frozen {
 			crd = crd.First
 		}
 		if t := crd.Versions[version]; t != nil {
@@ -100,6 +101,9 @@ func (v *View) fromCRD(apiVersion, kind string, goType *value.Type) *schema.Type
 // SharedRoot returns the node for live, governed so that [Node.Holding] can put
 // desired in its place: either of the two may be the one with a Go type or a kind.
 func (v *View) SharedRoot(desired, live value.Value) (Node, error) {
+	if v.options.Projections != nil {
+		return Node{}, rule.ErrProjection
+	}
 	d, l := v.Root(desired), v.Root(live)
 	if dVersion, dKind := d.identity(); dKind != "" {
 		lVersion, lKind := l.identity()

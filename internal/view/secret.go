@@ -3,6 +3,7 @@ package view
 import (
 	"strings"
 
+	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/value"
 )
@@ -27,13 +28,28 @@ func (v *View) mask(n *Node) {
 			n.traits |= secret | redacted
 			return
 		}
-	case t.IsSecret(), t.IsMarshaler() && n.Written.Secrecy()&value.SecretField != 0, t.IsError() && quotesPassword(n.Value.Text()):
+	case t.Redacts() && n.rules.Waiting() && v.rulesMaskItsJSON(n):
+		n.traits |= secret
+		return
+	case t.IsSecret(), t.IsMarshaler() && n.Written.Secrecy()&value.SecretField != 0, t.IsError() && quotesPassword(n.Written.Message()):
 		n.traits |= secret
 		return
 	}
 	if n.format() != nil && v.hidesText(n) {
 		n.traits |= secret
 	}
+}
+
+// rulesMaskItsJSON reports whether the rules find a secret in what n's marshaler writes. Their paths may not lead to its fields.
+func (v *View) rulesMaskItsJSON(n *Node) (found bool) {
+	written := Node{Written: v.disclosure(n).Output, rules: n.rules, depth: n.depth, traits: final}
+	v.interpret(&written, true)
+	v.Walk(written, "", func(part Node, _ path.Place) bool {
+		text := v.Text(&part)
+		found = found || part.Secret() && !part.Absent() || text != nil && text.Err != nil && part.MayHoldSecret()
+		return !found
+	})
+	return found
 }
 
 // withholds reports whether n is read by its fields, and has a marshaler that leaves out a member or an item.
@@ -74,6 +90,17 @@ func mayBeSecret(n *Node) bool {
 // MayHoldSecret reports whether n is secret, or a rule may call a part of it so.
 // Words about the whole of such a value, such as a parser's, must not be shown.
 func (n *Node) MayHoldSecret() bool { return n.Secret() || n.rules.Ahead(rule.Secret) }
+
+// Masked returns n as a secret.
+func (n Node) Masked() Node {
+	n.traits |= secret
+	return n
+}
+
+// WouldMask reports whether a text in n's place must not be shown.
+func (n *Node) WouldMask(text string) bool {
+	return n.Secret() || n.Written.Type().IsError() && quotesPassword(text)
+}
 
 // MaskedLike returns n with the secrets of another node in its place, whose Go type may have tags.
 func (n Node) MaskedLike(other Node) Node {

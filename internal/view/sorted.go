@@ -11,7 +11,7 @@ import (
 func (v *View) Sorted(n Node) (_ value.Value, changed bool) {
 	var sorted value.Value
 	switch {
-	case v.err != nil || n.is(ignored):
+	case v.err != nil || n.is(ignored|projected) || n.Written.Type().IsError():
 	case n.Kind() == value.Object:
 		sorted, changed = v.sortedMembers(n)
 	case n.Kind() == value.List:
@@ -31,7 +31,9 @@ func (v *View) sortedMembers(n Node) (_ value.Value, changed bool) {
 		var child Node
 		v.written(&child, &o, &m, true)
 		sorted, moved := v.Sorted(child)
-		members[i].Value, changed = sorted, changed || moved
+		if moved {
+			members[i].Value, changed = sorted, true
+		}
 	}
 	return n.Written.WithMembers(members), changed
 }
@@ -45,6 +47,9 @@ func (v *View) sortedItems(n Node) (_ value.Value, changed bool) {
 	})
 	for k, to := range slices.Sorted(slices.Values(order)) {
 		sorted, moved := v.Sorted(v.Item(&n, order[k]))
+		if !moved {
+			sorted = n.Value.Index(order[k])
+		}
 		items[to], changed = sorted, changed || moved || to != order[k]
 	}
 	return n.Written.WithItems(items), changed

@@ -65,7 +65,7 @@ func (v *View) parse(format *rule.Format, source string) *Text {
 	}
 	t := &Text{Source: source}
 	result, err := run(*format, source)
-	if err == nil && v.purpose == Hashing {
+	if err == nil && v.frozen {
 		err = hashed.Check(*format, source)
 	}
 	if canonical, isText := result.(string); err != nil || isText {
@@ -92,7 +92,7 @@ func run(format rule.Format, source string) (result any, err error) {
 // Tree returns the root of the tree that the string n parsed into.
 func (v *View) Tree(n *Node, t *Text) Node {
 	root := Node{Written: t.tree, rules: n.rules, depth: n.depth + 1}
-	root.traits = (n.traits&inherited + oneText) | exact | verbatim | inResource | parsed
+	root.traits = (n.traits&inherited&^(byFields|keysCount) + oneText) | exact | verbatim | inResource | parsed
 	v.interpret(&root, true)
 	return root
 }

@@ -3,6 +3,16 @@
 // and parsed them. Encoding walks one view and comparing zips two, so they agree.
 //
 // A default is filled in for comparing and left out for encoding.
+//
+//	node.go, object.go, list.go   what governs a node, and its children
+//	recognize.go                  which schema a value has
+//	gofields.go, face.go          reading Go values by their fields, and where JSON is read instead
+//	project.go                    By rules
+//	graph*.go                     cycles and shared pointers
+//	equal.go, encode.go           the two operations that the rest builds on
+//	normalize.go, sorted.go       the canonical form as a Go value
+//	show.go, secret*.go           values for people
+//	exact.go, pinned.go, literal.go, precedence.go   what a prediction of a write asks
 package view
 
 import (
@@ -18,16 +28,6 @@ import (
 	"github.com/steady/steady/internal/value"
 )
 
-// Purpose says what a view is for.
-type Purpose uint8
-
-// The purposes.
-const (
-	Comparing  Purpose = iota
-	Hashing            // leaves out the later knowledge that makes more values equal
-	Predicting         // defaults depend on ignored members too, as they do on the server
-)
-
 // View is the state of one operation. It is not safe for concurrent use.
 //
 // After the first error every method returns quickly with a meaningless
@@ -36,15 +36,21 @@ type View struct {
 	rules   rule.Rule
 	start   *rule.State // of rules, for this view alone
 	options rule.Options
-	purpose Purpose
-	known   *kube.Table
-	err     error
-	texts   map[textKey]*Text
-	orders  map[value.Value]sorted // while normalizing
-	blind   bool                   // encode without regard to any order
+	mode
+	known  *kube.Table
+	err    error
+	texts  map[textKey]*Text
+	orders map[value.Value]sorted // while normalizing
+	blind  bool                   // encode without regard to any order
 
-	showsNothing bool // see [View.ShowNothing]
-	cyclic       bool // a root is read by its fields, and may contain itself
+	plodding     bool   // take no shortcut; only tests set it
+	showsNothing bool   // see [View.ShowNothing]
+	rootTraits   traits // what [View.RootOf] gives a root
+	readsFields  bool   // some root is read by its fields, so that a part that is read as JSON may have unexported ones
+	surveyed     bool
+	sound        bool                        // the survey has found all to be readable
+	graph        *graph                      // nil if the values are trees
+	namesakes    map[[2]string][]value.Label // the labels that have been encoded, by package and name
 	disclosures  map[value.Value]*value.Disclosure
 
 	differences differences
@@ -61,13 +67,17 @@ var pool = sync.Pool{New: func() any { return &View{lookups: new(lookups)} }}
 // New returns a view, which the caller closes.
 func New(rules rule.Rule, purpose Purpose) *View {
 	v, _ := pool.Get().(*View)
-	v.rules, v.options, v.purpose = rules, rules.Options(), purpose
-	v.start, v.showsNothing = rules.Start().Remembering(), purpose == Hashing
-	if purpose == Predicting {
-		v.options.Reading = value.JSON // which is all that a write sends
+	v.rules, v.options, v.start = rules, rules.Options(), rules.Start().Remembering()
+	v.mode = modeOf(purpose, &v.options)
+	v.showsNothing = v.frozen
+	if v.fields {
+		v.rootTraits = byFields | keysCount
 	}
 	return v
 }
+
+// Rules returns the rules of the operation.
+func (v *View) Rules() rule.Rule { return v.rules }
 
 // ShowNothing spares the search for secrets in marshalers and texts, for an operation that reports no value.
 func (v *View) ShowNothing() { v.showsNothing = true }
@@ -97,7 +107,7 @@ func Recover(prefix string, err *error) {
 func (v *View) table() *kube.Table {
 	switch {
 	case v.known != nil:
-	case v.purpose == Hashing:
+	case v.frozen:
 		v.known = kube.First()
 	default:
 		v.known = kube.Current()
@@ -118,11 +128,8 @@ func (v *View) Fail(err error) {
 // failAt records an error about n, without the words of a marshaler that may quote a secret.
 func (v *View) failAt(n *Node, err error) {
 	var failure *value.MarshalError
-	switch {
-	case errors.As(err, &failure) && (n.MayHoldSecret() || n.Written.Secrecy() != 0):
+	if errors.As(err, &failure) && (n.MayHoldSecret() || n.Written.Secrecy() != 0) {
 		err = fmt.Errorf("marshaling %v failed", failure.Type)
-	case errors.As(err, new(value.NotJSONError)) && v.purpose == Comparing:
-		err = fmt.Errorf("%w; normalize.GoFields() compares any Go value", err)
 	}
 	v.Fail(err)
 	n.Value = value.Value{}

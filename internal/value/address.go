@@ -1,0 +1,66 @@
+package value
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// Address identifies the memory of a value, however it is read. It is comparable, and keeps that memory alive.
+type Address struct {
+	reference
+	held reflect.Value // a struct or an array in an interface, whose address reflection does not give out
+}
+
+// IsReference reports whether a pointer, a map or a slice can lead to a.
+func (a Address) IsReference() bool { return a.goType != nil }
+
+// reference is where a pointer, a map or a slice leads.
+type reference struct {
+	goType reflect.Type
+	start  unsafe.Pointer
+	length int
+}
+
+func referenceTo(rv reflect.Value) reference {
+	if rv.Kind() == reflect.Slice {
+		return reference{rv.Type(), rv.UnsafePointer(), rv.Len()}
+	}
+	return reference{goType: rv.Type(), start: rv.UnsafePointer()}
+}
+
+// Address returns where v is, if it has parts that could lead back to it.
+func (v Value) Address() (Address, bool) {
+	switch kind := v.rv.Kind(); {
+	case v.t == nil || v.t.class == builtClass:
+		return Address{}, false
+	case kind == reflect.Slice, kind == reflect.Map, kind == reflect.Pointer:
+		return Address{reference: referenceTo(v.rv)}, true
+	case kind != reflect.Struct && kind != reflect.Array:
+		return Address{}, false
+	case v.rv.CanAddr():
+		return Address{reference: reference{goType: v.rv.Type(), start: v.rv.Addr().UnsafePointer()}}, true
+	}
+	return Address{held: v.rv}, true
+}
+
+// A visitLog keeps a walk from following shared references again and again, as it would in 30 nodes that
+// each point twice at the next. It costs an ordinary value nothing, since it starts only late in a long walk.
+type visitLog struct {
+	steps int
+	seen  map[[2]reference]bool
+}
+
+// repeats counts a step, and reports whether the log has this pair already.
+func (l *visitLog) repeats(a, b reference) bool {
+	const unlogged = 1 << 16
+	if l.steps++; l.steps <= unlogged {
+		return false
+	}
+	if l.seen == nil {
+		l.seen = map[[2]reference]bool{}
+	}
+	pair := [2]reference{a, b}
+	repeated := l.seen[pair]
+	l.seen[pair] = true
+	return repeated
+}
