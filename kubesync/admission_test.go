@@ -24,6 +24,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/steady/steady/diff/children"
@@ -46,7 +47,7 @@ func (w *world) admit(resource string, probe client.Object, review func(object [
 	}))
 	w.tb.Cleanup(webhook.Close)
 	create(w, "person", &registrationv1.MutatingWebhookConfiguration{ObjectMeta: named(w.namespace), Webhooks: []registrationv1.MutatingWebhook{{
-		Name: "test.example.com", AdmissionReviewVersions: []string{"v1"}, SideEffects: new(registrationv1.SideEffectClassNone), TimeoutSeconds: new(int32(30)),
+		Name: "test.example.com", AdmissionReviewVersions: []string{"v1"}, SideEffects: ptr.To(registrationv1.SideEffectClassNone), TimeoutSeconds: ptr.To(int32(30)),
 		ClientConfig: registrationv1.WebhookClientConfig{
 			URL: &webhook.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: webhook.Certificate().Raw}),
 		},
@@ -72,7 +73,7 @@ func TestAWebhookCostsOneWrite(t *testing.T) {
 			web := deployment("", "")
 			_ = json.Unmarshal(object, web)
 			image := "mirror/" + strings.TrimPrefix(web.Spec.Template.Spec.Containers[0].Image, "mirror/")
-			response.PatchType = new(admissionv1.PatchTypeJSONPatch)
+			response.PatchType = ptr.To(admissionv1.PatchTypeJSONPatch)
 			response.Patch = fmt.Appendf(nil, `[{"op": "replace", "path": "/spec/template/spec/containers/0/image", "value": %q}]`, image)
 		})
 		for _, image := range []string{"web:1", "web:2"} {
@@ -85,7 +86,9 @@ func TestAWebhookCostsOneWrite(t *testing.T) {
 
 			for _, forget := range []func(){w.restart, func() { w.clock.Step(61 * time.Minute) }} {
 				forget()
-				assert.Equal(t, []string{"WRITE deployments/web"}, w.settle(desired...).writes())
+				o := w.settle(desired...)
+				assert.Empty(t, o.writes())
+				assert.Empty(t, o.events)
 				w.assertAtRest(desired...)
 			}
 		}
@@ -96,19 +99,27 @@ func TestAWebhookCostsOneWrite(t *testing.T) {
 	})
 }
 
-func TestAReceiptLapsesAlsoForAChildThatTheCacheLeavesOut(t *testing.T) {
+func TestAdmissionIsAskedAgainAlsoForAChildThatTheCacheLeavesOut(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, mode{})
+	var isRemoved atomic.Bool
 	w.admit("configmaps", configMap("probe"), func(_ []byte, response *admissionv1.AdmissionResponse) {
-		response.PatchType = new(admissionv1.PatchTypeJSONPatch)
-		response.Patch = []byte(`[{"op": "add", "path": "/data", "value": {"a": "rewritten"}}]`)
+		if !isRemoved.Load() {
+			patch(response, `[{"op": "add", "path": "/data", "value": {"a": "rewritten"}}]`)
+		}
 	})
 	w.settle(configMap("other"))
 	w.cache.freeze(t) // as if it had a selector
-	for _, writes := range []int{1, 0, 1} {
-		assert.Len(t, w.passAsIs(configMap("settings", "a", "1")).writes(), writes)
+	for i, writes := range []int{1, 0, 0, 0, 1, 0} {
+		isRemoved.Store(i >= 3)
+		assert.Len(t, w.passAsIs(configMap("settings", "a", "1")).writes(), writes, "after %d minutes", 40*i)
 		w.clock.Step(40 * time.Minute)
 	}
+	assert.Equal(t, pairs("a", "1"), stored(w, configMap("settings")).Data)
+}
+
+func patch(response *admissionv1.AdmissionResponse, format string, args ...any) {
+	response.PatchType, response.Patch = ptr.To(admissionv1.PatchTypeJSONPatch), fmt.Appendf(nil, format, args...)
 }
 
 // shown returns an outcome in every way that a program might print or log it.

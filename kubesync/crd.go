@@ -2,6 +2,7 @@ package kubesync
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -37,7 +38,7 @@ type definition struct {
 
 // define returns a custom kind's definition, and reads it if that is due.
 func (p *pass) define(ctx context.Context, k *kind) *definition {
-	if known := k.definition.Load(); known != nil && p.clock.Now().Before(known.expires) {
+	if known := k.definition.Load(); known != nil && p.now.Before(known.expires) {
 		return known
 	}
 	return p.redefine(ctx, k)
@@ -54,18 +55,20 @@ func (p *pass) redefine(ctx context.Context, k *kind) *definition {
 	}
 	crds := p.kind(crdKind)
 	crd := crds.named("", mapping.Resource.GroupResource().String())
-	err := p.readKind(ctx, crds, func(ctx context.Context) error { return p.reader.Get(ctx, client.ObjectKeyFromObject(crd), crd) })
+	err := p.bounded(ctx, crds, func(ctx context.Context) error { return p.reader.Get(ctx, client.ObjectKeyFromObject(crd), crd) })
 
-	d := &definition{expires: p.clock.Now().Add(lifetime)}
+	d := &definition{expires: p.now.Add(lifetime)}
 	switch {
 	case err == nil:
 		if rule, err := normalize.Compile(normalize.CRD(crd)); err == nil {
 			d.rule, d.found = rule, true
 		}
 	case !apierrors.IsForbidden(err) && !apierrors.IsNotFound(err) && p.unreadable[crds] == nil:
-		d.expires = p.clock.Now().Add(time.Minute) // the failure may pass
+		d.expires = p.now.Add(time.Minute) // the failure may pass
 	}
-	k.definition.Store(d)
+	if !p.isPreview {
+		k.definition.Store(d)
+	}
 	p.defined[k] = d
 	return d
 }
@@ -76,6 +79,7 @@ func (s *Syncer) forgetDefinition(crd *unstructured.Unstructured) {
 	for _, known := range s.kinds.Range {
 		if k, ok := known.(*kind); ok && k.GroupKind() == defined {
 			k.definition.Store(nil)
+			k.unserved.Store(nil)
 		}
 	}
 }
@@ -84,4 +88,15 @@ func definedBy(crd map[string]any) schema.GroupKind {
 	group, _, _ := unstructured.NestedString(crd, "spec", "group")
 	name, _, _ := unstructured.NestedString(crd, "spec", "names", "kind")
 	return schema.GroupKind{Group: group, Kind: name}
+}
+
+// desiresDefinitionOf reports whether a kind's CRD is among the children.
+func (p *pass) desiresDefinitionOf(k *kind) bool {
+	return slices.ContainsFunc(p.children, func(c child) bool {
+		if c.kind == nil || c.kind.GroupKind() != crdKind.GroupKind() {
+			return false
+		}
+		crd, err := runtime.DefaultUnstructuredConverter.ToUnstructured(c.Object)
+		return err == nil && definedBy(crd) == k.GroupKind()
+	})
 }

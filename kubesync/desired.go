@@ -1,12 +1,14 @@
 package kubesync
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -15,6 +17,8 @@ import (
 	metav1ac "k8s.io/client-go/applyconfigurations/meta/v1"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/steady/steady/diff/children"
 )
 
 // draft is a copy of a desired object, just deep enough that its kind, namespace and owners can be set.
@@ -28,52 +32,70 @@ type draft interface {
 
 // prepare sets a child's identity, and its desired object as it is to be written.
 func (p *pass) prepare(c *child, given any) error {
+	if b, ok := given.(*recipe); ok {
+		c.recipe, given = b, b.name
+	}
 	object, d, gvk, err := p.copyOf(given)
 	if err != nil {
 		return err
 	}
-	c.kind, c.desired = p.kind(gvk), object
-	c.key = key{gvk.GroupKind(), client.ObjectKey{Namespace: d.GetNamespace(), Name: d.GetName()}}
+	c.kind, c.Object = p.kind(gvk), object
+	c.ref = children.Ref{Group: gvk.Group, Kind: gvk.Kind, Namespace: d.GetNamespace(), Name: d.GetName()}
 	if typed, ok := object.(client.Object); ok {
 		c.kind.label(typed)
 	}
-	if c.key.Name == "" {
+	if c.ref.Name == "" {
 		return errors.New("it has no name")
 	}
-	if c.key.Namespace, err = p.namespaceFor(c); err != nil {
+	mapping, err := p.restMapping(c.kind, c.patience())
+	if c.ref.Namespace = p.namespaceFor(c.kind, mapping, c.ref.Namespace); err != nil {
 		return err
 	}
-	if c.key.Namespace != d.GetNamespace() {
-		d.SetNamespace(c.key.Namespace)
+	if err := p.checkPlace(c, mapping); err != nil {
+		return err
+	}
+	if c.ref.Namespace != d.GetNamespace() {
+		d.SetNamespace(c.ref.Namespace)
 	}
 	return p.setController(c, d)
 }
 
-// namespaceFor returns where a child lives. An owner in a namespace can own only what is in that namespace.
-func (p *pass) namespaceFor(c *child) (string, error) {
-	stated, owners := c.key.Namespace, p.owner.GetNamespace()
-	switch mapping, err := p.restMapping(c.kind); {
-	case err != nil:
-		return stated, err
-	case c.kind.isClusterScoped(mapping) && owners != "":
-		return "", fmt.Errorf("it is cluster-scoped, so it cannot have an owner in the namespace %q", owners)
-	case c.kind.isClusterScoped(mapping):
-		return "", nil
-	case stated == "" && owners == "" && mapping != nil:
-		return "", errors.New("it needs a namespace, and its owner is cluster-scoped")
-	case stated == "":
-		return owners, nil
-	case owners != "" && stated != owners:
-		return stated, fmt.Errorf("it cannot have an owner in another namespace, %q", owners)
+// namespaceFor returns where an object lives that states a namespace, or none.
+func (p *pass) namespaceFor(k *kind, mapping *meta.RESTMapping, stated string) string {
+	if k.isClusterScoped(mapping) {
+		return ""
 	}
-	return stated, nil
+	return cmp.Or(stated, p.owner.GetNamespace())
+}
+
+// isOutside holds for an object that an owner reference cannot cover.
+func (p *pass) isOutside(ref children.Ref) bool {
+	return p.ownerRef.Namespace != "" && ref.Namespace != p.ownerRef.Namespace
+}
+
+func (p *pass) checkPlace(c *child, mapping *meta.RESTMapping) error {
+	const cure = ", unless Options.Finalizer is set"
+	switch {
+	case c.ref.Namespace == "" && mapping != nil && !c.kind.isClusterScoped(mapping):
+		return errors.New("it needs a namespace, and its owner is cluster-scoped")
+	case !p.isOutside(c.ref):
+	case p.finalizer == "" && c.ref.Namespace == "":
+		return fmt.Errorf("it is cluster-scoped, so it cannot have an owner in the namespace %q"+cure, p.ownerRef.Namespace)
+	case p.finalizer == "":
+		return fmt.Errorf("it cannot have an owner in another namespace, %q"+cure, p.ownerRef.Namespace)
+	case !c.Retained && !p.prunes(c.kind.GroupKind()):
+		return errors.New("it is outside its owner's namespace, so its kind must be in Options.Prune, or it could not be cleaned up")
+	}
+	return nil
 }
 
 func (p *pass) setController(c *child, d draft) error {
-	if c.key == p.ownerKey {
+	if c.ref == p.ownerRef {
 		return errors.New("it cannot be its own owner")
 	}
-	references := slices.DeleteFunc(slices.Clone(d.GetOwnerReferences()), func(r metav1.OwnerReference) bool { return r.UID == p.reference.UID })
+	references := slices.DeleteFunc(slices.Clone(d.GetOwnerReferences()), func(r metav1.OwnerReference) bool {
+		return r.UID == p.reference.UID || c.Derived && ptr.Deref(r.Controller, false) // that one is live's, which the plan judges
+	})
 	for _, r := range references {
 		if ptr.Deref(r.Controller, false) {
 			return fmt.Errorf("it is desired with another controller, %s %q", r.Kind, r.Name)
@@ -81,6 +103,27 @@ func (p *pass) setController(c *child, d draft) error {
 	}
 	d.SetOwnerReferences(append(references, p.reference))
 	return nil
+}
+
+// names returns the needs or the inputs of a child as the plan knows them.
+func (p *pass) names(what string, objects []any) ([]any, error) {
+	refs := make([]any, len(objects))
+	for i, x := range objects {
+		x = children.With(x).Object
+		if b, ok := x.(*recipe); ok {
+			x = b.name
+		}
+		_, d, gvk, err := p.copyOf(x)
+		if err == nil && d.GetName() == "" {
+			err = errors.New("it has no name")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s %d: %w", what, i+1, err)
+		}
+		k := p.kind(gvk) // a need is a child too, so its kind has been looked up
+		refs[i] = children.Ref{Group: gvk.Group, Kind: gvk.Kind, Namespace: p.namespaceFor(k, k.mapping.Load(), d.GetNamespace()), Name: d.GetName()}
+	}
+	return refs, nil
 }
 
 func (p *pass) copyOf(given any) (object any, d draft, gvk schema.GroupVersionKind, err error) {

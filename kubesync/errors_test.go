@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
@@ -27,6 +28,8 @@ import (
 )
 
 var ownersFinalizers = rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"serviceaccounts/finalizers"}, Verbs: []string{"update"}}
+
+var readOwner = rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"serviceaccounts"}, Verbs: []string{"get"}}
 
 // childVerbs is what the manual asks for on the kind of a child.
 var childVerbs = []string{"get", "list", "watch", "create", "patch", "update", "delete"}
@@ -63,6 +66,15 @@ func TestTheManualsRoleIsEnough(t *testing.T) {
 
 		w.actWith(jobs, ownersFinalizers)
 		w.settle(job("migrate", "app:1"))
+		for _, desired := range [][]any{{job("migrate", "app:2")}, nil} {
+			o := w.pass(desired...)
+			require.NoError(t, o.err)
+			assert.Equal(t, []string{"Wait migrate"}, o.actions())
+			assert.Contains(t, o.Plan.String(), `cannot get resource "serviceaccounts"`, "the right that is missing")
+			assert.Positive(t, o.RequeueAfter)
+		}
+
+		w.actWith(jobs, ownersFinalizers, readOwner)
 		w.settle(job("migrate", "app:2"))
 		w.settle()
 
@@ -79,7 +91,7 @@ func TestABadChildIsNamedAndTheOthersAreWritten(t *testing.T) {
 	w.settle(service("old"))
 	elsewhere, controlled, nameless := configMap("elsewhere"), configMap("controlled"), configMap("")
 	elsewhere.Namespace, nameless.GenerateName = "other", "random-"
-	controlled.OwnerReferences = []metav1.OwnerReference{{Kind: "Shop", Name: "rival", UID: "2", Controller: new(true)}}
+	controlled.OwnerReferences = []metav1.OwnerReference{{Kind: "Shop", Name: "rival", UID: "2", Controller: ptr.To(true)}}
 	unwritable := widget("unwritable", nil)
 	unwritable.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("ConfigMap"))
 	unwritable.Object["data"] = map[string]any{"a": make(chan int)}

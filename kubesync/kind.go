@@ -1,7 +1,6 @@
 package kubesync
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -13,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/steady/steady/diff/children"
@@ -29,6 +29,8 @@ type kind struct {
 	mapping    atomic.Pointer[meta.RESTMapping]
 	definition atomic.Pointer[definition]
 	wasRead    atomic.Bool
+	unserved   atomic.Pointer[time.Time] // when the server was last found to lack it
+	index      index
 }
 
 func (s *Syncer) kindOf(object runtime.Object) (schema.GroupVersionKind, error) {
@@ -51,7 +53,7 @@ func (s *Syncer) kind(gvk schema.GroupVersionKind) *kind {
 	known, ok := s.kinds.Load(gvk)
 	if !ok {
 		k := &kind{GroupVersionKind: gvk, apiVersion: gvk.GroupVersion().String(), isCustom: isCustom(gvk.Group)}
-		k.isGlobal = k.isPlannedWithoutNamespace()
+		k.isGlobal = children.IsClusterScoped(k.apiVersion, k.Kind) // a mapper may not know
 		switch object, _ := s.client.Scheme().New(gvk); object.(type) {
 		case runtime.Unstructured, *metav1.PartialObjectMetadata:
 		case client.Object:
@@ -65,19 +67,43 @@ func (s *Syncer) kind(gvk schema.GroupVersionKind) *kind {
 
 // restMapping returns nil if the mapper does not know the kind. The fake
 // client's knows none, and a real client says so itself when the kind is read.
-func (s *Syncer) restMapping(k *kind) (*meta.RESTMapping, error) {
-	if known := k.mapping.Load(); known != nil {
+func (p *pass) restMapping(k *kind, patience time.Duration) (*meta.RESTMapping, error) {
+	if known := k.mapping.Load(); known != nil || p.isUnserved(k, patience) || p.unmapped[k] != nil {
 		return known, nil
 	}
-	mapping, err := s.client.RESTMapper().RESTMapping(k.GroupKind(), k.Version)
+	mapping, err := p.client.RESTMapper().RESTMapping(k.GroupKind(), k.Version)
 	switch {
 	case meta.IsNoMatchError(err):
+		p.unmapped[k] = err
 		return nil, nil
 	case err != nil:
-		return nil, failed("looking up its kind", err)
+		return nil, failed("looking up its kind", err, nil)
 	}
 	k.mapping.Store(mapping)
+	k.unserved.Store(nil)
 	return mapping, nil
+}
+
+// isUnserved reports whether the server lacked a kind in this pass, or less than patience ago. To look again costs requests.
+func (p *pass) isUnserved(k *kind, patience time.Duration) bool {
+	when := k.unserved.Load()
+	return when != nil && (p.now.Sub(*when) < patience || isNotServed(p.unreadable[k]))
+}
+
+// noteUnserved records an error that says that the server lacks a kind, and reports whether it is one.
+func (p *pass) noteUnserved(k *kind, err error) bool {
+	if !isNotServed(err) {
+		return false
+	}
+	if p.unreadable[k] = err; !p.isPreview {
+		now := p.now
+		k.unserved.Store(&now)
+	}
+	return true
+}
+
+func (k *kind) ref(object metav1.Object) children.Ref {
+	return children.Ref{Group: k.Group, Kind: k.Kind, Namespace: object.GetNamespace(), Name: object.GetName()}
 }
 
 // isClusterScoped takes what restMapping has returned.
@@ -85,19 +111,10 @@ func (k *kind) isClusterScoped(m *meta.RESTMapping) bool {
 	return k.isGlobal || m != nil && m.Scope.Name() == meta.RESTScopeNameRoot
 }
 
-// isPlannedWithoutNamespace asks package children for a kind's scope. It knows those of the built-in
-// kinds where a mapper may not, and a step must name its object as a pass does.
-func (k *kind) isPlannedWithoutNamespace() bool {
-	probe := k.named("any", "any")
-	probe.SetOwnerReferences([]metav1.OwnerReference{{UID: "any", Controller: new(true)}})
-	plan, err := children.Decide(children.Policy{Manager: "any", Owner: "any"}, []any{probe}, nil)
-	return err == nil && plan.Steps[0].Namespace == ""
-}
-
 // empty returns an object to read into. It is typed if possible, since a client caches only those by default.
 func (k *kind) empty() client.Object {
 	if k.goType != nil {
-		if object, ok := reflect.TypeAssert[client.Object](reflect.New(k.goType)); ok {
+		if object, ok := reflect.New(k.goType).Interface().(client.Object); ok {
 			return object
 		}
 	}
@@ -123,41 +140,54 @@ func (k *kind) label(object client.Object) {
 	}
 }
 
-// fromResponse returns the server's answer to a write as a later read would give it.
-func (k *kind) fromResponse(response *unstructured.Unstructured) (client.Object, error) {
+// asCached returns what the server has sent in the form that the cache has.
+func (k *kind) asCached(response *unstructured.Unstructured) (client.Object, error) {
 	if k.goType == nil {
 		return response, nil
 	}
 	object := k.empty()
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(response.Object, object) != nil {
-		return nil, fmt.Errorf("the server's answer does not fit a %T", object) // the converter's words may quote a secret
+	if err := convert(response, object); err != nil {
+		return nil, err
 	}
 	k.label(object)
 	return object, nil
 }
 
-// firstRead bounds the first read of a kind. A cache that may not list the kind would wait for ever.
-const firstRead = time.Minute
+// convert makes into a deep copy of from. Either may be typed or unstructured.
+func convert(from, into client.Object) error {
+	target := reflect.ValueOf(into).Elem()
+	if reflect.TypeOf(from) == reflect.TypeOf(into) {
+		target.Set(reflect.ValueOf(from.DeepCopyObject()).Elem())
+		return nil
+	}
+	target.SetZero()
+	text, err := json.Marshal(from)
+	if err != nil || json.Unmarshal(text, into) != nil {
+		return fmt.Errorf("the stored object does not fit a %T", into) // the decoder's words may quote a secret
+	}
+	return nil
+}
 
-// readKind calls read, unless an earlier call in this pass has found that the kind cannot be read.
-func (p *pass) readKind(ctx context.Context, k *kind, read func(context.Context) error) error {
-	if k.wasRead.Load() {
-		return read(ctx)
+func (s *Syncer) emptyList(k *kind) client.ObjectList {
+	if k.goType != nil {
+		typed, _ := s.client.Scheme().New(k.listKind())
+		if list, ok := typed.(client.ObjectList); ok {
+			return list
+		}
 	}
-	if err := p.unreadable[k]; err != nil {
-		return err
-	}
-	bounded, cancel := context.WithTimeout(ctx, firstRead)
-	defer cancel()
-	err := read(bounded)
-	switch {
-	case client.IgnoreNotFound(err) == nil:
-		k.wasRead.Store(true)
-	case bounded.Err() != nil && ctx.Err() == nil:
-		err = &requestError{"no answer within a minute, as when RBAC does not let the cache list and watch the kind", err}
-		p.unreadable[k] = err
-	case meta.IsNoMatchError(err):
-		p.unreadable[k] = err
-	}
-	return err
+	return k.unstructuredList()
+}
+
+func (k *kind) listKind() schema.GroupVersionKind { return k.GroupVersion().WithKind(k.Kind + "List") }
+
+func (k *kind) unstructuredList() *unstructured.UnstructuredList {
+	list := &unstructured.UnstructuredList{}
+	list.SetGroupVersionKind(k.listKind())
+	return list
+}
+
+func (k *kind) metadataList() *metav1.PartialObjectMetadataList {
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(k.listKind())
+	return list
 }

@@ -1,44 +1,69 @@
 package kubesync
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/steady/steady/diff"
+	"github.com/steady/steady/diff/children"
 )
 
 const (
-	lifetime = time.Hour // of all that is remembered: a webhook or a CRD may change
-
-	maxRemembered = 1 << 16 // objects
-	maxOwnerships = 1 << 10 // fewer, since managedFields are large
+	lifetime    = time.Hour      // of what rests on a webhook or a CRD, which may change
+	abandonment = 24 * time.Hour // after which an owner with no pass is taken to have gone, unless a Handler is in use
 )
 
-// memory is what a Syncer keeps between passes. Losing any of it costs requests, and does no harm.
+// memory is what a Syncer keeps between passes.
 type memory struct {
-	receipts   recent[types.UID, receipt]
-	ownerships recent[version, []metav1.ManagedFieldsEntry] // as reread, for children that stay refused or waiting
-	outdated   recent[version, struct{}]                    // what the cache held when we wrote
-	existing   recent[key, struct{}]                        // what the cache lacked, though it exists
-	unserved   recent[*kind, struct{}]                      // kinds to prune that the server lacks
+	mu         sync.Mutex
+	families   map[client.ObjectKey][]*family // several only if owners of several kinds share a name
+	watchers   map[children.Ref][]*family     // the owners that have an object as a child or an input
+	surveys    map[surveyKey]*survey
+	hasHandler bool
+	swept      time.Time
 }
 
-func newMemory(clock cache.Clock) (m memory) {
-	m.receipts.entries = cache.NewLRUExpireCacheWithClock(maxRemembered, clock)
-	m.ownerships.entries = cache.NewLRUExpireCacheWithClock(maxOwnerships, clock)
-	m.outdated.entries = cache.NewLRUExpireCacheWithClock(maxRemembered, clock)
-	m.existing.entries = cache.NewLRUExpireCacheWithClock(maxRemembered, clock)
-	m.unserved.entries = cache.NewLRUExpireCacheWithClock(maxRemembered, clock)
-	return m
+func newMemory() *memory {
+	return &memory{families: map[client.ObjectKey][]*family{}, watchers: map[children.Ref][]*family{}, surveys: map[surveyKey]*survey{}}
 }
 
-// receipt is made with a custom kind's CRD, and without. The first is
-// blind to a field that the CRD lacks, which the server's may have gained.
-type receipt struct{ judged, whole diff.Receipt }
+// family is what is kept for one owner. The memory's lock guards it.
+type family struct {
+	owner    children.Ref
+	label    string // the owner's, on children that have no owner reference
+	objects  map[children.Ref]*entry
+	passes   int // how many have begun
+	lastPass time.Time
+
+	surveyed, orphaned types.UID // the owner that was surveyed; that was seen with the orphan finalizer
+}
+
+type entry struct {
+	note
+	pass int // the last that had to do with it; 0 if it is not watched
+	used time.Time
+}
+
+// note is what is kept of one object. A pass works on a copy.
+type note struct {
+	*children.Memory
+	learned   time.Time // when Memory last lapsed
+	rechecked time.Time // when admission was last asked
+
+	kind     *kind                      // set while the object exists, and the cache has not shown it as it is
+	written  version                    // by our last write
+	deleted  types.UID                  // by our last deletion
+	changed  time.Time                  // when either was
+	whole    *unstructured.Unstructured // as reread, for an object that stays refused or waiting
+	rejected rejection
+	loop     loop
+}
 
 // version is one state of one object.
 type version struct {
@@ -50,58 +75,143 @@ func versionOf(object client.Object) version {
 	return version{object.GetUID(), object.GetResourceVersion()}
 }
 
-// recent is a map that forgets what is old, and what was used least when it is full.
-type recent[K comparable, V any] struct{ entries *cache.LRUExpireCache }
-
-func (r recent[K, V]) put(key K, value V) { r.entries.Add(key, value, lifetime) }
-
-func (r recent[K, V]) forget(key K) { r.entries.Remove(key) }
-
-func (r recent[K, V]) get(key K) (V, bool) {
-	found, _ := r.entries.Get(key)
-	value, ok := found.(V)
-	return value, ok
+// isBefore compares resource versions as the integers that they are.
+func (v version) isBefore(w version) bool {
+	return cmp.Or(cmp.Compare(len(v.resourceVersion), len(w.resourceVersion)), cmp.Compare(v.resourceVersion, w.resourceVersion)) < 0
 }
 
-// Objects of the fake client have no UID to tell them apart, so nothing is remembered of them.
-
-// keepReceipt records that c.live is what the server makes of c.desired.
-func (m memory) keepReceipt(c *child) {
-	var r receipt
-	r.judged, _ = diff.NewReceipt(c.desired, c.live, c.allRules()...) // after an error it covers nothing
-	if r.whole = r.judged; c.isDefined() {
-		r.whole, _ = diff.NewReceipt(c.desired, c.live, c.rules...)
-	}
-	if c.live.GetUID() != "" {
-		m.receipts.put(c.live.GetUID(), r)
-	}
+// rejection records that the server has refused to make an immutable change in place.
+type rejection struct {
+	live   version
+	wanted uint64
+	at     time.Time
 }
 
-// receiptFor returns the receipt for a child that exists, to be checked under all its rules.
-func (m memory) receiptFor(c *child) (diff.Receipt, bool) {
-	r, ok := m.receipts.get(c.live.GetUID())
-	if ok && c.isDefined() {
-		ok, _ = r.whole.Covers(c.desired, c.live, c.rules...)
+// family returns what is kept for an owner. The caller holds the lock.
+func (m *memory) family(owner children.Ref, keep bool) *family {
+	key := client.ObjectKey{Namespace: owner.Namespace, Name: owner.Name}
+	if i := slices.IndexFunc(m.families[key], func(f *family) bool { return f.owner == owner }); i >= 0 {
+		return m.families[key][i]
 	}
-	return r.judged, ok
+	f := &family{owner: owner, label: owner.Label(), objects: map[children.Ref]*entry{}}
+	if keep {
+		m.families[key] = append(m.families[key], f)
+	}
+	return f
 }
 
-func (m memory) isCovered(c *child) bool {
-	r, ok := m.receiptFor(c)
-	if ok {
-		ok, _ = r.Covers(c.desired, c.live, c.allRules()...) // the plan reports what cannot be read
+// begin finds the owner's family, and drops those that nobody has asked for in a long time.
+func (p *pass) begin() {
+	m := p.memory
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if p.known = m.family(p.ownerRef, !p.isPreview); p.isPreview {
+		return
 	}
-	return ok
-}
-
-func (m memory) keepOwnership(live client.Object) {
-	if live.GetUID() != "" {
-		m.ownerships.put(versionOf(live), live.GetManagedFields())
+	p.known.passes, p.known.lastPass = p.known.passes+1, p.now
+	if p.now.Sub(m.swept) < lifetime {
+		return
+	}
+	m.swept = p.now
+	clear(m.surveys)
+	for key, families := range m.families {
+		if !m.hasHandler && !slices.ContainsFunc(families, func(f *family) bool { return p.now.Sub(f.lastPass) < abandonment }) {
+			m.forget(key)
+		}
 	}
 }
 
-func (m memory) outdate(v version) {
-	if v.uid != "" {
-		m.outdated.put(v, struct{}{})
+// track gives an object its note, and has its events mapped to the owner. It comes before the object is read, so that none is missed.
+func (p *pass) track(o *object) {
+	p.memory.mu.Lock()
+	defer p.memory.mu.Unlock()
+	e := p.known.objects[o.ref]
+	if e == nil {
+		e = &entry{}
 	}
+	if o.note = e.note; o.note.Memory != nil && p.now.Sub(o.note.learned) >= lifetime {
+		lapsed := o.note.Lapsed()
+		o.note.Memory, o.note.learned = &lapsed, p.now
+	}
+	if p.isPreview {
+		return
+	}
+	if e.pass == 0 {
+		p.known.objects[o.ref] = e
+		p.memory.watchers[o.ref] = append(p.memory.watchers[o.ref], p.known)
+	}
+	e.pass, e.used = p.known.passes, p.now
+}
+
+// remember stores the notes of a pass, and stops watching what it had nothing to do with.
+func (p *pass) remember() {
+	if p.isPreview {
+		return
+	}
+	for _, c := range p.planned {
+		p.learn(c)
+	}
+	p.memory.mu.Lock()
+	defer p.memory.mu.Unlock()
+	store := func(o *object) {
+		if e := p.known.objects[o.ref]; e != nil {
+			e.note = o.note
+		}
+	}
+	for _, c := range p.planned {
+		store(&c.object)
+	}
+	for _, o := range p.others {
+		store(o)
+	}
+	for ref, e := range p.known.objects {
+		if e.pass != p.known.passes && e.pass != 0 && p.halted == "" {
+			e.pass, e.whole = 0, nil
+			p.memory.unwatch(ref, p.known)
+		}
+	}
+	maps.DeleteFunc(p.known.objects, func(_ children.Ref, e *entry) bool { return e.pass == 0 && p.now.Sub(e.used) >= lifetime })
+}
+
+// learn puts into a child's note what spares the next pass a request.
+func (p *pass) learn(c *child) {
+	if !c.isVerified {
+		return
+	}
+	var cached any
+	if c.live != nil {
+		cached = c.live
+	}
+	learned := p.planner.Remember(c.index, cached)
+	if c.note.Memory == nil {
+		c.note.learned = p.now
+	}
+	if !c.created.IsZero() {
+		learned.Created = c.created
+	}
+	if c.note.Memory, c.note.whole = &learned, nil; c.verdict.State != "" {
+		c.keepWhole()
+	}
+}
+
+// keepWhole spares later passes the reread of an object that may stay as it is. Those of a fake client have no UID to tell them apart.
+func (o *object) keepWhole() {
+	if o.whole != nil && o.whole.GetUID() != "" {
+		o.note.whole = o.whole
+	}
+}
+
+func (m *memory) unwatch(ref children.Ref, f *family) {
+	if m.watchers[ref] = slices.DeleteFunc(m.watchers[ref], func(other *family) bool { return other == f }); len(m.watchers[ref]) == 0 {
+		delete(m.watchers, ref)
+	}
+}
+
+func (m *memory) forget(owner client.ObjectKey) {
+	for _, f := range m.families[owner] {
+		for ref := range f.objects {
+			m.unwatch(ref, f)
+		}
+	}
+	delete(m.families, owner)
 }

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -58,7 +59,7 @@ func template(app, image string, env ...string) corev1.PodTemplateSpec {
 
 func deployment(name, image string, env ...string) *appsv1.Deployment {
 	return &appsv1.Deployment{ObjectMeta: named(name), Spec: appsv1.DeploymentSpec{
-		Replicas: new(int32(1)), Selector: &metav1.LabelSelector{MatchLabels: pairs("app", name)}, Template: template(name, image, env...),
+		Replicas: ptr.To(int32(1)), Selector: &metav1.LabelSelector{MatchLabels: pairs("app", name)}, Template: template(name, image, env...),
 	}}
 }
 
@@ -83,7 +84,7 @@ func claim(name, class, size string) *corev1.PersistentVolumeClaim {
 func database(class, size string) *appsv1.StatefulSet {
 	const name = "db"
 	return &appsv1.StatefulSet{ObjectMeta: named(name), Spec: appsv1.StatefulSetSpec{
-		Replicas: new(int32(2)), PodManagementPolicy: appsv1.ParallelPodManagement, ServiceName: name,
+		Replicas: ptr.To(int32(2)), PodManagementPolicy: appsv1.ParallelPodManagement, ServiceName: name,
 		Selector: &metav1.LabelSelector{MatchLabels: pairs("app", name)}, Template: template(name, "db:1"),
 		VolumeClaimTemplates: []corev1.PersistentVolumeClaim{*claim("data", class, size)},
 	}}

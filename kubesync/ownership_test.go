@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/steady/steady/condition/health"
@@ -78,8 +79,8 @@ func TestAStaleCacheTakesNothingFromAStranger(t *testing.T) {
 
 		o := w.passAsIs(configMap("swapped", "a", "1"))
 		require.NoError(t, o.err, "a conflict is no failure")
-		assert.Equal(t, []string{"Keep swapped", "Wait released", o.actions()[2]}, o.actions())
-		assert.Positive(t, o.RequeueAfter)
+		assert.Equal(t, "Keep swapped", o.actions()[0])
+		assert.NotContains(t, o.Plan.String(), "Delete")
 
 		o = w.passAsIs(configMap("new", "a", "ours"))
 		require.NoError(t, o.err)
@@ -201,7 +202,7 @@ func TestNothingIsWrittenForAnOwnerThatIsBeingDeleted(t *testing.T) {
 		t := w.tb
 		w.prunes(&corev1.ConfigMap{})
 		w.settle(configMap("kept"), configMap("changed"), configMap("old"))
-		w.owner.SetDeletionTimestamp(new(metav1.Now()))
+		w.owner.SetDeletionTimestamp(ptr.To(metav1.Now()))
 		o := w.pass(configMap("kept"), configMap("changed", "a", "1"), configMap("new"))
 		require.NoError(t, o.err)
 		assert.Empty(t, o.requests)
@@ -218,9 +219,13 @@ func TestAChildThatIsBeingDeletedIsAwaited(t *testing.T) {
 			w.edit("person", configMap(name), `{"metadata": {"finalizers": ["example.com/hold"]}}`)
 			require.NoError(t, server.admin.Delete(t.Context(), stored(w, configMap(name))))
 		}
-		assert.Equal(t, []string{"Wait settings"}, w.pass(configMap("settings", "a", "1")).actions())
-		w.assertAtRest(configMap("settings", "a", "1"))
-		w.edit("person", configMap("settings"), `{"metadata": {"finalizers": null}}`)
+		o := w.pass(configMap("settings", "a", "1"))
+		assert.Equal(t, []string{"Wait settings", "Wait old"}, o.actions())
+		assert.Empty(t, o.requests)
+		assert.Positive(t, o.RequeueAfter)
+		for _, name := range []string{"settings", "old"} {
+			w.edit("person", configMap(name), `{"metadata": {"finalizers": null}}`)
+		}
 		assert.Len(t, w.settle(configMap("settings", "a", "1")).writes(), 1)
 	})
 }
@@ -277,7 +282,11 @@ func TestOwnersMaySyncAtOnce(t *testing.T) {
 		w.cache.catchUp(t)
 		var group sync.WaitGroup
 		for i, owner := range owners {
-			group.Go(func() { results[i], _ = w.syncer.Sync(t.Context(), owner, shared, deployment(owner.GetName(), image)) })
+			group.Add(1)
+			go func() {
+				defer group.Done()
+				results[i], _ = w.syncer.Sync(t.Context(), owner, shared, deployment(owner.GetName(), image))
+			}()
 		}
 		group.Wait()
 	}

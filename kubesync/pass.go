@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
-	"strconv"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/steady/steady/condition/health"
@@ -22,190 +22,207 @@ const (
 	later = 10 * time.Second // for what no watch on the owner's children reports
 )
 
-// pass is one call of Sync.
+// pass is one call of Sync or Preview.
 type pass struct {
 	*Syncer
+	isPreview bool
+	now       time.Time
 	owner     client.Object
-	ownerKey  key
+	ownerKind *kind
+	ownerRef  children.Ref
 	reference metav1.OwnerReference
+	current   *unstructured.Unstructured // the owner as read past the cache, once that was needed
+	known     *family                    // what earlier passes have left
 
 	children []child // in the order of desired
-	byKey    map[key]*child
-	unwanted []any // what the owner controls besides
+	byRef    map[children.Ref]*child
+	others   map[children.Ref]*object // unwanted children, and inputs
+	planner  *children.Planner
+	planned  []*child // by the planner's index
 
-	unreadable map[*kind]error
-	defined    map[*kind]*definition
+	unmapped, unreadable map[*kind]error
+	defined              map[*kind]*definition
 
-	done         []children.Step
-	errs         []error
-	incomplete   bool // some child is not known to be as desired, so nothing is pruned
-	requeueAfter time.Duration
+	outcome
 }
 
-// key identifies an object.
-type key struct {
-	schema.GroupKind
-	client.ObjectKey
-}
+// object is what a pass knows of one stored object.
+type object struct {
+	ref  children.Ref
+	kind *kind // nil if desired is no object
+	note note
 
-func keyOf(step children.Step) key {
-	gvk := schema.FromAPIVersionAndKind(step.APIVersion, step.Kind)
-	return key{gvk.GroupKind(), client.ObjectKey{Namespace: step.Namespace, Name: step.Name}}
-}
-
-// String returns a name such as "Deployment shop/web".
-func (k key) String() string {
-	name := k.Kind + " " + k.Name
-	if k.Namespace != "" {
-		name = k.Kind + " " + k.Namespace + "/" + k.Name
-	}
-	quoted := strconv.Quote(name)
-	return quoted[1 : len(quoted)-1]
+	live       client.Object              // as the cache has it or will; nil if there is none. It may share memory with the cache
+	whole      *unstructured.Unstructured // the same, as the server has sent it; nil if only the cache was asked
+	isVerified bool                       // the server was asked about it in this pass, which memory can spare the next
+	isBehind   bool                       // the cache has not seen our last write
 }
 
 // child is a desired object on its way through a pass.
 type child struct {
-	key        key
-	kind       *kind // nil if it is no object
-	desired    any
-	rules      []normalize.Rule
+	object
+	children.Child
+	index      int         // in the planner; -1 if it is not there
+	recipe     *recipe     // if it comes from From
 	definition *definition // of a custom kind
+	created    time.Time   // if this pass has created it
 
-	live       client.Object // nil if there is none; may share memory with the cache
-	cached     version       // of what the cache gave
-	isVerified bool          // live or the CRD was read for this pass, which a receipt can spare the next
-
-	verdict health.Verdict // empty until the pass is through with it
+	verdict     health.Verdict // empty while it has its own health
+	isOver      bool           // it has its last step
+	isHeld      bool           // that step is none of the plan's, or it is a refusal
+	isRedefined bool           // its CRD was read for it
+	wasPatched  bool
 }
 
-func (c *child) isOpen() bool { return c.verdict.State == "" }
-
-func (c *child) isDefined() bool { return c.definition != nil && c.definition.found }
-
-func (c *child) allRules() []normalize.Rule {
-	if !c.isDefined() {
-		return c.rules
+// isTyped reports whether desired has no field that the cache's Go type lacks.
+func (c *child) isTyped() bool {
+	if _, isConfiguration := c.Object.(applyConfiguration); isConfiguration {
+		return !c.kind.isCustom
 	}
-	return slices.Concat([]normalize.Rule{c.definition.rule}, c.rules)
+	return reflect.TypeOf(c.Object).Elem() == c.kind.goType
 }
 
-// step returns a step about c that no plan has made.
-func (c *child) step() children.Step {
-	step := children.Step{Kind: c.key.Kind, Namespace: c.key.Namespace, Name: c.key.Name}
-	if c.kind != nil {
-		step.APIVersion = c.kind.apiVersion
+// inFormOfLive returns the answer to a dry run as the planner has the live object, or nil if it is no answer.
+func (c *child) inFormOfLive(answer *unstructured.Unstructured) any {
+	if answer == nil || answer.GetUID() == "" { // a fake client does not answer
+		return nil
+	}
+	if cached, err := c.kind.asCached(answer); c.whole == nil && err == nil {
+		return cached
+	}
+	return answer
+}
+
+// patience is for how long a kind that was not served is not looked for again.
+func (c *child) patience() time.Duration {
+	if c.Optional {
+		return time.Minute
+	}
+	return 0
+}
+
+// step returns a step about o that no plan has made.
+func (o *object) step() children.Step {
+	step := children.Step{Kind: o.ref.Kind, Namespace: o.ref.Namespace, Name: o.ref.Name}
+	if o.kind != nil {
+		step.APIVersion = o.kind.apiVersion
 	}
 	return step
 }
 
-func newPass(s *Syncer, owner client.Object, desired []any) (*pass, error) {
+// stored returns the most complete form of o for the planner, which takes an untyped nil for none.
+func (o *object) stored() any {
+	switch {
+	case o.whole != nil:
+		return o.whole
+	case o.live != nil:
+		return o.live
+	}
+	return nil
+}
+
+func newPass(s *Syncer, owner client.Object, desired []any, isPreview bool) (*pass, error) {
 	if s == nil || s.client == nil {
 		return nil, errors.New("the Syncer was not made by New")
 	}
 	p := &pass{
-		Syncer: s, owner: owner, children: make([]child, len(desired)), byKey: make(map[key]*child, len(desired)),
-		unreadable: map[*kind]error{}, defined: map[*kind]*definition{}, done: make([]children.Step, 0, len(desired)),
+		Syncer: s, isPreview: isPreview, now: s.clock.Now(), owner: owner, children: make([]child, len(desired)),
+		byRef: make(map[children.Ref]*child, len(desired)), others: map[children.Ref]*object{},
+		unmapped: map[*kind]error{}, unreadable: map[*kind]error{}, defined: map[*kind]*definition{},
 	}
+	p.done = make([]children.Step, 0, len(desired))
 	if err := p.identifyOwner(); err != nil {
 		return nil, fmt.Errorf("the owner: %w", err)
 	}
 	for i, x := range desired {
-		c, given := &p.children[i], children.With(x)
-		c.rules = given.Rules
-		err := p.prepare(c, given.Object)
-		if c.key.Name == "" {
-			c.key = placeholder(c.key.Kind, i)
+		c := &p.children[i]
+		c.Child, c.index = children.With(x), -1
+		err := p.prepare(c, c.Object)
+		if c.ref.Name == "" {
+			c.kind, c.ref = nil, placeholder(c.ref.Kind, i)
 		}
-		switch twin := p.byKey[c.key]; {
-		case twin != nil:
-			// Neither is written, since nothing says which is meant.
-			p.refuse(c, c.step(), errors.New("it is desired twice"))
-			twin.verdict = c.verdict
-		case err != nil:
-			p.refuse(c, c.step(), err)
+		twin := p.byRef[c.ref]
+		if twin != nil {
+			err = errors.New("it is desired twice") // neither is written, since nothing says which is meant
 		}
-		p.byKey[c.key] = c
+		if err != nil {
+			p.fail(c, c.step(), err)
+		}
+		if twin != nil {
+			twin.verdict, twin.isOver = c.verdict, true
+		}
+		p.byRef[c.ref] = c
+	}
+	for i := range p.children {
+		if c := &p.children[i]; len(c.Needs)+len(c.Inputs) > 0 {
+			var needsErr, inputsErr error
+			c.Needs, needsErr = p.names("After's need", c.Needs)
+			c.Inputs, inputsErr = p.names("RestartOnChange's input", c.Inputs)
+			if err := cmp.Or(needsErr, inputsErr); err != nil && !c.isOver {
+				p.fail(c, c.step(), err)
+			}
+		}
 	}
 	return p, nil
 }
 
 // placeholder names a desired object that has no name, by its place.
-func placeholder(kind string, i int) (k key) {
-	k.Kind, k.Name = cmp.Or(kind, "object"), fmt.Sprintf("desired[%d]", i)
-	return k
+func placeholder(kind string, i int) children.Ref {
+	return children.Ref{Kind: cmp.Or(kind, "object"), Name: fmt.Sprintf("desired[%d]", i)}
 }
 
-// refuseAll returns the outcome of a pass that could not begin. It has failed even if it has no children.
-func refuseAll(n int, cause error) (Result, error) {
-	r := Result{Children: make([]health.Verdict, n), Health: health.Verdict{State: health.Failed, Reason: "Refused", Message: cause.Error()}}
-	for i := range r.Children {
-		r.Children[i] = r.Health
-		r.Children[i].Object = placeholder("", i).String()
+// plan makes the planner. A child that is over already is there too, so that others wait for it.
+func (p *pass) plan() (err error) {
+	desired, live := make([]any, 0, len(p.children)), make([]any, 0, len(p.children)+len(p.others))
+	policy := p.policy
+	policy.Owner, policy.OwnerName, policy.Finalizer = string(p.reference.UID), p.ownerRef, p.hasFinalizer()
+	for i := range p.children {
+		c := &p.children[i]
+		if c.kind == nil || p.byRef[c.ref] != c {
+			continue
+		}
+		c.index, p.planned, desired = len(desired), append(p.planned, c), append(desired, p.wanted(c))
+		if c.live != nil {
+			live = append(live, c.live)
+		}
+		policy.Finalizer = policy.Finalizer || !c.isOver && p.needsFinalizer(c)
 	}
-	return r, fmt.Errorf("kubesync: %w", cause)
-}
-
-func (p *pass) identifyOwner() error {
-	gvk, err := p.kindOf(p.owner)
-	if err != nil {
+	for _, o := range p.others {
+		if o.live != nil {
+			live = append(live, o.live)
+		}
+	}
+	if p.planner, err = children.NewPlanner(policy, desired, live); err != nil {
 		return err
 	}
-	p.ownerKey = key{gvk.GroupKind(), client.ObjectKeyFromObject(p.owner)}
-	if p.owner.GetUID() == "" {
-		return fmt.Errorf("%v has no UID: read it from the server, or give it one in a test", p.ownerKey)
+	for _, c := range p.planned {
+		p.recall(&c.object)
 	}
-	p.reference = *metav1.NewControllerRef(p.owner, gvk)
+	for _, o := range p.others {
+		p.recall(o)
+	}
 	return nil
 }
 
-// record adds a step to the result, with nothing in it that holds a body.
-func (p *pass) record(s children.Step) {
-	p.done = append(p.done, children.Step{
-		Action: s.Action, APIVersion: s.APIVersion, Kind: s.Kind, Namespace: s.Namespace, Name: s.Name,
-		UID: s.UID, ResourceVersion: s.ResourceVersion, Orphan: s.Orphan, Report: s.Report, Why: s.Why,
-	})
-}
-
-// refuse records that a step failed. Like wait, it takes a nil child for what is not desired.
-func (p *pass) refuse(c *child, step children.Step, cause error) {
-	step.Action, step.Why = children.Refuse, cause.Error()
-	p.record(step)
-	p.errs, p.incomplete = append(p.errs, fmt.Errorf("%v: %w", keyOf(step), cause)), true
-	p.announce(step)
-	c.conclude(health.Failed, "Refused", step.Why)
-}
-
-// wait records that a step is left to a later pass. With no delay, a watch brings that about.
-func (p *pass) wait(c *child, step children.Step, why string, delay time.Duration) {
-	step.Action, step.Why = children.Wait, why
-	p.record(step)
-	p.requeue(delay)
-	c.conclude(health.Progressing, "Waiting", why)
-}
-
-func (p *pass) requeue(delay time.Duration) {
-	if delay > 0 && (p.requeueAfter == 0 || delay < p.requeueAfter) {
-		p.requeueAfter = delay
+func (p *pass) recall(o *object) {
+	if o.whole != nil {
+		_ = p.planner.See(o.ref, o.whole) // the server has sent an object
+	}
+	if o.note.Memory != nil {
+		p.planner.Recall(o.ref, *o.note.Memory)
 	}
 }
 
-func (c *child) conclude(state health.State, reason, message string) {
-	if c != nil {
-		c.verdict = health.Verdict{Object: c.key.String(), State: state, Reason: reason, Message: message}
+// wanted returns a child for the planner.
+func (p *pass) wanted(c *child) children.Child {
+	if c.isOver {
+		stub := c.kind.named(c.ref.Namespace, c.ref.Name)
+		stub.SetOwnerReferences([]metav1.OwnerReference{p.reference})
+		return children.Child{Object: stub, Retained: c.Retained}
 	}
-}
-
-func (p *pass) result() (Result, error) {
-	r := Result{Plan: children.Plan{Steps: p.done}, Children: make([]health.Verdict, len(p.children)), RequeueAfter: p.requeueAfter}
-	for i := range p.children {
-		c := &p.children[i]
-		if r.Children[i] = c.verdict; c.isOpen() {
-			r.Children[i], _ = health.Of(c.live, p.probes...) // what cannot be read is Unknown, with the cause
-		}
+	wanted := c.Child
+	if c.definition != nil && c.definition.found {
+		wanted.Rules = slices.Concat([]normalize.Rule{c.definition.rule}, c.Rules)
 	}
-	r.Health = health.Worst(r.Children...)
-	if len(p.errs) > 0 {
-		return r, fmt.Errorf("kubesync: %w", errors.Join(p.errs...))
-	}
-	return r, nil
+	return wanted
 }

@@ -2,123 +2,117 @@ package kubesync
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
-	"slices"
-	"sync/atomic"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/steady/steady/diff/children"
 )
 
-// prunedKind is a kind in Options.Prune.
-type prunedKind struct {
-	*kind
-	index     string
-	isIndexed atomic.Bool
-}
-
-func (s *Syncer) addPruned(object client.Object, indexer client.FieldIndexer) error {
-	gvk, err := s.kindOf(object)
-	if err != nil || slices.Contains(s.policy.Prune, gvk.GroupKind().String()) {
-		return err
-	}
-	// The name is new each time, since a cache takes none twice and may serve several Syncers.
-	k := &prunedKind{kind: s.kind(gvk), index: "steady/controller-" + rand.Text()}
-	if !isNil(indexer) {
-		err := indexer.IndexField(context.Background(), k.empty(), k.index, controllerUID)
-		if err != nil && !meta.IsNoMatchError(err) { // an optional kind may be installed later
-			return failed("indexing "+k.Kind, err)
+// prune carries out the steps for the objects that are to go.
+func (p *pass) prune(ctx context.Context, decide func() []children.Step) {
+	steps, hasRead := decide(), false
+	for _, step := range steps {
+		if o := p.find(step.Ref()); step.Action == children.Reread {
+			hasRead = true
+			if err := p.reread(ctx, o); err != nil {
+				p.isUnlisted = true
+				p.fail(nil, step, err)
+			}
+			o.keepWhole()
 		}
-		k.isIndexed.Store(err == nil)
 	}
-	s.pruned, s.policy.Prune = append(s.pruned, k), append(s.policy.Prune, gvk.GroupKind().String())
-	return nil
-}
-
-func controllerUID(object client.Object) []string {
-	if controller := metav1.GetControllerOfNoCopy(object); controller != nil {
-		return []string{string(controller.UID)}
+	if hasRead {
+		steps = decide()
 	}
-	return nil
-}
-
-// list finds the objects of a kind that the owner controls and does not desire.
-func (p *pass) list(ctx context.Context, k *prunedKind) error {
-	// To look for a kind costs requests. One that is not served gains no child unless that is desired, which maps the kind.
-	if _, unserved := p.memory.unserved.get(k.kind); unserved && k.mapping.Load() == nil {
-		return nil
-	}
-	mapping, err := p.restMapping(k.kind)
-	if err != nil {
-		return fmt.Errorf("%s: %w", k.Kind, err)
-	}
-	if k.isClusterScoped(mapping) && p.owner.GetNamespace() != "" {
-		return nil
-	}
-	list := p.emptyList(k.kind)
-	switch err := p.readKind(ctx, k.kind, func(ctx context.Context) error { return p.listInto(ctx, k, list) }); {
-	case meta.IsNoMatchError(err) || apierrors.IsNotFound(err):
-		p.memory.unserved.put(k.kind, struct{}{})
-		return nil
-	case err != nil:
-		return failed("listing "+k.Kind+" to prune it", err)
-	}
-	return meta.EachListItem(list, func(item runtime.Object) error {
-		object, ok := item.(client.Object)
-		if ok && metav1.IsControlledBy(object, p.owner) && p.byKey[key{k.GroupKind(), client.ObjectKeyFromObject(object)}] == nil {
-			k.label(object)
-			p.unwanted = append(p.unwanted, object)
+	isHeld := p.isUnlisted || p.isIncomplete && !p.isOwnerLeaving()
+	for _, step := range steps {
+		switch {
+		case step.Action == children.Reread: // the failure is recorded
+		case step.Action == children.Wait && step.Unless == nil:
+			p.await(nil, step)
+		case isHeld:
+			step.Why = "it is no longer desired, but nothing is pruned until every child is in place"
+			p.wait(nil, step)
+		default:
+			if err := p.remove(ctx, step, decide); err != nil {
+				p.fail(nil, step, err)
+			}
 		}
-		return nil
-	})
+	}
 }
 
-func (p *pass) listInto(ctx context.Context, k *prunedKind, list client.ObjectList) error {
-	namespace := client.InNamespace(p.owner.GetNamespace())
-	if k.isIndexed.Load() {
-		err := p.client.List(ctx, list, namespace, client.UnsafeDisableDeepCopy, client.MatchingFields{k.index: string(p.reference.UID)})
-		if !apierrors.IsBadRequest(err) {
+func (p *pass) find(ref children.Ref) *object {
+	if c := p.byRef[ref]; c != nil {
+		return &c.object
+	}
+	return p.others[ref]
+}
+
+// remove deletes an unwanted object. After a conflict it decides again on what the server holds.
+func (p *pass) remove(ctx context.Context, step children.Step, decide func() []children.Step) error {
+	if pending, ok := step.Pending(); ok {
+		if err := p.confirmEmpty(ctx, step.Unless); err != nil {
+			return fmt.Errorf("it is no longer desired, but %w", err)
+		}
+		step = pending
+	}
+	o := p.find(step.Ref())
+	for range maxAttempts {
+		_, err := p.write(ctx, o, step)
+		switch {
+		case err == nil:
+			p.wrote(ctx, step)
+			return nil
+		case apierrors.IsNotFound(err): // the cache lags, and it has gone already
+			o.note.deleted, o.note.changed, o.note.kind = versionOf(o.live).uid, p.now, nil
+			return nil
+		case !apierrors.IsConflict(err):
 			return err
 		}
-		k.isIndexed.Store(false) // the client does not cache this kind, and the server has no such index
-	}
-	return p.client.List(ctx, list, namespace, client.UnsafeDisableDeepCopy)
-}
-
-func (s *Syncer) emptyList(k *kind) client.ObjectList {
-	gvk := k.GroupVersion().WithKind(k.Kind + "List")
-	if k.goType != nil {
-		typed, _ := s.client.Scheme().New(gvk)
-		if list, ok := typed.(client.ObjectList); ok {
-			return list
+		if err := p.reread(ctx, o); err != nil {
+			return err
+		}
+		again := false
+		for _, next := range decide() {
+			if next.Ref() == step.Ref() && next.Action == children.Delete && next.UID == step.UID {
+				step, again = next, true
+			}
+		}
+		if !again {
+			break
 		}
 	}
-	list := &unstructured.UnstructuredList{}
-	list.SetGroupVersionKind(gvk)
-	return list
+	return errConflict
 }
 
-// prune carries out a step for an object that is not desired.
-func (p *pass) prune(ctx context.Context, step children.Step) {
-	switch {
-	case step.Action != children.Delete:
-		p.record(step)
-	case p.incomplete:
-		p.wait(nil, step, "it is no longer desired, but nothing is pruned until every child is in place", 0)
-	default:
-		switch _, err := p.send(ctx, step); {
-		case apierrors.IsNotFound(err): // the cache lags, and it has gone already
+// confirmEmpty returns a reason to wait, unless the server has nothing for any of the queries.
+func (p *pass) confirmEmpty(ctx context.Context, queries []children.Query) error {
+	for _, q := range queries {
+		if err := p.stopped(ctx); err != nil {
+			return err
+		}
+		selector, err := labels.Parse(q.LabelSelector)
+		if err != nil {
+			return err
+		}
+		list := p.kind(schema.FromAPIVersionAndKind(q.APIVersion, q.Kind)).unstructuredList()
+		err = p.reader.List(ctx, list, client.InNamespace(q.Namespace), client.MatchingLabelsSelector{Selector: selector}, client.Limit(1))
+		switch {
+		case isNotServed(err) && q.Namespace != "": // a retained object has gone with its CRD
+		case isOverload(err):
+			return failed("listing "+q.Kind, err, nil)
 		case err != nil:
-			p.fail(nil, step, err)
-		default:
-			p.wrote(ctx, step)
+			return delay{failed("listing "+q.Kind, err, nil).Error(), later}
+		case len(list.Items) > 0:
+			item := &list.Items[0]
+			return delay{fmt.Sprintf("%v would go with it", children.Ref{Kind: q.Kind, Namespace: item.GetNamespace(), Name: item.GetName()}), later}
+		case list.GetContinue() != "":
+			return delay{fmt.Sprintf("a %s may go with it", q.Kind), later}
 		}
 	}
+	return nil
 }

@@ -2,94 +2,234 @@ package kubesync
 
 import (
 	"context"
-	"slices"
+	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/steady/steady/condition/health"
+	"github.com/steady/steady/diff/children"
 )
 
-// read gets the live children, and whatever else the owner controls.
+// read gets the live children, and whatever else is marked as the owner's.
 func (p *pass) read(ctx context.Context) {
+	p.begin()
 	for i := range p.children {
-		if c := &p.children[i]; c.isOpen() {
-			p.readChild(ctx, c)
+		if c := &p.children[i]; c.kind != nil {
+			p.track(&c.object)
 		}
 	}
-	for _, k := range p.pruned {
-		if err := p.list(ctx, k); err != nil {
-			p.errs, p.incomplete = append(p.errs, err), true
+	listed := p.list(ctx)
+	for i := range p.children {
+		if c := &p.children[i]; !c.isOver {
+			if err := p.readChild(ctx, c, listed[c.kind] && !p.isOutside(c.ref)); err != nil {
+				p.failChild(c, c.step(), err)
+			}
 		}
 	}
+	p.readUncached(ctx)
 }
 
-func (p *pass) readChild(ctx context.Context, c *child) {
-	err := p.get(ctx, p.client, c)
-	if c.live != nil {
-		c.cached = versionOf(c.live)
-	} else if _, exists := p.memory.existing.get(c.key); exists && err == nil {
-		err = p.reread(ctx, c)
+func (p *pass) readChild(ctx context.Context, c *child, wasListed bool) error {
+	if c.Optional && p.isUnserved(c.kind, c.patience()) {
+		return errNotServed
 	}
-	switch _, isOutdated := p.memory.outdated.get(c.cached); {
-	case meta.IsNoMatchError(err) && p.desiresDefinitionOf(c.kind):
-		p.postpone(c, c.step(), "the server does not serve its kind yet")
-	case err != nil:
-		p.refuse(c, c.step(), err)
-	case isOutdated:
-		p.postpone(c, c.step(), "the cache has not seen the last write yet")
-	case c.kind.isCustom:
+	if !wasListed {
+		if err := p.fetch(ctx, &c.object); err != nil {
+			return err
+		}
+	}
+	if err := p.catchUp(ctx, &c.object); err != nil {
+		return err
+	}
+	if c.kind.isCustom {
 		c.definition = p.define(ctx, c.kind)
 	}
+	return p.build(c)
 }
 
-// get sets c.live. That is not copied from a cache, so nothing may modify it below its top level.
-func (p *pass) get(ctx context.Context, from client.Reader, c *child) error {
-	live := c.kind.empty()
-	err := p.readKind(ctx, c.kind, func(ctx context.Context) error {
-		return from.Get(ctx, c.key.ObjectKey, live, client.UnsafeDisableDeepCopy)
+// failChild is fail for a child whose kind may not be served.
+func (p *pass) failChild(c *child, step children.Step, err error) {
+	switch {
+	case !isNotServed(err):
+		p.fail(c, step, err)
+	case p.desiresDefinitionOf(c.kind):
+		p.postpone(c, step, delay{"the server does not serve its kind yet", soon})
+	case c.Optional:
+		step = c.step()
+		step.Action, step.Why = children.Keep, "it is optional, and the server does not serve its kind"
+		p.record(step)
+		p.requeue(c.patience())
+		c.conclude(health.Ready, "", "")
+	default:
+		p.fail(c, step, err)
+	}
+}
+
+// fetch sets o.live from the cache. That is no copy, so nothing may modify it below its top level.
+func (p *pass) fetch(ctx context.Context, o *object) error {
+	live := o.kind.empty()
+	err := p.fromCache(ctx, o.kind, func(ctx context.Context, cache client.Reader) error {
+		return cache.Get(ctx, client.ObjectKey{Namespace: o.ref.Namespace, Name: o.ref.Name}, live, client.UnsafeDisableDeepCopy)
 	})
 	switch {
 	case err == nil:
-		c.kind.label(live)
-		c.live = live
-	case apierrors.IsNotFound(err):
-		c.live = nil
-	default:
-		return failed("reading it", err)
+		o.kind.label(live)
+		o.live = live
+	case !apierrors.IsNotFound(err) || isNotServed(err):
+		return failed("reading it", err, nil)
 	}
 	return nil
 }
 
-// reread gets a child past the cache.
-func (p *pass) reread(ctx context.Context, c *child) error {
-	c.isVerified = true
-	err := p.get(ctx, p.reader, c)
-	if err == nil && c.live == nil {
-		p.memory.existing.forget(c.key)
+// maxLag is for how long a write waits for the cache to show the one before it.
+const maxLag = 30 * time.Second
+
+// catchUp rereads an object that the cache lacks though it exists, or has as it was before our last write.
+func (p *pass) catchUp(ctx context.Context, o *object) error {
+	switch {
+	case o.live == nil && o.note.kind == nil:
+		return nil
+	case o.live == nil:
+		return p.reread(ctx, o)
+	case !o.isOutdated():
+		if o.note.kind = nil; o.note.whole != nil && versionOf(o.note.whole) == versionOf(o.live) {
+			o.whole = o.note.whole
+		}
+		o.note.whole = o.whole
+		return nil
+	}
+	if err := p.reread(ctx, o); err != nil {
+		return err
+	}
+	if p.now.Sub(o.note.changed) >= maxLag {
+		o.note.written, o.note.deleted = version{}, ""
+		return nil
+	}
+	o.isBehind = true
+	if p.requeue(soon); o.live != nil && o.isOutdated() { // the reader has a cache too
+		return errBehind
+	}
+	return nil
+}
+
+var errBehind = delay{"the cache has not seen the last write yet", soon}
+
+func (o *object) isOutdated() bool {
+	cached := versionOf(o.live)
+	return cached.uid != "" && (cached.uid == o.note.deleted && o.live.GetDeletionTimestamp() == nil || cached.isBefore(o.note.written))
+}
+
+// reread gets an object past the cache, with its managedFields and with the fields that a Go type lacks.
+func (p *pass) reread(ctx context.Context, o *object) error {
+	whole := o.kind.named(o.ref.Namespace, o.ref.Name)
+	err := p.bounded(ctx, o.kind, func(ctx context.Context) error { return p.reader.Get(ctx, client.ObjectKeyFromObject(whole), whole) })
+	switch {
+	case apierrors.IsNotFound(err) && !isNotServed(err):
+		whole = nil
+	case err != nil:
+		return failed("reading it", err, nil)
+	}
+	if err := o.set(whole); err != nil || p.planner == nil {
+		return err
+	}
+	return p.planner.See(o.ref, o.stored())
+}
+
+// set records what the server holds, which is nil for nothing.
+func (o *object) set(whole *unstructured.Unstructured) (err error) {
+	o.live, o.whole, o.isVerified, o.note.kind = nil, whole, true, nil
+	if whole != nil {
+		o.note.kind = o.kind
+		o.live, err = o.kind.asCached(whole)
 	}
 	return err
 }
 
-// completeOwnership gives c.live the managedFields that a cache has stripped, if it has any.
-func (p *pass) completeOwnership(ctx context.Context, c *child) error {
-	entries, known := p.memory.ownerships.get(versionOf(c.live))
-	if !known {
-		return p.reread(ctx, c)
+// readInputs gets the inputs of a child that are no children, and reports whether it has read any.
+// To verify is to read each past the cache, so that pods never restart for content that is out of date.
+func (p *pass) readInputs(ctx context.Context, c *child, verify bool) (hasRead bool, err error) {
+	for _, ref := range p.planner.Inputs(c.index) {
+		o := p.others[ref]
+		if input := p.byRef[ref]; input != nil {
+			o = &input.object
+		}
+		switch {
+		case o == nil:
+			o, hasRead = p.other(p.kind(corev1.SchemeGroupVersion.WithKind(ref.Kind)), ref), true
+			if err = p.fetch(ctx, o); err == nil && o.live == nil {
+				err = p.reread(ctx, o) // the cache may have a selector
+			}
+			if err == nil {
+				err = p.planner.See(ref, o.stored())
+			}
+		case verify && !o.isVerified:
+			hasRead, err = true, p.reread(ctx, o)
+		}
+		if err != nil {
+			delete(p.others, ref)
+			return false, failed("its input "+ref.String(), err, nil)
+		}
 	}
-	if live, ok := c.live.DeepCopyObject().(client.Object); ok {
-		live.SetManagedFields(entries)
-		c.live, c.isVerified = live, true
-	}
-	return nil
+	return hasRead, nil
 }
 
-func (p *pass) desiresDefinitionOf(k *kind) bool {
-	return slices.ContainsFunc(p.children, func(c child) bool {
-		if c.key.GroupKind != crdKind.GroupKind() {
-			return false
+// other adds an object that is not desired.
+func (p *pass) other(k *kind, ref children.Ref) *object {
+	o := &object{ref: ref, kind: k}
+	p.others[ref] = o
+	p.track(o)
+	return o
+}
+
+func (p *pass) fromCache(ctx context.Context, k *kind, read func(context.Context, client.Reader) error) error {
+	return p.bounded(ctx, k, func(ctx context.Context) error {
+		cache, err := p.cacheFor(ctx, k)
+		if err != nil {
+			return err
 		}
-		crd, err := runtime.DefaultUnstructuredConverter.ToUnstructured(c.desired)
-		return err == nil && definedBy(crd) == k.GroupKind()
+		return read(ctx, cache)
 	})
+}
+
+// firstRead bounds the first read of a kind. A cache that may not list the kind would wait for ever.
+const firstRead = time.Minute
+
+// bounded calls read, unless this pass has stopped, or has found that the kind cannot be read.
+func (p *pass) bounded(ctx context.Context, k *kind, read func(context.Context) error) error {
+	if err := p.stopped(ctx); err != nil {
+		return err
+	}
+	if err := p.unreadable[k]; err != nil {
+		return err
+	}
+	limited := ctx
+	if !k.wasRead.Load() {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, firstRead)
+		defer cancel()
+	}
+	err := read(limited)
+	switch {
+	case p.noteUnserved(k, err):
+	case client.IgnoreNotFound(err) == nil:
+		k.wasRead.Store(true)
+	case limited.Err() != nil && ctx.Err() == nil:
+		err = &requestError{text: "no answer within a minute, as when RBAC does not let the cache list and watch the kind"}
+		p.unreadable[k] = err
+	}
+	return err
+}
+
+// stopped returns why the pass sends no more requests, if it does not.
+func (p *pass) stopped(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		p.interrupt(err)
+	}
+	if p.halted != "" {
+		return delay{p.halted, soon}
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package kubesync_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +18,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/steady/steady/condition/health"
@@ -37,7 +39,7 @@ func (w *world) assertReplacedOnlyForItsImage(build func(image string) client.Ob
 		w.restart()
 		o := w.pass(desired)
 		assert.Empty(t, o.writes())
-		assert.Contains(t, o.Plan.String(), "written from this desired object")
+		assert.Contains(t, o.Plan.String(), "desired has not changed there since the last write")
 		w.assertAtRest(desired)
 
 		w.clock.Step(2 * time.Hour)
@@ -48,7 +50,7 @@ func (w *world) assertReplacedOnlyForItsImage(build func(image string) client.Ob
 
 func gatedJob(image string) *batchv1.Job {
 	j := job("migrate", image)
-	j.Spec.Template.Spec.HostnameOverride = new("migrator") // behind a feature gate that is off
+	j.Spec.Template.Spec.HostnameOverride = ptr.To("migrator") // behind a feature gate that is off
 	return j
 }
 
@@ -73,6 +75,7 @@ func TestAPodThatAdmissionAddsToIsNotRecreated(t *testing.T) {
 		}})
 		build := func(image string) client.Object {
 			p := pod("worker", image)
+			p.Spec.Hostname = strings.ReplaceAll(image, ":", "-") // the image alone could change in place
 			p.Spec.RuntimeClassName, p.Spec.NodeSelector = &w.namespace, pairs("disk", "ssd")
 			p.Spec.Tolerations = []corev1.Toleration{{Key: "ours", Operator: "Exists"}}
 			return p
@@ -124,7 +127,9 @@ func TestAReplacementAsksTheServerTwice(t *testing.T) {
 			assert.ErrorContains(t, o.err, "Job.batch is not among the kinds to Replace")
 			assert.Equal(t, health.Failed, o.Health.State)
 			assert.Empty(t, o.writes())
-			assert.Equal(t, w.stripped && i == 0, len(o.requests) > 0, "one reread for each change")
+			assert.Equal(t, i == 0, slices.Contains(o.requests, "WRITE jobs/migrate?dry"), "the server is asked once")
+			assert.Equal(t, i == 0, len(o.requests) > 0)
+			assert.Equal(t, 1, strings.Count(o.Plan.String(), "containers[name=app].image"), "the report is printed once")
 		}
 
 		w.replaces(&batchv1.Job{})
@@ -158,7 +163,7 @@ func TestAnErrorAloneReplacesNothing(t *testing.T) {
 		w.replaces(&appsv1.Deployment{}, &batchv1.Job{})
 		w.settle(deployment("web", "web:1"), job("migrate", "app:1"))
 		invalid := deployment("web", "web:1")
-		invalid.Spec.Replicas = new(int32(-1))
+		invalid.Spec.Replicas = ptr.To(int32(-1))
 		w.intercept = func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
 			if strings.HasSuffix(r.URL.Path, "/migrate") && r.URL.Query().Has("dryRun") {
 				return answer(r, apierrors.NewServiceUnavailable("busy")), nil
@@ -290,7 +295,7 @@ func TestAClaimTemplateGrowsAndThePodsStay(t *testing.T) {
 		t := w.tb
 		class := w.newStorageClass(true)
 		pods := w.startStatefulSet(database(class, "1Gi"))
-		others := map[string]string{"data-db-7": "3Gi", "data-db-old": "1Gi", "data-db-1-0": "1Gi", "data-db-01": "1Gi", "logs-db-0": "1Gi"}
+		others := map[string]string{"data-db-7": "3Gi", "data-db-2": "1Gi", "data-db-20261231": "1Gi", "data-db-old": "1Gi", "data-db-1-0": "1Gi", "data-db-01": "1Gi", "logs-db-0": "1Gi"}
 		for name, size := range others {
 			create(w, "person", claim(name, class, size))
 		}
@@ -321,7 +326,9 @@ func TestNoClaimGrowsUnlessAllCan(t *testing.T) {
 		t := w.tb
 		class := w.newStorageClass(true)
 		w.startStatefulSet(database(class, "1Gi"))
-		w.bind(create(w, "person", claim("data-db-2", w.newStorageClass(false), "1Gi")).Name)
+		leftOver := claim("data-db-2", w.newStorageClass(false), "1Gi")
+		leftOver.Labels = pairs("app", "db") // as after scaling down
+		w.bind(create(w, "person", leftOver).Name)
 
 		eventually(t, func() error {
 			o := w.pass(database(class, "2Gi"))

@@ -3,185 +3,228 @@ package kubesync
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/steady/steady/condition/health"
 	"github.com/steady/steady/diff/children"
 )
 
-// run carries out a plan. Pruning comes after all else, since any failure calls it off.
-func (p *pass) run(ctx context.Context, steps []children.Step) {
-	var pruning []children.Step
-	for _, step := range steps {
-		switch c := p.byKey[keyOf(step)]; {
-		case p.isOwnerLeaving() && step.Action != children.Keep:
-			p.wait(c, step, "its owner is being deleted", 0)
-		case c == nil:
-			pruning = append(pruning, step)
+// maxAttempts is how often a pass sends one child's write while it meets conflicts.
+const maxAttempts = 3
+
+var errConflict = delay{"it has changed since it was read", soon}
+
+// run takes one child through the pass, and tells the planner what came of it.
+func (p *pass) run(ctx context.Context, c *child) {
+	if !c.isOver {
+		if step, err := p.settle(ctx, c); err != nil {
+			p.failChild(c, step, err)
+		}
+	}
+	switch {
+	case c.verdict.State == health.Ready:
+		p.planner.Skip(c.index)
+	case c.isHeld:
+		p.planner.Hold(c.index)
+	}
+}
+
+// settle decides and acts until a child has its last step. With an error it returns the step that has failed.
+func (p *pass) settle(ctx context.Context, c *child) (step children.Step, err error) {
+	if _, err := p.readInputs(ctx, c, false); err != nil {
+		return c.step(), err
+	}
+	for conflicts, patches := 0, 0; ; {
+		if step, err = p.decide(ctx, c); err != nil {
+			return step, err
+		}
+		if conflicts > 0 && step.Action == children.Refuse {
+			return step, errConflict // the cache is about to show the same, and the next pass says why
+		}
+		switch err = p.act(ctx, c, step); {
+		case isRace(step, err):
+			if conflicts++; conflicts == maxAttempts {
+				return step, errConflict
+			}
+			if err := p.refresh(ctx, c); err != nil {
+				return step, err
+			}
+		case err != nil || step.Action != children.Patch || c.isOver:
+			return step, err
 		default:
-			p.runStep(ctx, c, step)
+			if patches++; patches > 2 { // one hands over fields, and one sets marks
+				return step, errors.New("the server did not keep the metadata that was patched")
+			}
 		}
-	}
-	for _, step := range pruning {
-		p.prune(ctx, step)
 	}
 }
 
-func (p *pass) runStep(ctx context.Context, c *child, step children.Step) {
+// decide returns a child's step, once the planner has all that the step should rest on.
+func (p *pass) decide(ctx context.Context, c *child) (children.Step, error) {
+	for {
+		step := p.planner.Step(c.index)
+		if p.isOwnerLeaving() {
+			return step, nil
+		}
+		if again, err := p.verify(ctx, c, step); !again || err != nil {
+			return step, err
+		}
+	}
+}
+
+// verify asks the server for one thing that a step should not do without, and reports whether it did.
+func (p *pass) verify(ctx context.Context, c *child, step children.Step) (again bool, err error) {
+	trial, hasTrial := p.planner.Trial(c.index, p.now.Sub(c.note.rechecked) >= lifetime)
+	switch {
+	case c.live != nil && c.whole == nil && (c.isIncompleteFor(step) || hasTrial && c.isIncompleteFor(trial)):
+		return true, p.refresh(ctx, c)
+	case c.mayRestOnOldDefinition(step) && !p.planner.IsSettled(c.index):
+		c.definition, c.isRedefined, c.isVerified = p.redefine(ctx, c.kind), true, true
+		p.planner.Want(c.index, p.wanted(c))
+		return true, nil
+	case hasTrial:
+		answer, err := p.try(ctx, trial)
+		if isOverload(err) || errors.As(err, &delay{}) {
+			return false, err
+		}
+		p.planner.Tried(c.index, c.inFormOfLive(answer))
+		c.note.rechecked, c.isVerified = p.now, true
+		return true, nil
+	case c.RestartsOnChange && (step.Action == children.Apply || step.Action == children.Update || step.Action == children.Create):
+		return p.readInputs(ctx, c, true)
+	}
+	return false, nil
+}
+
+// isIncompleteFor reports whether a step needs more of the live object than the cache may have. A write needs managedFields,
+// so as to take no field from another manager. An update would also erase the fields that a Go type lacks.
+func (c *child) isIncompleteFor(step children.Step) bool {
+	if pending, ok := step.Pending(); ok {
+		step = pending
+	}
+	if write, ok := step.InPlace(); ok {
+		step = write
+	}
 	switch step.Action {
-	case children.Keep:
-		// A receipt that renewed itself would never lapse.
-		if p.record(step); c.isVerified && !p.memory.isCovered(c) {
-			p.memory.keepReceipt(c)
-		}
-	case children.Create, children.Update, children.Apply:
-		if p.write(ctx, c, step) {
-			p.memory.keepReceipt(c)
-		}
-	case children.Patch:
-		p.handOver(ctx, c, step)
-	case children.Delete:
-		p.keepOwnership(c)
-		p.replace(ctx, c, step)
-	case children.Wait, children.Reread:
-		p.keepOwnership(c)
-		if p.wait(c, step, step.Why, 0); !metav1.IsControlledBy(c.live, p.owner) {
-			p.incomplete = true
-			p.requeue(later)
-		}
-	case children.Refuse:
-		p.keepOwnership(c)
-		p.refuse(c, step, refusal(step))
-	}
-}
-
-func refusal(step children.Step) error {
-	if step.Report.Empty() {
-		return errors.New(step.Why)
-	}
-	return fmt.Errorf("%s (%s)", step.Why, step.Report.Summary())
-}
-
-// keepOwnership spares later passes the reread of a child that may stay as it is.
-func (p *pass) keepOwnership(c *child) {
-	if c.isVerified && c.live != nil {
-		p.memory.keepOwnership(c.live)
-	}
-}
-
-// handOver takes over a former manager's fields, and goes on with what that brings to light.
-func (p *pass) handOver(ctx context.Context, c *child, step children.Step) {
-	if !p.write(ctx, c, step) {
-		return
-	}
-	p.requeue(soon) // the plan has held back pruning for this child
-	switch next, err := p.decideOne(c); {
-	case err != nil:
-		p.refuse(c, next, err)
-	case next.Action == children.Patch:
-		p.refuse(c, next, errors.New("the server did not keep the managedFields that take over from a former manager"))
+	case children.Reread, children.Patch:
+		return true
+	case children.Apply, children.Update, children.Delete:
+		return len(c.live.GetManagedFields()) == 0 || c.kind.goType != nil && (step.Action != children.Apply || !c.isTyped())
 	default:
-		p.runStep(ctx, c, next)
-	}
-}
-
-// write sends a step, and reports whether c.live is now the server's answer.
-func (p *pass) write(ctx context.Context, c *child, step children.Step) bool {
-	response, err := p.send(ctx, step)
-	if c.live == nil && (err == nil || isRace(step, err)) {
-		p.memory.existing.put(c.key, struct{}{})
-	}
-	if err != nil {
-		p.keepOwnership(c)
-		p.fail(c, step, err)
 		return false
 	}
-	p.wrote(ctx, step)
-	if versionOf(response) != c.cached {
-		p.memory.outdate(c.cached)
-	}
-	if c.key.GroupKind == crdKind.GroupKind() {
-		p.forgetDefinition(response)
-	}
-	if c.live, err = c.kind.fromResponse(response); err != nil {
-		p.refuse(c, step, err)
-	}
-	return err == nil
 }
 
-// fail records a request's error. If the object has only changed since it was read, the next pass takes it up.
-func (p *pass) fail(c *child, step children.Step, err error) {
-	if isRace(step, err) {
-		p.postpone(c, step, "it has changed since it was read")
-	} else {
-		p.refuse(c, step, err)
-	}
+// mayRestOnOldDefinition guards against a CRD that has gained a field or changed a default since it was read.
+func (c *child) mayRestOnOldDefinition(step children.Step) bool {
+	isHeld := step.Action == children.Wait || step.Action == children.Refuse
+	return c.definition != nil && c.definition.found && c.live != nil && !c.isRedefined && !isHeld
 }
 
-// postpone leaves a child whose state is not known to a pass that comes soon.
-func (p *pass) postpone(c *child, step children.Step, why string) {
-	p.wait(c, step, why, soon)
-	p.incomplete = true
+// refresh rereads a child, and builds it again if it comes from [From].
+func (p *pass) refresh(ctx context.Context, c *child) error {
+	if err := p.reread(ctx, &c.object); err != nil || c.recipe == nil {
+		return err
+	}
+	if err := p.build(c); err != nil {
+		return err
+	}
+	p.planner.Want(c.index, p.wanted(c))
+	return nil
+}
+
+// act carries out a step, and records it unless there is an error.
+func (p *pass) act(ctx context.Context, c *child, step children.Step) error {
+	switch {
+	case step.Action == children.Keep:
+		if err := p.protect(ctx, c); err != nil {
+			return err
+		}
+		p.record(step)
+	case p.isOwnerLeaving():
+		return delay{why: ownerLeaving}
+	case step.Action == children.Wait:
+		p.await(c, p.foresee(ctx, c, step))
+	case step.Action == children.Refuse, step.Action == children.Delete:
+		return p.replace(ctx, c, step)
+	default:
+		done, err := p.store(ctx, c, step)
+		if err != nil {
+			return err
+		}
+		p.wrote(ctx, done)
+	}
+	return nil
+}
+
+// store sends a child's write, and returns the step as the server's answer shows it.
+func (p *pass) store(ctx context.Context, c *child, step children.Step) (done children.Step, _ error) {
+	if err := p.protect(ctx, c); err != nil {
+		return step, err
+	}
+	wasWhole := c.whole != nil || !c.isTyped()
+	answer, err := p.write(ctx, &c.object, step)
+	switch {
+	case p.isPreview && (err == nil && answer.GetResourceVersion() == "" || apierrors.IsNotFound(err) && creates(step) && !isNotServed(err)):
+		return p.assume(c, step), nil // a fake client does not answer a dry run, and the namespace may be due in this pass
+	case err != nil:
+		return step, err
+	}
+	if err := c.set(answer); err != nil {
+		return step, err
+	}
+	if !wasWhole {
+		c.whole = nil // what it was before is known only as the Go type shows it
+	}
+	if creates(step) {
+		c.created = p.now
+	}
+	if c.note.rechecked = p.now; c.kind.GroupKind() == crdKind.GroupKind() && !p.isPreview {
+		p.forgetDefinition(answer)
+	}
+	if p.isPreview && c.wasPatched && step.Action != children.Patch {
+		return p.assume(c, step), nil // the dry run did not see the patch
+	}
+	c.wasPatched = step.Action == children.Patch
+	return p.planner.Wrote(c.index, step, c.stored()), nil
+}
+
+// assume tells the planner of a preview that a step's body would be stored.
+func (p *pass) assume(c *child, step children.Step) children.Step {
+	if step.Action != children.Patch {
+		return p.planner.Wrote(c.index, step, nil)
+	}
+	c.conclude(health.Progressing, "Waiting", step.Why)
+	return step
+}
+
+// foresee has a preview try the write that a Wait holds back, so that the step and those after it show what that will do.
+func (p *pass) foresee(ctx context.Context, c *child, wait children.Step) children.Step {
+	pending, ok := wait.Pending()
+	if !p.isPreview || !ok {
+		return wait
+	}
+	if pending.Action == children.Delete {
+		if pending, ok, _ = p.tryInPlace(ctx, c, pending); !ok {
+			p.assumeReplaced(c, pending)
+			return wait
+		}
+	}
+	if c.Paused && !wait.Report.Restarts() { // it stays as it is, so nothing may restart for it
+		return wait
+	}
+	if done, err := p.store(ctx, c, pending); err == nil {
+		wait.Report = done.Report
+	}
+	return wait
 }
 
 func isRace(step children.Step, err error) bool {
 	// For a new object, what is not found is its namespace.
-	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err) && !creates(step)
+	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err) && !creates(step) && !isNotServed(err)
 }
 
 func creates(step children.Step) bool {
 	return step.Action == children.Create || step.Action == children.Apply && step.ResourceVersion == ""
-}
-
-// send makes a step's request, and returns the answer. Bodies go as
-// they are, since a Go type could drop a field or add a zero.
-func (s *Syncer) send(ctx context.Context, step children.Step, dryRun ...string) (*unstructured.Unstructured, error) {
-	object := s.kind(schema.FromAPIVersionAndKind(step.APIVersion, step.Kind)).named(step.Namespace, step.Name)
-	if step.Action == children.Create || step.Action == children.Update {
-		if object.UnmarshalJSON(step.Body) != nil {
-			return nil, errors.New("its body is no object") // the decoder's words quote the body
-		}
-	}
-	var err error
-	doing, manager := "writing it", s.policy.Manager
-	switch step.Action {
-	case children.Create:
-		err = s.client.Create(ctx, object, &client.CreateOptions{FieldManager: manager, DryRun: dryRun})
-	case children.Update:
-		err = s.client.Update(ctx, object, &client.UpdateOptions{FieldManager: manager, DryRun: dryRun})
-	case children.Apply:
-		patch := client.RawPatch(types.ApplyPatchType, step.Body)
-		err = s.client.Patch(ctx, object, patch, &client.PatchOptions{FieldManager: manager, DryRun: dryRun}, client.ForceOwnership)
-	case children.Patch:
-		patch := client.RawPatch(types.JSONPatchType, step.Body)
-		err = s.client.Patch(ctx, object, patch, &client.PatchOptions{FieldManager: manager, DryRun: dryRun})
-	case children.Delete:
-		doing, err = "deleting it", s.client.Delete(ctx, object, deleteOptions(step))
-	default:
-		err = fmt.Errorf("%s is no request", step.Action)
-	}
-	if err == nil {
-		return object, nil
-	}
-	if creates(step) {
-		doing = "creating it"
-	}
-	return nil, failed(doing, err)
-}
-
-func deleteOptions(step children.Step) *client.DeleteOptions {
-	propagation := metav1.DeletePropagationBackground // a Job's default would leave its pods
-	if step.Orphan {
-		propagation = metav1.DeletePropagationOrphan
-	}
-	return &client.DeleteOptions{
-		Preconditions:     &metav1.Preconditions{UID: new(types.UID(step.UID)), ResourceVersion: &step.ResourceVersion},
-		PropagationPolicy: &propagation,
-	}
 }

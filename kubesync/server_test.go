@@ -2,6 +2,7 @@ package kubesync_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"log"
 	"net/http"
@@ -17,13 +18,14 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	crlog "sigs.k8s.io/controller-runtime/pkg/log"
 )
 
 // patience bounds each wait. Only a failing test uses it up.
-const patience = 3 * time.Minute
+var patience = flag.Duration("patience", 3*time.Minute, "how long to wait for the server")
 
 // server is shared by all tests, each in a namespace of its own. Of the controllers it has only the garbage
 // collector and that of StatefulSets, and it has no kubelet, so the tests write the status of other workloads.
@@ -60,7 +62,7 @@ func needServer(tb testing.TB) {
 }
 
 func startServer() (err error) {
-	env := &envtest.Environment{UseExistingCluster: new(false), ControlPlaneStartTimeout: patience, ControlPlaneStopTimeout: patience}
+	env := &envtest.Environment{UseExistingCluster: ptr.To(false), ControlPlaneStartTimeout: 3 * time.Minute, ControlPlaneStopTimeout: 3 * time.Minute}
 	env.ControlPlane.GetAPIServer().Address = "127.0.0.1"
 	env.ControlPlane.GetAPIServer().Configure().
 		Append("enable-admission-plugins", "OwnerReferencesPermissionEnforcement").
@@ -113,7 +115,7 @@ func kubeconfig() string { return filepath.Join(server.dir, "kubeconfig") }
 // eventually waits until check passes.
 func eventually(tb testing.TB, check func() error) {
 	tb.Helper()
-	deadline := time.Now().Add(patience)
+	deadline := time.Now().Add(*patience)
 	for pause := 5 * time.Millisecond; ; pause = min(2*pause, 200*time.Millisecond) {
 		err := check()
 		if err == nil {

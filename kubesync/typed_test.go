@@ -82,7 +82,7 @@ func TestACustomKindWithAGoTypeIsCached(t *testing.T) {
 		w.prunes(&Gadget{})
 		for _, isDefinitionRead := range []bool{true, false} {
 			if !isDefinitionRead {
-				w.actWith(ownersFinalizers, rbacv1.PolicyRule{APIGroups: []string{"typed.example.com"}, Resources: []string{"gadgets"}, Verbs: childVerbs})
+				w.actWith(ownersFinalizers, readOwner, rbacv1.PolicyRule{APIGroups: []string{"typed.example.com"}, Resources: []string{"gadgets"}, Verbs: childVerbs})
 			}
 			red := gadget("red")
 			assert.Len(t, w.settle(red).writes(), 1)

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/steady/steady/condition/health"
@@ -86,12 +87,12 @@ func TestScalingRestartsNothing(t *testing.T) {
 		before := stored(w, deployment("web", ""))
 
 		scaled := deployment("web", "web:1", "B", "A")
-		scaled.Spec.Replicas = new(int32(3))
+		scaled.Spec.Replicas = ptr.To(int32(3))
 		o := w.pass(scaled)
 		assert.Equal(t, []string{"WRITE deployments/web"}, o.writes())
 		assert.False(t, o.restarts())
 		require.Len(t, o.events, 1)
-		assert.Contains(t, o.events[0], "spec.replicas: 1 → 3")
+		assert.Contains(t, o.events[0], "(spec.replicas)")
 
 		after := stored(w, scaled)
 		assert.EqualValues(t, 3, *after.Spec.Replicas)

@@ -47,7 +47,7 @@ func TestTheStepForOneChild(t *testing.T) {
 	}{
 		"new, by apply":       {byApply, one, nil, children.Apply, "does not exist"},
 		"new, by update":      {byUpdate, one, nil, children.Create, "does not exist"},
-		"a Job with a TTL":    {byApply, with(job("app:1"), "spec.ttlSecondsAfterFinished", "0"), nil, children.Apply, "runs again"},
+		"a Job with a TTL":    {byApply, with(job("app:1"), "spec.ttlSecondsAfterFinished", "0"), nil, children.Refuse, "add Jobs to Prune"},
 		"unchanged":           {byApply, one, stored(one), children.Keep, ""},
 		"changed, by apply":   {byApply, two, stored(one), children.Apply, "differs"},
 		"changed, by update":  {byUpdate, two, stored(one), children.Update, "differs"},
@@ -176,27 +176,51 @@ func TestIdentity(t *testing.T) {
 
 func TestBadInputIsAnErrorThatNamesThePlace(t *testing.T) {
 	c := configMap("c", "1")
-	unwritable := object("v1 ConfigMap", "c")
-	unwritable["data"] = tree{"a": make(chan int)}
 	hpa := object("autoscaling/v1 HorizontalPodAutoscaler", "web")
 	for want, in := range map[string]struct {
 		policy        children.Policy
 		desired, live []any
 	}{
 		"Policy.Manager is empty":                                 {policy: children.Policy{Owner: "parent"}},
+		`Policy.Prune[1]: "Job" is no kind`:                       {policy: policy(func(p *children.Policy) { p.Prune = []string{"Service", "Job"} })},
+		`Policy.Prune[0]: "Job.apps" is no kind`:                  {policy: policy(func(p *children.Policy) { p.Prune = []string{"Job.apps"} })},
+		`Policy.Replace[0]: "Widget.example.com/v1" is no kind`:   {policy: policy(func(p *children.Policy) { p.Replace = []string{"Widget.example.com/v1"} })},
 		"Policy.Owner is empty":                                   {policy: children.Policy{Manager: "shop"}},
 		"desired[1]: it is null, not an object":                   {byApply, []any{c, nil}, nil},
 		"live[0]: it is null, not an object":                      {byApply, nil, []any{(*widget)(nil)}},
 		"desired[0]: it has no metadata.name":                     {byApply, []any{configMap("", "1")}, nil},
 		"live[0]: a children_test.widget has no apiVersion":       {byApply, nil, []any{widget{}}},
-		"desired[0]: normalize: rule Ignore":                      {byApply, []any{children.With(c, normalize.Ignore("["))}, nil},
 		"desired[0]: ConfigMap shop/c has no controller":          {byApply, []any{with(c, "metadata.ownerReferences", "null")}, nil},
 		"desired[0] and desired[1] are both HorizontalPodAutosca": {byApply, []any{hpa, with(hpa, "apiVersion", `"autoscaling/v2"`)}, nil},
-		"ConfigMap shop/c: normalize: at data.a":                  {byApply, []any{unwritable}, nil},
-		"ConfigMap shop/c: diff: desired at data.a":               {byApply, []any{unwritable}, []any{stored(c)}},
 	} {
 		plan, err := children.Decide(in.policy, in.desired, in.live)
 		assert.ErrorContains(t, err, "children: "+want)
 		assert.Empty(t, plan.Steps)
+	}
+}
+
+func TestAChildThatCannotBeJudgedIsRefusedAlone(t *testing.T) {
+	c := configMap("c", "1")
+	unwritable := with(c, "data", "{}")
+	unwritable["data"] = tree{"a": make(chan int)}
+	p := policy(func(p *children.Policy) { p.Prune = []string{"Service"} })
+	for why, in := range map[string]struct {
+		desired any
+		live    []any
+	}{
+		"normalize: rule Ignore":  {children.With(c, normalize.Ignore("[")), nil},
+		"normalize: at data.a":    {unwritable, nil},
+		"diff: desired at data.a": {unwritable, []any{stored(c)}},
+		`write data["admin.password"]`: {
+			children.With(with(c, "data", `{"admin.password": "x"}`), normalize.Initial("data.admin.password")), nil,
+		},
+		`write metadata.annotations["example.com/id"]`: {
+			children.With(with(c, "metadata.annotations", `{"example.com/id": "1"}`), normalize.Ignore("metadata.annotations.example.com/*")), nil,
+		},
+	} {
+		plan, err := children.Decide(p, []any{in.desired, configMap("good", "1")}, append(in.live, stored(object("v1 Service", "old"))))
+		require.NoError(t, err)
+		require.Equal(t, []string{"Refuse ConfigMap c", "Apply ConfigMap good", "Wait Service old"}, actions(plan), why)
+		assert.Contains(t, plan.Steps[0].Why, why)
 	}
 }

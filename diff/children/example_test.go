@@ -25,7 +25,7 @@ func ExampleDecide() {
 	//     spec.template.spec.containers[name=app].image: "web:1" → "web:2"
 	//     this restarts pods
 	// Delete Service shop/admin: it is no longer desired
-	// Wait ConfigMap shop/settings-1: it is no longer desired, but pods may use it until Deployment shop/web is unchanged and ready
+	// Wait ConfigMap shop/settings-1: it is no longer desired, but Deployment shop/web may have pods of an older template that use it
 	// 2 Apply, 1 Delete, 1 Wait; restarts Deployment shop/web; deletes Service shop/admin
 }
 

@@ -3,6 +3,7 @@ package children
 import (
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 
 	"github.com/steady/steady/internal/printable"
@@ -21,12 +22,14 @@ func (s Step) String() string {
 	}
 	if s.restarts() {
 		line += "; this restarts pods"
+	} else if s.restartsLater() {
+		line += "; once it is written, this restarts pods"
 	}
 	return line
 }
 
 func (s Step) heading() string {
-	line := printable.Name(string(s.Action)) + " " + s.object()
+	line := printable.Name(string(s.Action)) + " " + s.Ref().String()
 	if s.Why != "" {
 		line += ": " + printable.Escape(s.Why)
 	}
@@ -80,12 +83,11 @@ func (p Plan) Summary() string {
 		return "no changes"
 	}
 	line := strings.Join(counts, ", ")
-	room := (maxSummary - len(line)) / 2 // so that long names in one list do not push out the other
-	for _, list := range t.harms() {
-		if len(list.objects) > 0 {
-			names := printable.List(len(list.objects), 2, func(i int) string { return list.objects[i] })
-			line += printable.Cut("; "+list.name+" "+names, room, "…")
-		}
+	harms := t.harms()
+	room := (maxSummary - len(line)) / max(len(harms), 2) // so that long names in one list do not push out another
+	for _, list := range harms {
+		names := printable.List(len(list.objects), 2, func(i int) string { return list.objects[i] })
+		line += printable.Cut("; "+list.name+" "+names, room, "…")
 	}
 	return line
 }
@@ -95,9 +97,7 @@ func (p Plan) Summary() string {
 func (p Plan) LogValue() slog.Value {
 	attrs := []slog.Attr{slog.String("summary", p.Summary())}
 	for _, list := range p.tally().harms() {
-		if len(list.objects) > 0 {
-			attrs = append(attrs, slog.Any(list.name, list.objects[:min(len(list.objects), maxLogged)]))
-		}
+		attrs = append(attrs, slog.Any(list.name, list.objects[:min(len(list.objects), maxLogged)]))
 	}
 	var lines []string
 	for _, s := range p.Steps {
@@ -114,8 +114,8 @@ func (p Plan) LogValue() slog.Value {
 var notable = []Action{Create, Update, Apply, Patch, Delete, Reread, Wait, Refuse}
 
 type tally struct {
-	counts            map[Action]int
-	restarts, deletes []string
+	counts                   map[Action]int
+	restarts, later, deletes []string
 }
 
 func (p Plan) tally() tally {
@@ -123,10 +123,13 @@ func (p Plan) tally() tally {
 	for _, s := range p.Steps {
 		t.counts[s.Action]++
 		if s.restarts() {
-			t.restarts = append(t.restarts, s.object())
+			t.restarts = append(t.restarts, s.Ref().String())
+		}
+		if s.restartsLater() {
+			t.later = append(t.later, s.Ref().String())
 		}
 		if s.Action == Delete {
-			t.deletes = append(t.deletes, s.object())
+			t.deletes = append(t.deletes, s.Ref().String())
 		}
 	}
 	return t
@@ -137,4 +140,8 @@ type harm struct {
 	objects []string
 }
 
-func (t tally) harms() []harm { return []harm{{"restarts", t.restarts}, {"deletes", t.deletes}} }
+// harms returns the lists that are not empty.
+func (t tally) harms() []harm {
+	all := []harm{{"restarts", t.restarts}, {"later restarts", t.later}, {"deletes", t.deletes}}
+	return slices.DeleteFunc(all, func(h harm) bool { return len(h.objects) == 0 })
+}

@@ -30,18 +30,21 @@ var stages = map[groupKind]stage{
 	{"rbac.authorization.k8s.io", "ClusterRoleBinding"}: bindings,
 	{"rbac.authorization.k8s.io", "RoleBinding"}:        bindings,
 
-	{"", "ConfigMap"}:                      configuration,
-	{"", "Secret"}:                         configuration,
-	{"", "LimitRange"}:                     configuration,
-	{"", "ResourceQuota"}:                  configuration,
-	{"", "PersistentVolume"}:               configuration,
-	{"", "PersistentVolumeClaim"}:          configuration,
-	{"node.k8s.io", "RuntimeClass"}:        configuration,
-	{"scheduling.k8s.io", "PriorityClass"}: configuration,
-	{"storage.k8s.io", "StorageClass"}:     configuration,
+	{"", "ConfigMap"}:                            configuration,
+	{"", "Secret"}:                               configuration,
+	{"", "LimitRange"}:                           configuration,
+	{"", "ResourceQuota"}:                        configuration,
+	{"", "PersistentVolume"}:                     configuration,
+	{"", "PersistentVolumeClaim"}:                configuration,
+	{"node.k8s.io", "RuntimeClass"}:              configuration,
+	{"scheduling.k8s.io", "PriorityClass"}:       configuration,
+	{"resource.k8s.io", "ResourceClaim"}:         configuration,
+	{"resource.k8s.io", "ResourceClaimTemplate"}: configuration,
+	{"storage.k8s.io", "StorageClass"}:           configuration,
 
 	{"", "Service"}: services,
 
+	{"", "PodTemplate"}:           workloads,
 	{"", "Pod"}:                   workloads,
 	{"", "ReplicationController"}: workloads,
 	{"apps", "DaemonSet"}:         workloads,
@@ -60,46 +63,21 @@ var stages = map[groupKind]stage{
 	{"apiregistration.k8s.io", "APIService"}:                             webhooks,
 }
 
-// placed is a step, and what decides its place in the plan.
-type placed struct {
-	step    *Step
-	object  *object
-	stage   stage
-	removes bool
+func stageOf(ref Ref) stage {
+	if at, listed := stages[ref.groupKind()]; listed {
+		return at
+	}
+	return rest
 }
 
-func place(step Step, o *object, removes bool) placed {
-	at, listed := stages[o.groupKind]
-	if !listed {
-		at = rest
+func compareByStage(a, b Ref) int {
+	if a.groupKind() != b.groupKind() {
+		return cmp.Or(cmp.Compare(stageOf(a), stageOf(b)), strings.Compare(a.Kind, b.Kind), strings.Compare(a.Group, b.Group))
 	}
-	return placed{&step, o, at, removes}
+	return cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name))
 }
 
-// inOrder returns the steps by stage and identity, with removals last and in reverse.
-func inOrder(all []placed) []Step {
-	slices.SortFunc(all, func(a, b placed) int {
-		switch {
-		case a.removes && b.removes:
-			return b.compare(a)
-		case a.removes:
-			return 1
-		case b.removes:
-			return -1
-		}
-		return a.compare(b)
-	})
-	steps := slices.Grow([]Step(nil), len(all))
-	for _, p := range all {
-		steps = append(steps, *p.step)
-	}
+func inOrderOfRemoval(steps []Step) []Step {
+	slices.SortFunc(steps, func(a, b Step) int { return compareByStage(b.Ref(), a.Ref()) })
 	return steps
-}
-
-func (p placed) compare(q placed) int {
-	if p.stage != q.stage {
-		return cmp.Compare(p.stage, q.stage)
-	}
-	a, b := p.object, q.object
-	return cmp.Or(strings.Compare(a.kind, b.kind), strings.Compare(a.group, b.group), strings.Compare(a.namespace, b.namespace), strings.Compare(a.name, b.name))
 }

@@ -1,48 +1,240 @@
 package children
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
-	"sync"
 
-	"github.com/steady/steady/condition/health"
+	"github.com/steady/steady/internal/value"
 )
 
-// usedByPods lists the kinds that a pod needs to start, also when it starts again.
-var usedByPods = []groupKind{{"", "ConfigMap"}, {"", "Secret"}, {"", "ServiceAccount"}, {"", "PersistentVolumeClaim"}}
-
-// prune returns the steps for our objects that are no longer desired. It takes the steps for f.wanted, in that order.
-func (p *Policy) prune(f family, decided []placed) (steps []placed) {
-	unsettled := sync.OnceValue(func() *object { return unsettledWorkload(f.wanted, decided) })
-	for _, o := range f.unwanted {
-		if !o.isControlledBy(p.Owner) || !slices.Contains(p.Prune, o.groupKind.String()) || o.isBeingDeleted() {
-			continue
-		}
-		step := o.step(Delete, "it is no longer desired")
-		if slices.Contains(usedByPods, o.groupKind) && unsettled() != nil {
-			step = o.step(Wait, fmt.Sprintf("it is no longer desired, but pods may use it until %v is unchanged and ready", unsettled().identity))
-		}
-		step.UID, step.ResourceVersion = o.version()
-		steps = append(steps, place(step, o, true))
-	}
-	return steps
+// Prune returns a step for each child of a kind in Policy.Prune that is no longer desired, and not retained.
+// What neither Manager nor one of Formerly has written is no child, and gets no step.
+//
+// The step is a Delete, or a Wait that says which of these does not hold yet:
+//
+//   - No child was held, and each could be judged.
+//   - For a ConfigMap, Secret, PVC or service account: no live or desired pod template names it, and the status of
+//     each workload in its namespace shows that no pod of an older template is left.
+//   - For a binding, or its role: no service account that it names is still waiting to be pruned.
+//   - For a Deployment, StatefulSet or DaemonSet: each desired one of its kind that is newer or missing is Ready or has
+//     an available pod, unless that one needs its PVC or host port.
+//   - For a workload, and what it uses: the custom resources that are being pruned have gone.
+//   - For a CRD: no object of its kind is desired or exists.
+//   - For a Namespace: nothing in it is desired or retained, the other children in it have gone, and it has no pod or PVC.
+//
+// Only the server knows what exists, so the last two end in a Wait with [Step.Unless].
+func (p *Planner) Prune() []Step {
+	return p.prune(false, func(*object) bool { return true })
 }
 
-// unsettledWorkload returns the first desired workload, in the plan's order, that may have pods of an earlier spec.
-func unsettledWorkload(wanted []child, decided []placed) *object {
-	var unsettled []placed
-	for i, d := range decided {
-		if d.stage == workloads && (d.step.Action != Keep || !isReady(wanted[i].live)) {
-			unsettled = append(unsettled, d)
+// Cleanup is [Planner.Prune] for an owner that is being deleted. It returns a step for each child outside
+// the owner's namespace, desired or not. Once there is none, the finalizer can go.
+//
+// It leaves retained children, CRDs and Namespaces. It leaves everything if a child in the owner's
+// namespace has lost its owner reference, since the owner was then deleted with orphan propagation.
+func (p *Planner) Cleanup() []Step {
+	all := &Planner{policy: p.policy, ownerLabel: p.ownerLabel, others: maps.Clone(p.others)}
+	for i := range p.children {
+		if live := p.children[i].live; live != nil {
+			all.others[live.Ref] = live
 		}
 	}
-	if len(unsettled) == 0 {
+	for _, o := range all.others {
+		wasOurs := o.label(OwnerUIDLabel) == p.policy.Owner || p.byRef[o.Ref] != nil && p.wasWrittenByUs(o)
+		if wasOurs && !p.isOutside(o.Ref) && !o.hasController() && o.label(OwnerLabel) == "" {
+			return nil
+		}
+	}
+	// The others go only after the owner, so nothing may wait for them.
+	maps.DeleteFunc(all.others, func(ref Ref, _ *object) bool { return !p.isOutside(ref) })
+	return all.prune(true, func(o *object) bool { return !o.isContainer() })
+}
+
+// pruner decides on the unwanted children in the order of removal, so each can wait for those before it.
+type pruner struct {
+	*Planner
+	isCleanup bool
+	remaining []*object    // the owner's live objects that are not desired
+	waits     map[Ref]hold // of those that have been decided
+	finalized *object      // a custom resource that is being pruned
+	usage     *usage       // made on first use
+}
+
+// A hold is a reason not to delete an object yet.
+type hold struct {
+	why  string // follows "it is no longer desired, but"
+	poll bool
+}
+
+func (p *Planner) prune(isCleanup bool, mayGo func(*object) bool) (steps []Step) {
+	pr := pruner{Planner: p, isCleanup: isCleanup, waits: map[Ref]hold{}}
+	for _, o := range p.others {
+		if p.isOurs(o) || !isCleanup && p.isLabelled(o) {
+			pr.remaining = append(pr.remaining, o)
+		}
+	}
+	slices.SortFunc(pr.remaining, func(a, b *object) int {
+		return cmp.Or(cmp.Compare(decisionOrder(a), decisionOrder(b)), compareByStage(a.Ref, b.Ref))
+	})
+	for _, o := range pr.remaining {
+		isChild := !o.hasManagedFields() || p.wasWrittenByUs(o)
+		if isChild && p.isOurs(o) && p.policy.prunes(o.groupKind()) && mayGo(o) {
+			steps = append(steps, pr.step(o))
+		}
+	}
+	return inOrderOfRemoval(steps)
+}
+
+// decisionOrder puts first what others wait for.
+func decisionOrder(o *object) int {
+	switch {
+	case o.builtIn() == nil:
+		return 0
+	case o.hasTemplate():
+		return 1
+	case bindingLinks[o.groupKind()] != nil:
+		return 3
+	case o.Group == rbacGroup:
+		return 4
+	}
+	return 2
+}
+
+func (p *pruner) step(o *object) Step {
+	if o.builtIn() == nil && p.finalized == nil {
+		p.finalized = o
+	}
+	if !o.hasManagedFields() && !p.guesses(o) && !o.isBeingDeleted() {
+		p.waits[o.Ref] = hold{poll: true}
+		return o.step(Reread, lacksManagedFields)
+	}
+	step := o.step(Delete, "it is no longer desired")
+	if p.isCleanup {
+		step.Why = "its owner is being deleted"
+	}
+	if h := p.hold(o); h.why != "" {
+		wait := o.step(Wait, step.Why+", but "+h.why)
+		p.waits[o.Ref], wait.Poll = h, h.poll
+		return wait
+	}
+	if unless := p.contents(o); len(unless) > 0 {
+		step = step.heldBack(step.Why+", but it may not be empty", true)
+		step.Unless = unless
+	}
+	return step
+}
+
+func (p *pruner) hold(o *object) hold {
+	switch kind := o.groupKind(); {
+	case o.isBeingDeleted():
+		return hold{"it is still being deleted", true}
+	case p.isIncomplete():
+		return hold{why: "nothing is pruned until every child is in place"}
+	case o.builtIn() == nil:
+		return p.holdForUsers(o)
+	case o.isContainer():
+		return p.holdContainer(o)
+	case o.hasTemplate():
+		return cmp.Or(p.holdForFinalizers(), p.holdForSuccessor(o))
+	case kind.group == rbacGroup:
+		return p.holdRights(o)
+	case kind == serviceKind:
+		return p.holdService(o)
+	}
+	return p.holdForUsers(o)
+}
+
+func (p *pruner) isIncomplete() bool { return p.uses().isIncomplete }
+
+// holdForFinalizers keeps what may be the controller of a custom resource.
+func (p *pruner) holdForFinalizers() hold {
+	if p.finalized == nil {
+		return hold{}
+	}
+	return hold{fmt.Sprintf("%v must go first, and may need it to remove a finalizer", p.finalized.Ref), true}
+}
+
+// finalizers returns the unwanted workloads that are kept for a custom resource's sake.
+func (p *pruner) finalizers() []*object {
+	if p.finalized == nil {
 		return nil
 	}
-	return slices.MinFunc(unsettled, placed.compare).object
+	return slices.DeleteFunc(slices.Clone(p.remaining), func(o *object) bool {
+		_, waits := p.waits[o.Ref]
+		return !waits || !o.hasTemplate()
+	})
 }
 
-func isReady(o *object) bool {
-	verdict, err := health.Of(o.given)
-	return err == nil && verdict.State == health.Ready
+func (p *pruner) holdService(service *object) hold {
+	if slices.ContainsFunc(p.finalizers(), service.selectsPodsOf) {
+		return p.holdForFinalizers()
+	}
+	return hold{}
+}
+
+// holdRights keeps a binding while an account that it names waits, and a role while its binding does.
+func (p *pruner) holdRights(o *object) hold {
+	for _, subject := range o.references(bindingLinks) {
+		if subject.groupKind() != accountKind {
+			continue
+		}
+		if h, waits := p.waits[subject.Ref]; waits && !p.others[subject.Ref].isBeingDeleted() {
+			return hold{fmt.Sprintf("%v, which it names, is still in use", subject.Ref), h.poll}
+		}
+		if slices.ContainsFunc(p.finalizers(), func(w *object) bool { return slices.Contains(w.podReferences(), subject) }) {
+			return p.holdForFinalizers()
+		}
+	}
+	for _, binding := range p.remaining {
+		if h, waits := p.waits[binding.Ref]; waits && slices.Contains(binding.references(bindingLinks), reference{Ref: o.Ref}) {
+			return hold{fmt.Sprintf("%v, which names it, has not gone", binding.Ref), h.poll}
+		}
+	}
+	return hold{}
+}
+
+// holdContainer keeps a Namespace or a CRD for what is known to be in it.
+func (p *pruner) holdContainer(o *object) hold {
+	if o.contains(p.policy.OwnerName) {
+		return hold{why: "the owner would go with it"}
+	}
+	for i := range p.children {
+		if ref := p.children[i].desired.Ref; o.contains(ref) {
+			return hold{why: fmt.Sprintf("%v is desired, and would go with it", ref)}
+		}
+	}
+	for _, other := range p.remaining {
+		switch {
+		case !o.contains(other.Ref):
+		case p.isOurs(other):
+			return hold{fmt.Sprintf("%v has not gone", other.Ref), true}
+		default:
+			return hold{fmt.Sprintf("%v is retained, and would go with it", other.Ref), true}
+		}
+	}
+	return hold{}
+}
+
+// contents returns the queries that must find nothing before a Namespace or a CRD is deleted.
+func (p *pruner) contents(o *object) (queries []Query) {
+	switch o.groupKind() {
+	case namespaceKind:
+		queries = []Query{{"v1", podKind.kind, o.Name, ""}, {"v1", pvcKind.kind, o.Name, ""}}
+		for _, held := range heldBy(o) {
+			queries = append(queries, Query{held.apiVersion, held.Kind, o.Name, OwnerLabel + ",!" + OwnerUIDLabel})
+		}
+	case crdKind:
+		// Any version that is served lists all objects. With none, the query fails, and the CRD stays.
+		spec := o.whole.Get("spec")
+		version := spec.Get("versions").Index(0).Get("name").Text()
+		visit(spec, []string{"versions"}, func(v value.Value) {
+			if v.Get("served").Bool() {
+				version = v.Get("name").Text()
+			}
+		})
+		queries = []Query{{APIVersion: spec.Get("group").Text() + "/" + version, Kind: spec.Get("names", "kind").Text()}}
+	}
+	return slices.Compact(queries)
 }

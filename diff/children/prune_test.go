@@ -16,7 +16,7 @@ func TestOnlyWhatTheParentControlsIsPruned(t *testing.T) {
 		old("free", "metadata.ownerReferences", "null"),
 		old("dependent", "metadata.ownerReferences", `[{"kind": "Shop", "name": "shop", "uid": "parent"}]`),
 		old("namesake", "metadata.ownerReferences", `[{"kind": "Shop", "name": "shop", "uid": "earlier", "controller": true}]`),
-		old("leaving", "metadata.deletionTimestamp", `"2026-01-01T00:00:00Z"`),
+		stored(configMap("copied", "1"), entry("kubectl-create", "Update", "v1", `{"f:data": {}}`)),
 		old("other-group", "apiVersion", `"example.com/v1"`),
 		old("other-kind", "kind", `"Secret"`),
 	}

@@ -1,110 +1,157 @@
 package children
 
 import (
-	"maps"
-	"regexp"
+	"crypto/sha256"
+	"encoding/base64"
 	"slices"
 
-	"github.com/steady/steady/diff"
 	"github.com/steady/steady/internal/fieldset"
 	"github.com/steady/steady/internal/path"
-	"github.com/steady/steady/internal/printable"
 	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
 	"github.com/steady/steady/normalize"
 )
 
-// The stamp says which desired object a live one was written from. Unlike a receipt it outlasts the
-// process, so a Pod that admission adds to is not replaced after each restart. It is a stored format.
-const stampName = "steady/written-from"
+// Two annotations say what the last write asked for. They go with that write and outlast the process, so they are kept where
+// forgetting would restart or replace something. Neither covers a value at an Initial or Secret path. They are stored formats.
+const (
+	stampAnnotation = "steady/written-from" // a hash of all of desired
+	askedAnnotation = "steady/asked"        // a digest of each of its outer parts, one after another
+)
 
-var ignoreStamp = normalize.Ignore(`metadata.annotations["` + stampName + `"]`)
+const (
+	maxParts     = 96 // what lies deeper is covered by the part around it
+	digestLength = 8  // characters
+)
 
-// stamp returns the stamp for a write, or "" if it gets none.
-func (p *Policy) stamp(c *child) (string, error) {
-	if !p.replaces(c) || c.desired.groupKind == secretKind {
-		return "", nil
-	}
-	public := normalize.Rule(rule.Rule(c.rules).Ignoring(rule.Initial | rule.Secret).AsJSON())
-	return normalize.Hash(c.desired.given, public, ignoreStamp)
+var (
+	ignoreStamp = normalize.Ignore(`metadata.annotations["` + stampAnnotation + `"]`)
+	// ignoreBookkeeping leaves out what desired may have if it was built from live.
+	ignoreBookkeeping = normalize.Ignore(`metadata.annotations["steady/*"]`, "metadata.ownerReferences", "status")
+)
+
+func asSent(rules rule.Rule) normalize.Rule { return normalize.Rule(rules.AsJSON()) }
+
+func (c *child) publicRules() rule.Rule {
+	return rule.Rule(asSent(c.rules.Ignoring(rule.Initial | rule.Secret)))
 }
 
-func (o *object) stamp() string { return o.metadata.Get("annotations", stampName).Text() }
-
-// withStamp sets the stamp of a body, or removes one that the write would outdate.
-func withStamp(body value.Value, stamp string) value.Value {
-	names := []string{"metadata", "annotations", stampName}
-	switch {
-	case stamp != "":
-		return body.With(value.Of(stamp), names...)
-	case body.Get(names...).Kind() != value.Null:
-		return body.With(value.Value{}, names...)
-	}
-	return body
-}
-
-// compared returns desired with live's stamp, so that the stamp is no drift. An Ignore
-// rule would not do: an ignored value that a new object would lack forbids a replacement.
-func (c *child) compared() any {
-	if stamp := c.live.stamp(); stamp != c.desired.stamp() {
-		return withStamp(value.Of(c.desired.given).Resolve(), stamp)
-	}
-	return c.desired.given
-}
-
-// excuse judges again without the immutable changes, if a new object would differ from desired in all of them too.
-func (p *Policy) excuse(c *child, j judgement) (judgement, error) {
-	changes := immutableChanges(j.report)
-	if len(changes) == 0 || c.live.stamp() == "" || j.report.Remedy() == diff.RemedyReread {
-		return j, nil
-	}
-	if stamp, err := p.stamp(c); stamp != c.live.stamp() {
-		return j, err
-	}
-	entries, err := fieldset.Entries(value.Of(c.live.given))
-	if err != nil {
-		return j, err
-	}
-	for _, change := range changes {
-		if holdsMask(change.From) || holdsMask(change.To) || p.isClaimedByAnother(entries, change.Path) {
-			return j, nil
+// stamps returns the two annotations for a write. Each is "" if the child gets none.
+func (p *Planner) stamps(d *draft) (stamp, asked string, err error) {
+	kind := d.desired.groupKind()
+	if p.policy.replaces(kind) && kind != secretKind {
+		if stamp, err = d.stampOf(d.desired.given); err != nil {
+			return "", "", err
 		}
 	}
-	j, err = judge(c, p.writer(), ignoring(j.rules, changes))
-	j.excused = "it was written from this desired object, so what the server made of it is left at " +
-		printable.List(len(changes), 3, func(i int) string { return printable.Name(changes[i].Path) })
-	return j, err
-}
-
-// holdsMask reports whether a value in a report has a secret, which the stamp does not cover.
-func holdsMask(x any) bool {
-	switch x := x.(type) {
-	case []any:
-		return slices.ContainsFunc(x, holdsMask)
-	case map[string]any:
-		return slices.ContainsFunc(slices.Collect(maps.Values(x)), holdsMask)
+	if p.policy.replaces(kind) && !kind.isData() || !p.isOffline && d.desired.hasTemplate() {
+		for _, part := range d.parts() {
+			asked += part.digest
+		}
 	}
-	return x == view.Mask
+	return stamp, asked, nil
 }
 
-func (p *Policy) isClaimedByAnother(entries []fieldset.Entry, place string) bool {
-	steps, err := path.Parse(place)
-	return err != nil || slices.ContainsFunc(entries, func(e fieldset.Entry) bool {
-		return e.Manager != p.Manager && e.Fields.Touches(steps)
-	})
+func (c *child) stampOf(desired any) (string, error) {
+	return normalize.Hash(desired, normalize.Rule(c.publicRules()), ignoreStamp)
 }
 
-// fromIndex matches a path from its first index on.
-var fromIndex = regexp.MustCompile(`^((?:[^"\[]|"(?:[^"\\]|\\.)*"|\[)*?)\[\d+\].*`)
+// part is a value within desired, and a digest of its place and its meaning.
+type part struct {
+	place  path.Place
+	digest string
+}
 
-// ignoring adds a rule that leaves out changes. An index may name another item
-// in desired than in live, so a change at tolerations[1] takes its whole list along.
-func ignoring(rules normalize.Rule, changes []diff.Change) normalize.Rule {
-	paths := make([]string, len(changes))
-	for i, change := range changes {
-		paths[i] = fromIndex.ReplaceAllString(change.Path, "$1")
+// parts returns desired and its parts, level by level. It goes by the knowledge that hashes are frozen at.
+func (d *draft) parts() (parts []part) {
+	type placed struct {
+		place path.Place
+		view.Node
 	}
-	both, _ := normalize.Compile(rules, normalize.Ignore(paths...)) // a malformed rule says so when it is used
-	return both
+	v := view.New(combine(d.publicRules(), ignoreBookkeeping), view.Hashing)
+	defer v.Close()
+	queue := []placed{{"", v.Root(d.wanted)}}
+	for ; len(queue) > 0 && len(parts) < maxParts; queue = queue[1:] {
+		n := queue[0]
+		sum := sha256.Sum256(append([]byte(n.place+"\x00"), v.Encode(n.Node)...))
+		parts = append(parts, part{n.place, base64.RawURLEncoding.EncodeToString(sum[:])[:digestLength]})
+		switch keys := n.Keys(); {
+		case n.Kind() == value.Object:
+			for _, m := range n.Value.Members(nil) {
+				if member := v.Member(n.Node, m.Name); !member.Absent() && !slices.Contains(unchanging, m.Name) {
+					queue = append(queue, placed{n.place.Member(m.Name), member})
+				}
+			}
+		case n.Kind() == value.List && keys != nil:
+			for _, item := range v.Entries(&n.Node) {
+				if texts, ok := v.KeyTexts(&item, keys); ok {
+					queue = append(queue, placed{n.place.Match(keys, texts), item.Node})
+				}
+			}
+		}
+	}
+	if v.Failed() {
+		return nil // the judgement says what cannot be read
+	}
+	return parts
+}
+
+// unchanging are the members that name something, and are not worth a digest of their own.
+var unchanging = []string{"apiVersion", "kind", "name", "namespace"}
+
+// askedBefore returns the places at which desired is what the last write asked for.
+func (p *Planner) askedBefore(d *draft, entries []fieldset.Entry) (places []path.Place) {
+	if asked := d.live.annotation(askedAnnotation); asked != "" {
+		digests := map[string]bool{}
+		for ; len(asked) >= digestLength; asked = asked[digestLength:] {
+			digests[asked[:digestLength]] = true
+		}
+		for _, part := range d.parts() {
+			if digests[part.digest] {
+				places = append(places, part.place)
+			}
+		}
+		return places
+	}
+	stamp := d.live.annotation(stampAnnotation)
+	if stamp == "" {
+		return nil
+	}
+	if now, _ := d.stampOf(d.desired.given); now == stamp {
+		return []path.Place{""}
+	}
+	// A label such as the operator's version may be all that has changed.
+	if earlier, _ := d.stampOf(p.withWrittenMetadata(d, entries)); earlier == stamp {
+		for _, m := range d.desired.whole.Members(nil) {
+			if m.Name != "metadata" {
+				places = append(places, path.Place("").Member(m.Name))
+			}
+		}
+	}
+	return places
+}
+
+// withWrittenMetadata returns desired with the labels and annotations that we wrote last, in place of its own.
+func (p *Planner) withWrittenMetadata(d *draft, entries []fieldset.Entry) value.Value {
+	x := d.desired.whole
+	for _, field := range []string{"labels", "annotations"} {
+		written := slices.DeleteFunc(d.live.metadata.Get(field).Members(nil), func(m value.Member) bool {
+			ours, _ := p.writersOf(entries, path.Path{}.Member("metadata").Member(field).Member(m.Name))
+			return !ours
+		})
+		x = x.With(value.Value{}.WithMembers(written), "metadata", field)
+	}
+	return x
+}
+
+// writersOf says whether we, and whether other managers, own a field at or around a path.
+func (p *Planner) writersOf(entries []fieldset.Entry, at path.Path) (ours, theirs bool) {
+	for _, e := range entries {
+		if e.Fields.Touches(at.Steps) {
+			isOurs := e.Manager == p.policy.Manager && e.Subresource == ""
+			ours, theirs = ours || isOurs, theirs || !isOurs
+		}
+	}
+	return ours, theirs
 }

@@ -54,3 +54,8 @@ func (r *Result) digestEdit(v *view.View, wanted view.Node) (digest uint64) {
 	}
 	return digest
 }
+
+// DigestsOfTexts returns the digests for a change that no comparison has found.
+func DigestsOfTexts(from, to string) Digests {
+	return Digests{maphash.String(seed, from), maphash.String(seed, to), maphash.String(seed, to)}
+}

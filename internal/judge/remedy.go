@@ -141,7 +141,7 @@ func (j *Judgement) noteLosses() {
 	}
 	j.noteEach(schema.Irreplaceable, notReplaced+"%s")
 	if i := slices.IndexFunc(j.write.Notes, func(n schema.Note) bool { return n.Kind == schema.Added }); i >= 0 {
-		j.Note(compare.Reason, j.write.Notes[i].Place, notReplaced+"a new object would lack this, which manager %q set", j.write.Notes[i].Detail)
+		j.Note(compare.Reason, j.write.Notes[i].Place, notReplaced+"a new object would lack this, which manager %q set: state it in desired", j.write.Notes[i].Detail)
 	} else if !j.write.HasManagedFields() && len(j.leftovers()) > 0 {
 		j.Note(compare.Reason, "", notReplaced+"it has more than Previous and desired do, which a new object would lack")
 	}
@@ -175,4 +175,15 @@ func (j *Judgement) replacesPods() bool {
 	}
 	inTemplate := func(d predict.Deviation) bool { return d.Place.Within(template) }
 	return !j.view.Equal(live, desired) || slices.ContainsFunc(j.write.Deviations(j.view, false), inTemplate)
+}
+
+// InPlace returns the judgement as it would be if the server accepted the immutable changes. It shares j's buffers.
+func (j *Judgement) InPlace() *Judgement {
+	accepted := *j
+	accepted.Changes, accepted.Remedy = slices.Clone(j.Changes), ""
+	for i := range accepted.Changes {
+		accepted.Changes[i].Lock = compare.Unlocked
+	}
+	accepted.Restarts = accepted.replacesPods()
+	return &accepted
 }

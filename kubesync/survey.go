@@ -1,0 +1,124 @@
+package kubesync
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/steady/steady/diff/children"
+)
+
+// A cache with a selector never shows some children, which must be pruned all the same. A Syncer knows
+// those that it has written. It finds those of an earlier process by one list of metadata past the cache.
+
+// survey is that list, for all owners in a namespace.
+type survey struct {
+	mu      sync.Mutex
+	byOwner map[types.UID][]children.Ref // nil until it is made
+}
+
+type surveyKey struct {
+	kind      *kind
+	namespace string
+}
+
+// readUncached checks the unwanted children against our own writes, and gets those that the cache lacks.
+func (p *pass) readUncached(ctx context.Context) {
+	if p.isOwnerLeaving() {
+		return
+	}
+	p.memory.mu.Lock()
+	missed := map[children.Ref]*kind{}
+	for ref, e := range p.known.objects {
+		if e.kind != nil && p.byRef[ref] == nil && p.prunes(e.kind.GroupKind()) {
+			missed[ref] = e.kind
+		}
+	}
+	isSurveyed := p.known.surveyed == p.reference.UID
+	p.memory.mu.Unlock()
+
+	for ref, k := range missed {
+		if p.others[ref] == nil {
+			p.other(k, ref)
+		}
+	}
+	if !isSurveyed && p.survey(ctx) && !p.isPreview {
+		p.memory.mu.Lock()
+		p.known.surveyed = p.reference.UID
+		p.memory.mu.Unlock()
+	}
+	for _, o := range p.others {
+		if err := p.catchUp(ctx, o); err != nil && !isNotServed(err) {
+			p.failList(o.kind, err)
+		} else if o.live == nil || !p.isMarked(o.live) {
+			o.note.kind = nil
+		}
+	}
+}
+
+// survey adds the children that an earlier process has left outside the cache, and reports whether it is through.
+func (p *pass) survey(ctx context.Context) bool {
+	isNew := len(p.others) == 0 && len(p.children) > 0 && p.owner.GetGeneration() <= 1 &&
+		!slices.ContainsFunc(p.children, func(c child) bool { return c.live != nil })
+	if !p.hasReader || isNew {
+		return true
+	}
+	for _, k := range p.pruned {
+		if p.isUnserved(k, lifetime) || p.ownerRef.Namespace != "" && k.isClusterScoped(k.mapping.Load()) && !p.hasFinalizer() {
+			continue
+		}
+		found, err := p.surveyKind(ctx, k)
+		if err != nil {
+			p.failList(k, err)
+			return false
+		}
+		for _, ref := range found {
+			if p.byRef[ref] == nil && p.others[ref] == nil {
+				p.other(k, ref).note.kind = k
+			}
+		}
+	}
+	return true
+}
+
+func (p *pass) surveyKind(ctx context.Context, k *kind) ([]children.Ref, error) {
+	key := surveyKey{k, p.ownerRef.Namespace}
+	if p.hasFinalizer() {
+		key.namespace = ""
+	}
+	p.memory.mu.Lock()
+	s := p.memory.surveys[key]
+	if s == nil {
+		if s = new(survey); !p.isPreview {
+			p.memory.surveys[key] = s
+		}
+	}
+	p.memory.mu.Unlock()
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.byOwner == nil {
+		list := k.metadataList()
+		err := p.bounded(ctx, k, func(ctx context.Context) error { return p.reader.List(ctx, list, client.InNamespace(key.namespace)) })
+		if err != nil && !isNotServed(err) && !apierrors.IsForbidden(err) { // the rights may end where the cache does
+			return nil, err
+		}
+		s.byOwner = map[types.UID][]children.Ref{}
+		for i := range list.Items {
+			item := &list.Items[i]
+			owner := types.UID(item.Labels[children.OwnerUIDLabel])
+			if controller := metav1.GetControllerOfNoCopy(item); controller != nil {
+				owner = controller.UID
+			}
+			if owner != "" {
+				s.byOwner[owner] = append(s.byOwner[owner], k.ref(item))
+			}
+		}
+	}
+	return s.byOwner[p.reference.UID], nil
+}
