@@ -83,3 +83,26 @@ func TestAlignmentDecidesNothing(t *testing.T) {
 	assert.True(t, r.Immutable())
 	assert.Len(t, r.Changes, 2)
 }
+
+func TestAlignmentWithParentLinks(t *testing.T) {
+	type node struct {
+		ID, Size int
+		Parent   *node
+		Children []*node
+	}
+	tree := func(children ...*node) *node {
+		root := &node{Children: children}
+		for _, child := range children {
+			child.Parent = root
+		}
+		return root
+	}
+	a := tree(&node{ID: 1}, &node{ID: 2, Size: 1})
+	b := tree(&node{ID: 9, Size: 9}, &node{ID: 1}, &node{ID: 2, Size: 2})
+	for _, rule := range []normalize.Rule{{}, normalize.Immutable("Children[*].ID")} {
+		r, err := diff.Diff(a, b, rule)
+		require.NoError(t, err)
+		require.Len(t, r.Changes, 2, r)
+		assert.Equal(t, diff.Change{Path: "Children[1].Size", Kind: diff.Modified, From: int64(1), To: int64(2)}, r.Changes[1])
+	}
+}

@@ -19,7 +19,8 @@ func (p *pairing) aligned(x, y []string) {
 		return
 	}
 	pairs := align.Edits(x, y)
-	if slices.Equal(pairs, plain) || !p.at.lock.mayRefuse(p.view, &p.listA, &p.listB) {
+	// A graph is never written, and its parts can be explained only once.
+	if slices.Equal(pairs, plain) || p.view.IsGraph() || !p.at.lock.mayRefuse(p.view, &p.listA, &p.listB) {
 		p.reportEach(pairs)
 		return
 	}
