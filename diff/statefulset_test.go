@@ -42,6 +42,10 @@ func TestAStatefulSetIsOrphanedOnlyIfItsPodsAndPVCsCanFollow(t *testing.T) {
 		"no class":            {live: `replicas: 0, ` + claims("a", ``), desired: claims("a", `storageClassName: ""`), reason: "old class"},
 		"another access mode": {live: claims("a", `accessModes: [ReadWriteOnce]`), desired: claims("a", `accessModes: [ReadWriteMany]`), reason: "access modes"},
 		"a block device":      {live: claims("a", ``), desired: claims("a", `volumeMode: Block`), reason: "volume mode"},
+		"a repeated name": {
+			live:    `volumeClaimTemplates: [{metadata: {name: a}, spec: {volumeMode: Block}}, {metadata: {name: a}}]`,
+			desired: `volumeClaimTemplates: [{metadata: {name: a}, spec: {volumeMode: Block}}, {metadata: {name: a}}], podManagementPolicy: Parallel`,
+		},
 		"growth, respelled": {
 			live:    claims("a", `accessModes: [ReadWriteOnce, ReadOnlyMany], volumeMode: Filesystem, resources: {requests: {storage: 1Gi}}`),
 			desired: claims("a", `accessModes: [ReadOnlyMany, ReadWriteOnce], resources: {requests: {storage: 2Gi}}`),
@@ -66,4 +70,12 @@ func TestAStatefulSetIsOrphanedOnlyIfItsPodsAndPVCsCanFollow(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnEmptyGroupInAPVCTemplateIsNoChange(t *testing.T) {
+	set := func(group string) object {
+		return workload(t, "StatefulSet", `volumeClaimTemplates: [{metadata: {name: a}, spec: {dataSource: {`+group+` kind: PersistentVolumeClaim, name: a}}}]`, ``)
+	}
+	live := stored(t, set(``), claim{manager: "us", fields: set(``)})
+	assert.Equal(t, diff.RemedyNone, must(diff.Drift(set(`apiGroup: "",`), live, applier))(t, "Drift").Remedy())
 }

@@ -82,12 +82,14 @@ func checkAdoptedClaims(u *schema.Update) {
 	size := func(claim value.Value) (value.Decimal, bool) {
 		return quantity.Of(claim.Get("spec", "resources", "requests", "storage"), quantity.Milli)
 	}
-	had := claimTemplatesByName(u.Old)
+	had, has := claimTemplatesByName(u.Old), claimTemplatesByName(u.New)
 	for i, claim := range u.New.Get("spec", "volumeClaimTemplates").Items() {
-		old, existed := had[claim.Get("metadata", "name").Text()]
+		name := claim.Get("metadata", "name").Text()
+		old, existed := had[name]
 		if !existed {
 			continue
 		}
+		claim = has[name] // of several with one name, the controller uses the last
 		from, _ := size(old)
 		if to, ok := size(claim); ok && to.Compare(from) < 0 {
 			u.Note(schema.Irreplaceable, claimTemplates.Index(i), "the PVCs that exist cannot shrink")
