@@ -113,7 +113,7 @@ var unknownKind schema.Resource
 
 // isObject tells an API object, also one that names no kind, from any other value.
 func (j *Judgement) isObject() bool {
-	return j.resource() != &unknownKind || j.write.Live.Value.Get("metadata").Kind() == value.Object
+	return j.write.Live.Type.IsAPIObject(j.write.Live.Value)
 }
 
 func (j *Judgement) has(kind schema.NoteKind) bool {

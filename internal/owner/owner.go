@@ -72,7 +72,8 @@ func (p *Cursor) Member(name string, live view.Node) *Cursor {
 	if p == nil {
 		return nil
 	}
-	return &Cursor{object: p.object, parent: p, live: live, name: name, metadata: p.metadata || p.parent == nil && schema.IsMetadata(name)}
+	metadata := p.metadata || p.parent == nil && p.live.Type.IsMetadata(name, p.live.Value)
+	return &Cursor{object: p.object, parent: p, live: live, name: name, metadata: metadata}
 }
 
 // Item returns the place of an item of a list with these keys.

@@ -41,7 +41,7 @@ func (p *predictor) fateOf(d *draft, want, have view.Slot, live *view.Node) fate
 		return merged
 	}
 	switch {
-	case d.live.Depth() == 0 && schema.IsMetadata(want.Name):
+	case d.live.Depth() == 0 && d.live.Type.IsMetadata(want.Name, d.live.Value):
 		return bareMetadata
 	case !have.Present || !d.mayEmpty && p.isInert(d, have, live):
 		return inert

@@ -135,6 +135,7 @@ func prepare(v *view.View, r Request) (w Result, err error) {
 	if err != nil {
 		return Result{}, err
 	}
+	desired, previous = v.WithoutZeros(root.Holding(desired)), v.WithoutZeros(root.Holding(previous))
 	s := strategyOf(root.Type)
 	w.sent = desired
 	if r.Apply {

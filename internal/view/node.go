@@ -53,6 +53,7 @@ const (
 	redacted    // secret only because its own marshaler hides it, so what that writes may be shown
 	projected   // Written is what a By rule has returned
 	leftOut     // and that was nil
+	omitted     // a zero under an OmitZero rule
 
 	oneText // the lowest of three bits that count the Texts around a node
 	texts   = 7 * oneText

@@ -157,22 +157,9 @@ func (v *View) written(n *Node, o *Object, s *value.Member, present bool) {
 	if n.is(heldInStruct|projected) && n.goSlot.OmitsScalar(n.Value) && v.defaultOf(o, n).Kind() == value.Null {
 		n.Value = value.Value{} // the field could not show this zero; in a write, wanting it would be drift for ever
 	}
-	if n.rules != nil && n.rules.Effect().Flags&rule.OmitZero != 0 && n.isZeroIn(o) {
-		n.Value, n.traits = value.Value{}, n.traits&^(explicit|labeled)
+	if n.rules != nil && n.rules.Effect().Flags&rule.OmitZero != 0 && !n.is(ignored) && n.isZeroIn(o) {
+		n.Value, n.traits = value.Value{}, n.traits&^(explicit|labeled)|omitted
 	}
-}
-
-// isZeroIn reports whether the JSON option omitzero would leave out n, a member of o. A pointer to a zero is a choice.
-func (n *Node) isZeroIn(o *Object) bool {
-	switch {
-	case n.Kind() == value.Null:
-		return true
-	case n.goSlot.IsPointer() || o.goType.HoldsPointers():
-		return false
-	case n.Kind() == value.Object || n.Written.Type().IsMarshaler():
-		return n.Written.IsZeroByMethod()
-	}
-	return n.Kind() != value.List && n.Value.IsZero()
 }
 
 func (v *View) field(o *Object, name string, goSlot *value.Field) *schema.Field {
