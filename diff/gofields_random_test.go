@@ -1,18 +1,19 @@
 package diff_test
 
 import (
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"unsafe"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/steady/steady/diff"
+	"github.com/steady/steady/diff/difftest"
 	"github.com/steady/steady/normalize"
 )
 
@@ -28,7 +29,10 @@ type (
 )
 
 // A maker builds Go types and values at random. Two with one seed build the same.
-type maker struct{ *rand.Rand }
+type maker struct {
+	*rand.Rand
+	above []reflect.Value // pointers to the structs around the value that is being built, to which an interface may lead back
+}
 
 func pickOne[T any](m maker, choices ...T) T { return choices[m.IntN(len(choices))] }
 
@@ -98,7 +102,13 @@ func (m maker) value(t reflect.Type, depth int) reflect.Value {
 	case rv.CanComplex():
 		rv.SetComplex(complex(0, float64(n)))
 	case t.Kind() == reflect.Pointer:
-		rv.Set(m.value(t.Elem(), depth).Addr())
+		rv.Set(reflect.New(t.Elem()))
+		if t.Elem().Kind() == reflect.Struct {
+			m.above = append(slices.Clip(m.above), copyOf(rv))
+		}
+		rv.Elem().Set(m.value(t.Elem(), depth))
+	case t.Kind() == reflect.Interface && n == 1 && m.above != nil:
+		rv.Set(pickOne(m, m.above...))
 	case t.Kind() == reflect.Interface:
 		rv.Set(m.value(m.goType(depth-1), depth-1))
 	case t.Kind() == reflect.Map:
@@ -137,9 +147,10 @@ func (m maker) mutate(rv reflect.Value) {
 		m.mutate(content)
 		rv.Set(content)
 	case kind == reflect.Map && rv.Len() == 1: // with more, the choice would not be seeded
-		entry := copyOf(rv.MapIndex(rv.MapKeys()[0]))
+		key, held := rv.MapKeys()[0], copyOf(rv) // by way of a cycle, the change may be to rv itself
+		entry := copyOf(held.MapIndex(key))
 		m.mutate(entry)
-		rv.SetMapIndex(rv.MapKeys()[0], entry)
+		held.SetMapIndex(key, entry)
 	default:
 		rv.Set(m.value(rv.Type(), 2))
 	}
@@ -151,30 +162,37 @@ func copyOf(rv reflect.Value) reflect.Value {
 	return c
 }
 
-// blurred prints a value without the differences that docs/rules.md lists as having no meaning.
-func blurred(rv reflect.Value) string {
+// blurred prints a value without the differences that docs/testing.md lists as having no meaning.
+func blurred(rv reflect.Value, above ...any) string {
 	var parts []string
+	if rv.Kind() == reflect.Pointer && !rv.IsNil() && rv.Elem().Kind() == reflect.Struct {
+		place := [2]any{rv.Type(), rv.Pointer()}
+		if i := slices.Index(above, any(place)); i >= 0 {
+			return fmt.Sprint("cycle to ", i)
+		}
+		above = append(slices.Clip(above), place)
+	}
 	switch rv.Kind() {
 	case reflect.Invalid:
 	case reflect.Pointer: // a pointer to nil or to nothing is nil
-		return blurred(rv.Elem())
+		return blurred(rv.Elem(), above...)
 	case reflect.Interface:
 		if rv.IsNil() || isPlainJSON(rv.Elem().Type()) {
-			return blurred(rv.Elem())
+			return blurred(rv.Elem(), above...)
 		}
-		return rv.Elem().Type().String() + "(" + blurred(rv.Elem()) + ")"
+		return rv.Elem().Type().String() + "(" + blurred(rv.Elem(), above...) + ")"
 	case reflect.Struct:
 		for i := range rv.NumField() {
-			parts = append(parts, blurred(rv.Field(i)))
+			parts = append(parts, blurred(rv.Field(i), above...))
 		}
 		return fmt.Sprintf("{%q}", parts)
 	case reflect.Slice, reflect.Array:
 		for i := range rv.Len() {
-			parts = append(parts, blurred(rv.Index(i)))
+			parts = append(parts, blurred(rv.Index(i), above...))
 		}
 	case reflect.Map:
 		for iter := rv.MapRange(); iter.Next(); {
-			parts = append(parts, fmt.Sprintf("%#v:%s", iter.Key(), blurred(iter.Value())))
+			parts = append(parts, fmt.Sprintf("%#v:%s", iter.Key(), blurred(iter.Value(), above...)))
 		}
 		slices.Sort(parts)
 	case reflect.String:
@@ -199,55 +217,65 @@ func isPlainJSON(t reflect.Type) bool {
 	}
 }
 
-func TestGoFieldsSeesWhatDeepEqualSees(t *testing.T) {
-	byFields, sorting := normalize.GoFields(), normalize.MustCompile(normalize.GoFields(), normalize.AnyOrder())
-	var seen, excused int
+// failures is a test that only counts them.
+type failures int
+
+func (f *failures) Errorf(string, ...any) { *f++ }
+
+func TestAssertionsSeeWhatDeepEqualSees(t *testing.T) {
+	var seen, excused, cyclic int
 	for seed := range uint64(4000) {
 		build := func() reflect.Value {
-			m := maker{rand.New(rand.NewPCG(seed, 1))}
+			m := maker{Rand: rand.New(rand.NewPCG(seed, 1))}
 			// In a struct, since the whole value may be a pointer to its equal.
-			return m.value(reflect.StructOf([]reflect.StructField{{Name: "V", Type: m.goType(3)}}), 2)
+			root := reflect.New(reflect.StructOf([]reflect.StructField{{Name: "V", Type: m.goType(3)}}))
+			m.above = []reflect.Value{root}
+			root.Elem().Set(m.value(root.Type().Elem(), 2))
+			return root
 		}
 		mutated := build()
-		maker{rand.New(rand.NewPCG(seed, 2))}.mutate(mutated)
+		maker{Rand: rand.New(rand.NewPCG(seed, 2)), above: []reflect.Value{mutated}}.mutate(mutated.Elem())
 		a, twin, b := build().Interface(), build().Interface(), mutated.Interface()
-		where := fmt.Sprintf("seed %d\n%#v\n%#v", seed, a, b)
+		x, y := blurred(reflect.ValueOf(a)), blurred(reflect.ValueOf(b))
+		where := fmt.Sprintf("seed %d: %T\n%.500s\n%.500s", seed, a, x, y)
 
-		equal, err := diff.Equal(a, b, byFields)
-		require.NoError(t, err, where)
-		report, err := diff.Diff(a, b, byFields)
-		require.NoError(t, err, where)
-		require.Equal(t, equal, report.Empty(), where)
-		x, errX := normalize.Canonical(a, byFields)
-		y, errY := normalize.Canonical(b, byFields)
-		require.NoError(t, errors.Join(errX, errY), where)
-		require.Equal(t, equal, string(x) == string(y), where)
+		passes := difftest.Equal(new(failures), a, b)
 		switch {
 		case reflect.DeepEqual(a, b):
-			require.True(t, equal, where)
-		case equal:
-			require.Equal(t, blurred(reflect.ValueOf(a)), blurred(reflect.ValueOf(b)), where)
+			require.True(t, passes, where)
+		case passes:
+			require.Equal(t, x, y, where)
 			excused++
 		default:
 			seen++
 		}
-
-		once, err := normalize.Normalize(a, sorting)
-		require.NoError(t, err, where)
-		require.IsType(t, a, once, where)
-		twice, err := normalize.Normalize(once, sorting)
-		require.NoError(t, err, where)
-		require.True(t, reflect.DeepEqual(once, twice), "%s\n%#v\n%#v", where, once, twice)
-		kept, err := normalize.Normalize(a, byFields)
-		require.NoError(t, err, where)
-		require.Equal(t, blurred(reflect.ValueOf(a)), blurred(reflect.ValueOf(kept)), where)
-
-		wipe(reflect.ValueOf(&once).Elem())
-		wipe(reflect.ValueOf(&kept).Elem())
-		require.True(t, reflect.DeepEqual(a, twin), "the result shares memory with the input: %s", where)
+		require.Equal(t, passes, must(diff.Equal(a, b, normalize.GoFields()))(t, where), where)
+		require.Equal(t, must(diff.Equal(a, b))(t, where), must(diff.Diff(a, b))(t, where).Empty(), where)
+		if strings.Contains(x+y, "cycle to") {
+			cyclic++
+		} else {
+			canonical := func(x any) string { return string(must(normalize.Canonical(x, normalize.GoFields()))(t, where)) }
+			require.Equal(t, passes, canonical(a) == canonical(b), where)
+		}
+		checkNormalize(t, where, a, twin)
 	}
-	t.Logf("%d differences seen, %d without meaning", seen, excused)
+	t.Logf("%d differences seen, %d without meaning, %d pairs with a cycle", seen, excused, cyclic)
 	require.Greater(t, seen, 2000)
+	require.Greater(t, cyclic, 200)
+}
+
+func checkNormalize(t *testing.T, where string, a, twin any) {
+	t.Helper()
+	sorting := normalize.MustCompile(normalize.GoFields(), normalize.AnyOrder())
+	once := must(normalize.Normalize(a, sorting))(t, where)
+	require.Equal(t, reflect.TypeOf(a), reflect.TypeOf(once), where)
+	require.True(t, reflect.DeepEqual(once, must(normalize.Normalize(once, sorting))(t, where)), "Normalize is idempotent: %s", where)
+	kept := must(normalize.Normalize(a, normalize.GoFields()))(t, where)
+	require.Equal(t, blurred(reflect.ValueOf(a)), blurred(reflect.ValueOf(kept)), where)
+
+	wipe(reflect.ValueOf(&once).Elem())
+	wipe(reflect.ValueOf(&kept).Elem())
+	require.True(t, reflect.DeepEqual(a, twin), "the result shares memory with the input: %s", where)
 }
 
 // wipe zeroes all memory that the addressable rv leads to.
@@ -267,7 +295,9 @@ func wipe(rv reflect.Value) {
 		}
 		rv.Clear()
 	case kind == reflect.Pointer && !rv.IsNil():
-		wipe(rv.Elem())
+		held := copyOf(rv.Elem())
+		rv.Elem().SetZero() // first, so that a cycle ends
+		wipe(held)
 	case kind == reflect.Interface && !rv.IsNil():
 		wipe(copyOf(rv.Elem()))
 	}

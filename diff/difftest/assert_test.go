@@ -94,6 +94,40 @@ func service(spec object) object {
 	return object{"apiVersion": "v1", "kind": "Service", "metadata": object{"name": "web"}, "spec": spec}
 }
 
+func TestNoDriftGoesByTheRemedy(t *testing.T) {
+	configMap := func(data object, managedFields ...any) object {
+		return object{"apiVersion": "v1", "kind": "ConfigMap", "metadata": object{"name": "a", "uid": "u", "managedFields": managedFields}, "data": data}
+	}
+	entry := func(operation string, keys ...string) object {
+		data := object{}
+		for _, key := range keys {
+			data["f:"+key] = object{}
+		}
+		return object{"manager": "me", "operation": operation, "apiVersion": "v1", "fieldsV1": object{"f:data": data}}
+	}
+	desired, both := object{"apiVersion": "v1", "kind": "ConfigMap", "metadata": object{"name": "a"}, "data": object{"a": "1"}}, object{"a": "1", "b": "2"}
+	for name, c := range map[string]struct {
+		live object
+		verdict
+	}{
+		"as applied":             {configMap(object{"a": "1"}, entry("Apply", "a")), verdict{}},
+		"a key left from update": {configMap(both, entry("Apply", "a"), entry("Update", "a", "b")), says("remedy: ")},
+		"no managedFields":       {configMap(object{"a": "1"}), verdict{}},
+		"and a label":            {withLabel(configMap(object{"a": "1"})), says("may be needed", "managedFields")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.check(t, func(t assert.TestingT) bool {
+				return difftest.NoDrift(t, desired, c.live, diff.Writer{Manager: "me", Apply: true})
+			})
+		})
+	}
+}
+
+func withLabel(o object) object {
+	o["metadata"].(object)["labels"] = object{"a": "b"}
+	return o
+}
+
 func TestNoDrift(t *testing.T) {
 	live := service(object{"clusterIP": "10.0.0.7", "type": "ClusterIP", "ports": list{object{"port": 80, "protocol": "TCP", "targetPort": 80}}})
 	for name, c := range map[string]struct {

@@ -83,7 +83,7 @@ func (t *Type) build(dst reflect.Value, v Value, made copies) error {
 		return nil
 	case t.class == interfaceClass:
 		return t.buildInterface(dst, v, made)
-	case v.t.kind == Null:
+	case v.t.kind == Null && (!v.HasLabel() || !t.IsInterface()):
 		return nil
 	case v.isLink():
 		return t.link(dst, v, made)

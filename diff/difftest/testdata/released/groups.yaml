@@ -1,0 +1,2 @@
+viewers:
+  - a
