@@ -81,6 +81,7 @@ func TestWhichWayAValueIsRead(t *testing.T) {
 		"decoded nulls":            {object{"a": nil, "b": []any{}, "c": a}, object{"c": a}, none, ""},
 		"a Kubernetes object":      {first, second, none, ""},
 		"slices of two types":      {[]roundRobin{{}}, []leastConn{{}}, none, `.: {"[]diff_test.roundRobin": [{}]} → {"[]diff_test.leastConn": [{}]}`},
+		"nil and nil bytes":        {nil, []byte(nil), none, ""},
 		"pointers and values":      {[]*upstream{{"a", 1}}, []upstream{{"a", 1}}, none, ""},
 		"strictly, beside JSON":    {a, decodedA, strict, ""},
 		"strictly, a null field":   {struct{ A, B []int }{}, object{"A": nil}, strict, ""},

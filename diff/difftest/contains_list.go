@@ -76,7 +76,7 @@ func (s search) list(want, got view.Node, place path.Place) bool {
 // adviseOnOrder suggests the rule under which a list would be contained, unless that is likely to hide a real change.
 func (s search) adviseOnOrder(list *view.Node, items []view.Entry, place path.Place) {
 	isRuled := list.Rules().Effect().Order != schema.Unstated
-	if !isRuled && !list.OrderMayCount(place.String()) && !slices.ContainsFunc(view.Words(items), cmdline.IsFlag) {
+	if !isRuled && !compare.OrderMayCount(list, place.String()) && !slices.ContainsFunc(view.Words(items), cmdline.IsFlag) {
 		advice := diff.Note{Path: place.String(), Text: fmt.Sprintf("if this order means nothing, pass normalize.Unordered(%#q)", place)}
 		s.report.Notes = append(s.report.Notes, advice)
 	}

@@ -35,7 +35,7 @@ func (r *Result) hintAtRule(v *view.View, a, b *view.Node) {
 			advice += "; this change counts even then"
 		}
 		r.hint(advice)
-	case slices.ContainsFunc(wordsA, cmdline.IsFlag), a.OrderMayCount(place), b.OrderMayCount(place):
+	case slices.ContainsFunc(wordsA, cmdline.IsFlag), OrderMayCount(a, place), OrderMayCount(b, place):
 	default:
 		r.hint("if this order means nothing, pass normalize.Unordered(" + goString(place) + ")")
 	}

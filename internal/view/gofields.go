@@ -40,6 +40,9 @@ func (v *View) RootsOf(a, b any) (x, y Node) {
 		return v.RootOf(a), v.RootOf(b)
 	}
 	first, second := v.Reading().Of(a), v.Reading().Of(b)
+	if isNil := func(x value.Value) bool { return x.Type() == nil || x.Type().IsBytes() && x.IsGoZero() }; isNil(first) && isNil(second) {
+		second = first // elsewhere a nil []byte reads as an empty one, which is text
+	}
 	x, y = v.rootOf(first.Unlabeled(), 0), v.rootOf(second.Unlabeled(), 0)
 	switch {
 	case first.Type() == second.Type():

@@ -4,7 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"reflect"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -39,7 +42,7 @@ type pool struct {
 	byPort   map[int]string
 }
 
-// newPool returns state of a kind that only GoFields reads: 100 backends, of which every tenth has failed.
+// newPool returns state of a kind that JSON cannot hold: 100 backends, of which every tenth has failed.
 func newPool() *pool {
 	p := &pool{mu: sync.Mutex{}, name: "web", byPort: map[int]string{}}
 	for i := range 100 {
@@ -55,10 +58,9 @@ func newPool() *pool {
 	return p
 }
 
-func equalByFields(x, y any) func() bool {
-	rule := normalize.GoFields()
+func equalByFields(x, y any, rules ...normalize.Rule) func() bool {
 	return func() bool {
-		same, err := diff.Equal(x, y, rule)
+		same, err := diff.Equal(x, y, rules...)
 		return same && err == nil
 	}
 }
@@ -78,7 +80,7 @@ func BenchmarkGoFields(b *testing.B) {
 func BenchmarkGoFieldsTyped(b *testing.B) {
 	live, twin := load[appsv1.Deployment](b, "live"), load[appsv1.Deployment](b, "live")
 	measure(b, "DeepEqual", func() bool { return reflect.DeepEqual(live, twin) })
-	measure(b, "Equal", equalByFields(live, twin))
+	measure(b, "Equal", equalByFields(live, twin, normalize.GoFields()))
 	measure(b, "GoCmp", func() bool { return cmp.Equal(live, twin) })
 }
 
@@ -108,5 +110,67 @@ func BenchmarkOption(b *testing.B) {
 		rawX, rawY := raw(x), raw(y)
 		measure(b, fmt.Sprint("Map/", keys), func() bool { return !cmp.Equal(x, y, difftest.Option()) })
 		measure(b, fmt.Sprint("RawExtension/", keys), func() bool { return !cmp.Equal(rawX, rawY, difftest.Option()) })
+	}
+}
+
+// failures is a test that only counts them.
+type failures int
+
+func (f *failures) Errorf(string, ...any) { *f++ }
+
+func inAnotherOrder[T any](items []T) []T {
+	items = slices.Clone(items)
+	rand.New(rand.NewPCG(1, 2)).Shuffle(len(items), reflect.Swapper(items))
+	return items
+}
+
+// No item has a name, no single field tells the items apart, and want states only a part of each.
+func BenchmarkContains(b *testing.B) {
+	type cell struct {
+		Row, Column int
+		Zones       []string
+		Note        string
+	}
+	for _, n := range []int{200, 2_000} {
+		want, got := make([]cell, n), make([]cell, n)
+		for i := range n {
+			want[i] = cell{Row: 1 + i/16, Column: 1 + i%4, Zones: []string{fmt.Sprint(i / 4 % 4)}}
+			got[i] = want[i]
+			got[i].Note = "more"
+		}
+		got = inAnotherOrder(got)
+		measure(b, fmt.Sprint(n), func() bool { return difftest.Contains(new(failures), want, got, normalize.AnyOrder()) })
+	}
+}
+
+func BenchmarkBy(b *testing.B) {
+	rules := normalize.MustCompile(normalize.AnyOrder(), normalize.By(func(f float64) any { return math.Round(f) }))
+	for _, n := range []int{1_000, 10_000} {
+		x, y := make([]struct{ load float64 }, n), make([]struct{ load float64 }, n)
+		for i := range n {
+			x[i].load, y[i].load = float64(i), float64(i)+0.1
+		}
+		measure(b, fmt.Sprint(n), equalByFields(x, inAnotherOrder(y), rules))
+	}
+}
+
+func BenchmarkParentLinks(b *testing.B) {
+	type node struct {
+		id     int
+		kids   []*node
+		parent *node
+	}
+	for _, n := range []int{1_000, 10_000} {
+		build := func() *node {
+			root := new(node)
+			for i := range n {
+				root.kids = append(root.kids, &node{id: i, parent: root})
+			}
+			return root
+		}
+		x, y, z := build(), build(), build()
+		z.kids = inAnotherOrder(z.kids)
+		measure(b, fmt.Sprint("Equal/", n), equalByFields(x, y))
+		measure(b, fmt.Sprint("Shuffled/", n), equalByFields(x, z, normalize.AnyOrder()))
 	}
 }

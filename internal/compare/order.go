@@ -1,4 +1,4 @@
-package view
+package compare
 
 import (
 	"slices"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
+	"github.com/steady/steady/internal/view"
 )
 
 // orderedNames end the paths of lists that Kubernetes acts on in order. Custom resources and
@@ -13,7 +14,7 @@ import (
 var orderedNames = []string{"args", "arguments", "command", "entrypoint", "containers", "envfrom", "webhooks"}
 
 // OrderMayCount reports whether a list's schema, its name or its items say that its order has a meaning.
-func (n *Node) OrderMayCount(place string) bool {
+func OrderMayCount(n *view.Node, place string) bool {
 	if n.Type != nil && n.Type.Order != schema.Unstated {
 		return true // one that is unordered has met an exception, or it would not be reported
 	}
