@@ -156,6 +156,24 @@ func TestAGraphCostsItsSize(t *testing.T) {
 	}
 }
 
+func TestALongChain(t *testing.T) {
+	type link struct {
+		n    int
+		next *link
+	}
+	chain := func(length, last int) *link {
+		first := &link{n: last}
+		for range length {
+			first = &link{next: first}
+		}
+		return first
+	}
+	assert.True(t, must(diff.Equal(chain(5000, 1), chain(5000, 1)))(t, ""))
+	assert.Len(t, must(diff.Diff(chain(5000, 1), chain(5000, 2)))(t, "").Changes, 1)
+	_, err := diff.Equal(chain(60_000, 1), chain(60_000, 1))
+	assert.ErrorContains(t, err, "more than 50000 levels")
+}
+
 type client struct {
 	mu    sync.Mutex
 	probe error

@@ -28,6 +28,8 @@ type Change struct {
 	// and map[string]any, and json.Number for digits that those cannot hold. One
 	// that is absent is nil, or its default. Under a Text rule it is what the
 	// format made of the text, unless a side does not parse. A secret is "***".
+	// Go values read as Go prints them: a duration or an enum is its name, and a
+	// []byte is text, or else hexadecimal. {"lb.roundRobin": {}} is an interface's content.
 	From, To any
 	// Immutable is set if the server would refuse the change. [Report.Remedy] says what is safe then.
 	Immutable bool

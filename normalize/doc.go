@@ -2,15 +2,14 @@
 // the order in which goroutines finished, restarts nothing.
 //
 // [Normalize], [Canonical] and [Hash] give a value's canonical form under some
-// rules. Package diff compares under the same rules, and the two agree: values
-// are equal exactly if their canonical forms are.
+// rules. Package diff compares under the same rules.
 //
-// A value is what encoding/json sees of it. Null, absent and an empty list are
-// one, and numbers compare exactly, whatever their Go type. Lists are ordered
+// What is sent or stored is a value's JSON, and so [Canonical] and [Hash] read that.
+// A comparison reads its Go fields, and so sees more: see diff.Equal and [AsJSON].
+// In JSON, null, absent and an empty list are one, and numbers compare exactly, whatever their Go type. Lists are ordered
 // until a rule says otherwise. The built-in kinds of Kubernetes need no rules:
 // typed, unstructured or decoded, they are known with their defaults, their
-// quantities and the lists whose order means nothing. For values that JSON
-// does not show, such as structs with unexported fields, see [GoFields].
+// quantities and the lists whose order means nothing.
 //
 // The canonical form is for comparing. Write the original.
 //

@@ -3,6 +3,8 @@ package compare
 import (
 	"slices"
 
+	"github.com/steady/steady/internal/path"
+	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/schema"
 	"github.com/steady/steady/internal/value"
 	"github.com/steady/steady/internal/view"
@@ -55,7 +57,7 @@ func (l lock) cause(v *view.View, a, b view.Node) Lock {
 	switch {
 	case !l.refuses(v, a, b):
 		return Unlocked
-	case v.HoldsLocked(a) || v.HoldsLocked(b):
+	case holdsLocked(v, a) || holdsLocked(v, b):
 		return ByRule
 	}
 	return ByServer
@@ -75,7 +77,7 @@ func (l lock) refuses(v *view.View, a, b view.Node) bool {
 			return refused
 		}
 	}
-	if v.HoldsLocked(a) || v.HoldsLocked(b) {
+	if holdsLocked(v, a) || holdsLocked(v, b) {
 		return true
 	}
 	l.edit.From, l.edit.To = a.Value, b.Value
@@ -98,4 +100,13 @@ func (l lock) refusesParts(v *view.View, whole view.Node, removed bool) (refused
 		}
 	}
 	return false, hasParts
+}
+
+// holdsLocked reports whether an Immutable rule covers anything that n holds.
+func holdsLocked(v *view.View, n view.Node) (found bool) {
+	v.Walk(n, "", func(part view.Node, _ path.Place) bool {
+		found = found || part.Locked() && !part.Absent()
+		return !found && part.Rules().Ahead(rule.Immutable)
+	})
+	return found
 }

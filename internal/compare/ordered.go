@@ -48,7 +48,7 @@ func (p *pairing) apart(pairs []align.Pair, byPosition bool) *walker {
 
 // mayRefuse reports whether any change within two nodes could be immutable.
 func (l lock) mayRefuse(v *view.View, a, b *view.Node) bool {
-	return l.resource != nil || len(l.guards) > 0 || v.HoldsLocked(*a) || v.HoldsLocked(*b)
+	return l.resource != nil || len(l.guards) > 0 || holdsLocked(v, *a) || holdsLocked(v, *b)
 }
 
 // locks returns the kinds of lock among the changes, as a set of bits.

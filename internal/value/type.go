@@ -170,6 +170,9 @@ func (t *Type) isFlat() bool { return t.sound && (t.flat || t.class == marshaler
 // HoldsPointers reports whether t is a map whose values are pointers.
 func (t *Type) HoldsPointers() bool { return t.IsMap() && t.elem.goKind == reflect.Pointer }
 
+// IsUnstructured reports whether t is Kubernetes' unstructured.Unstructured.
+func (t *Type) IsUnstructured() bool { return t != nil && t.class == unstructuredClass }
+
 // IsTree reports whether t is map[string]any, the type of a decoded object.
 func (t *Type) IsTree() bool { return t != nil && t.class == treeClass }
 

@@ -108,15 +108,13 @@ func (v *View) interpretFields(n *Node, present bool) {
 
 // isObjectOfAPI reports whether n is what a server could store, and not just a struct with an apiVersion and a kind.
 func (n *Node) isObjectOfAPI() bool {
-	if n.Type == nil || n.Type.Resource == nil {
-		return false
-	}
-	return n.Type.Resource.Kind != "" || hasObjectMeta(n.goType) || n.Value.Get("metadata").Kind() == value.Object
+	isResource := n.Type != nil && n.Type.Resource != nil
+	return hasObjectMeta(n.goType) || n.Written.Type().IsUnstructured() || isResource && (n.Type.Resource.Kind != "" || n.Value.Get("metadata").Kind() == value.Object)
 }
 
 // namesItsKind reports whether n is a Kubernetes object whose kind is known, so that its Go type is only one of its forms.
 func (n *Node) namesItsKind() bool {
-	return n.isObjectOfAPI() && (n.Type.Resource.Kind != "" || n.Value.Get("kind").Text() != "")
+	return n.isObjectOfAPI() && (n.Type != nil && n.Type.Resource != nil && n.Type.Resource.Kind != "" || n.Value.Get("kind").Text() != "")
 }
 
 // ruledDefault returns the value of the Default rule at o's child n.

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/steady/steady/internal/value"
@@ -8,6 +9,8 @@ import (
 
 // maxGraphDepth is how deep Go values are followed once cycles are known to be cut. Each level takes about 2 kB of stack.
 const maxGraphDepth = 50_000
+
+var errGraphTooDeep = fmt.Errorf("more than %d levels of nesting", maxGraphDepth)
 
 // A graph is the state of an operation on Go values that are no trees: they have cycles or share pointers.
 //
@@ -47,10 +50,6 @@ func (n *Node) surveyed() value.Value {
 func (v *View) IsGraph() bool { return v.graph != nil }
 
 func (g *graph) isTangled() bool { return g != nil && g.tangled }
-
-func (v *View) mayBeDeep(n *Node) bool {
-	return v.graph != nil && n.is(byFields) && n.depth <= maxGraphDepth
-}
 
 // address returns where an object or a list is, if it is read by its fields.
 func (n *Node) address() (value.Address, bool) {

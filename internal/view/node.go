@@ -164,8 +164,10 @@ func (v *View) interpret(n *Node, present bool) {
 	n.Value = n.Written.Resolve()
 	kind := n.Kind()
 	switch {
-	case n.depth > value.MaxDepth && !v.mayBeDeep(n):
+	case n.depth > value.MaxDepth && (v.graph == nil || !n.is(byFields)):
 		v.failAt(n, value.ErrTooDeep)
+	case n.depth > maxGraphDepth:
+		v.failAt(n, errGraphTooDeep)
 	case kind == value.Invalid:
 		v.failAt(n, n.Value.Err())
 	case kind == value.Object:

@@ -2,7 +2,6 @@ package view
 
 import (
 	"github.com/steady/steady/internal/path"
-	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/value"
 )
 
@@ -69,15 +68,6 @@ func (n *Node) below(place path.Place, name string) path.Place {
 		return place
 	}
 	return place.Member(name)
-}
-
-// HoldsLocked reports whether an Immutable rule covers anything that n holds.
-func (v *View) HoldsLocked(n Node) (found bool) {
-	v.Walk(n, "", func(part Node, _ path.Place) bool {
-		found = found || part.Locked() && !part.Absent()
-		return !found && part.rules.Ahead(rule.Immutable)
-	})
-	return found
 }
 
 // HoldsIgnored reports whether n holds a value that is ignored.

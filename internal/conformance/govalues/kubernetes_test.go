@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -202,3 +203,63 @@ func TestAProtobufMessageMayBeShared(t *testing.T) {
 }
 
 func second[T any](_ T, err error) error { return err }
+
+func TestEqualReadsAKubernetesObjectAsItsJSON(t *testing.T) {
+	type widget struct {
+		metav1.TypeMeta   `json:",inline"`
+		metav1.ObjectMeta `json:"metadata"`
+		Groups            map[string][]string `json:"groups"`
+		Cache             string              `json:"-"`
+	}
+	meta := metav1.TypeMeta{APIVersion: "example.com/v1", Kind: "Widget"}
+	a, b := &widget{TypeMeta: meta, Cache: "a", Groups: map[string][]string{"a": {}}}, &widget{TypeMeta: meta, Cache: "b"}
+	live := deployment(t, "live")
+	loose := &unstructured.Unstructured{Object: decoded(t, live).(object)}
+	for _, rule := range []normalize.Rule{{}, normalize.Literal(), normalize.AnyOrder()} {
+		for _, pair := range [][2]any{{a, b}, {[]any{a, live}, []any{b, loose}}, {[]*appsv1.Deployment{live}, []runtime.Object{loose}}} {
+			report, err := diff.Diff(pair[0], pair[1], rule)
+			require.NoError(t, err)
+			assert.Empty(t, report.Changes)
+		}
+	}
+	difftest.Equal(t, []runtime.Object{live}, []runtime.Object{loose})
+	difftest.Equal(t, []any{&widget{TypeMeta: meta}}, []any{decoded(t, &widget{TypeMeta: meta})})
+	assert.False(t, difftest.Equal(new(recorder), a, b), "an assertion reads its fields")
+}
+
+func TestLiteralMakesTheServersRecordsCount(t *testing.T) {
+	for _, change := range []func(*corev1.Service){
+		func(s *corev1.Service) { s.UID = "1" },
+		func(s *corev1.Service) { s.Generation = 2 },
+		func(s *corev1.Service) { s.ResourceVersion = "3" },
+		func(s *corev1.Service) { s.CreationTimestamp = metav1.Unix(1, 0) },
+		func(s *corev1.Service) { s.ManagedFields = []metav1.ManagedFieldsEntry{{Manager: "a"}} },
+		func(s *corev1.Service) { s.Spec.Type = corev1.ServiceTypeClusterIP },
+		func(s *corev1.Service) { slices.Reverse(s.Spec.Ports) },
+	} {
+		changed := service()
+		change(changed)
+		difftest.Equal(t, service(), changed)
+		assert.False(t, difftest.Equal(new(recorder), service(), changed, normalize.Literal()))
+	}
+}
+
+func TestByLeavesOutEveryTime(t *testing.T) {
+	noTimes := normalize.By(func(metav1.Time) any { return nil })
+	pod := func(seconds int64, phase corev1.PodPhase) *corev1.Pod {
+		at := metav1.Unix(seconds, 0)
+		return &corev1.Pod{Status: corev1.PodStatus{Phase: phase, StartTime: &at, Conditions: []corev1.PodCondition{{Type: "Ready", LastTransitionTime: at}}}}
+	}
+	equal, err := diff.Equal(pod(1, "Running"), pod(2, "Running"), noTimes)
+	require.NoError(t, err)
+	assert.True(t, equal)
+	difftest.Equal(t, pod(1, "Running"), pod(2, "Running"), noTimes)
+	difftest.Contains(t, pod(1, ""), pod(2, "Running"), noTimes)
+	assert.False(t, difftest.Equal(new(recorder), pod(1, "Running"), pod(2, "Failed"), noTimes))
+
+	path := filepath.Join(t.TempDir(), "pod.yaml")
+	t.Setenv("STEADY_UPDATE", "1")
+	difftest.Golden(t, path, pod(1, "Running"))
+	t.Setenv("STEADY_UPDATE", "")
+	difftest.Golden(t, path, pod(2, "Running"), noTimes)
+}
