@@ -46,7 +46,7 @@ func (w *world) admit(resource string, probe client.Object, review func(object [
 		_ = json.NewEncoder(out).Encode(exchange)
 	}))
 	w.tb.Cleanup(webhook.Close)
-	create(w, "person", &registrationv1.MutatingWebhookConfiguration{ObjectMeta: named(w.namespace), Webhooks: []registrationv1.MutatingWebhook{{
+	create(w, "person", &registrationv1.MutatingWebhookConfiguration{ObjectMeta: named(w.namespace + "-" + resource), Webhooks: []registrationv1.MutatingWebhook{{
 		Name: "test.example.com", AdmissionReviewVersions: []string{"v1"}, SideEffects: ptr.To(registrationv1.SideEffectClassNone), TimeoutSeconds: ptr.To(int32(30)),
 		ClientConfig: registrationv1.WebhookClientConfig{
 			URL: &webhook.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: webhook.Certificate().Raw}),

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/steady/steady/condition/health"
+	"github.com/steady/steady/diff/children"
 )
 
 // fleet returns n children: Deployments, Services and ConfigMaps in turn. They state
@@ -129,6 +130,27 @@ func BenchmarkAtRest(b *testing.B) {
 			})
 			measure("CreateOrUpdate", each(createOrUpdate))
 			measure("DryRunApply", each(dryRunApply))
+		})
+	}
+}
+
+// BenchmarkChainAtRest measures one pass over children of which each comes after the one before.
+func BenchmarkChainAtRest(b *testing.B) {
+	for _, n := range []int{100, 1000} {
+		b.Run(fmt.Sprint("children=", n), func(b *testing.B) {
+			w := newWorld(b, mode{})
+			w.prunes(&corev1.ConfigMap{})
+			desired := []any{configMap("link-0", "a", "1")}
+			for i := 1; i < n; i++ {
+				desired = append(desired, children.After(configMap(fmt.Sprint("link-", i), "a", "1"), desired[i-1]))
+			}
+			require.Len(b, w.settle(desired...).writes(), n)
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := w.syncer.Sync(b.Context(), w.owner, desired...); err != nil {
+					b.Fatal(err)
+				}
+			}
 		})
 	}
 }

@@ -29,7 +29,7 @@ type testCache struct {
 	frozen map[schema.GroupVersionKind]client.ObjectList
 }
 
-func startCache(tb testing.TB, namespace string, stripped bool) *testCache {
+func startCache(tb testing.TB, namespace string, stripped bool, configure ...func(*cache.Options)) *testCache {
 	tb.Helper()
 	options := cache.Options{HTTPClient: server.http, Mapper: server.admin.RESTMapper(), Scheme: server.admin.Scheme()}
 	if _, isBenchmark := tb.(*testing.B); !isBenchmark { // a choice of namespaces slows each read
@@ -37,6 +37,9 @@ func startCache(tb testing.TB, namespace string, stripped bool) *testCache {
 	}
 	if stripped {
 		options.DefaultTransform = cache.TransformStripManagedFields()
+	}
+	for _, f := range configure {
+		f(&options)
 	}
 	informers, err := cache.New(server.config, options)
 	require.NoError(tb, err)

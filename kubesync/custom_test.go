@@ -172,7 +172,7 @@ func TestAReceiptHidesNoFieldThatTheDefinitionGains(t *testing.T) {
 	})
 }
 
-// strippingClient reads unstructured objects as from a cache, which may strip them.
+// strippingClient reads objects as from a cache, which may strip them.
 type strippingClient struct {
 	client.Client
 	strips bool
@@ -182,6 +182,16 @@ func (c strippingClient) Get(ctx context.Context, key client.ObjectKey, into cli
 	err := c.Client.Get(ctx, key, into, options...)
 	if c.strips {
 		into.SetManagedFields(nil)
+	}
+	return err
+}
+
+func (c strippingClient) List(ctx context.Context, into client.ObjectList, options ...client.ListOption) error {
+	err := c.Client.List(ctx, into, options...)
+	for _, object := range items(into) {
+		if c.strips {
+			object.SetManagedFields(nil)
+		}
 	}
 	return err
 }

@@ -74,7 +74,9 @@ func (p *pass) restMapping(k *kind, patience time.Duration) (*meta.RESTMapping, 
 	mapping, err := p.client.RESTMapper().RESTMapping(k.GroupKind(), k.Version)
 	switch {
 	case meta.IsNoMatchError(err):
-		p.unmapped[k] = err
+		if p.unmapped[k] = err; k.unserved.Load() != nil { // the client has agreed with its mapper before, so need not look again
+			p.noteUnserved(k, err)
+		}
 		return nil, nil
 	case err != nil:
 		return nil, failed("looking up its kind", err, nil)

@@ -108,7 +108,8 @@ func (p *pass) begin() {
 	if p.known = m.family(p.ownerRef, !p.isPreview); p.isPreview {
 		return
 	}
-	p.known.passes, p.known.lastPass = p.known.passes+1, p.now
+	p.known.passes++
+	p.number, p.known.lastPass = p.known.passes, p.now
 	if p.now.Sub(m.swept) < lifetime {
 		return
 	}
@@ -140,7 +141,7 @@ func (p *pass) track(o *object) {
 		p.known.objects[o.ref] = e
 		p.memory.watchers[o.ref] = append(p.memory.watchers[o.ref], p.known)
 	}
-	e.pass, e.used = p.known.passes, p.now
+	e.pass, e.used = p.number, p.now
 }
 
 // remember stores the notes of a pass, and stops watching what it had nothing to do with.
@@ -165,7 +166,7 @@ func (p *pass) remember() {
 		store(o)
 	}
 	for ref, e := range p.known.objects {
-		if e.pass != p.known.passes && e.pass != 0 && p.halted == "" {
+		if e.pass < p.number && e.pass != 0 && p.halted == "" {
 			e.pass, e.whole = 0, nil
 			p.memory.unwatch(ref, p.known)
 		}
@@ -186,8 +187,8 @@ func (p *pass) learn(c *child) {
 	if c.note.Memory == nil {
 		c.note.learned = p.now
 	}
-	if !c.created.IsZero() {
-		learned.Created = c.created
+	if c.isNew {
+		learned.CreatedIn = p.number
 	}
 	if c.note.Memory, c.note.whole = &learned, nil; c.verdict.State != "" {
 		c.keepWhole()

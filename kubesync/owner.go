@@ -45,10 +45,12 @@ func (p *pass) readOwner(ctx context.Context) (*unstructured.Unstructured, error
 	return current, nil
 }
 
+var errNoRight = delay{"; it waits for that right", later}
+
 // awaitRight turns a refusal by RBAC, whose words name the right, into a reason to wait.
 func awaitRight(err error) error {
 	if apierrors.IsForbidden(err) {
-		return delay{err.Error(), later}
+		return fmt.Errorf("%s%w", err.Error(), errNoRight)
 	}
 	return err
 }

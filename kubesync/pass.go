@@ -26,6 +26,7 @@ const (
 type pass struct {
 	*Syncer
 	isPreview bool
+	number    int // among the owner's passes, from 1
 	now       time.Time
 	owner     client.Object
 	ownerKind *kind
@@ -65,7 +66,7 @@ type child struct {
 	index      int         // in the planner; -1 if it is not there
 	recipe     *recipe     // if it comes from From
 	definition *definition // of a custom kind
-	created    time.Time   // if this pass has created it
+	isNew      bool        // this pass has created it
 
 	verdict     health.Verdict // empty while it has its own health
 	isOver      bool           // it has its last step

@@ -177,9 +177,7 @@ func (p *pass) store(ctx context.Context, c *child, step children.Step) (done ch
 	if !wasWhole {
 		c.whole = nil // what it was before is known only as the Go type shows it
 	}
-	if creates(step) {
-		c.created = p.now
-	}
+	c.isNew = c.isNew || creates(step)
 	if c.note.rechecked = p.now; c.kind.GroupKind() == crdKind.GroupKind() && !p.isPreview {
 		p.forgetDefinition(answer)
 	}

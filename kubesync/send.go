@@ -15,6 +15,8 @@ import (
 	"github.com/steady/steady/diff/children"
 )
 
+var jobKind = schema.GroupKind{Group: "batch", Kind: "Job"}
+
 // permit returns a reason why a write must not be sent now.
 func (p *pass) permit(ctx context.Context, o *object, step children.Step) error {
 	if o.isBehind {
@@ -23,8 +25,14 @@ func (p *pass) permit(ctx context.Context, o *object, step children.Step) error 
 	if err := p.throttle(ctx, o, step); err != nil {
 		return err
 	}
-	if step.Action == children.Delete || step.Adopts {
+	switch {
+	case step.Action == children.Delete || step.Adopts:
 		return p.confirmOwner(ctx)
+	case creates(step) && o.kind.GroupKind() == jobKind:
+		// An outdated owner may desire a Job that has run and gone. A first run should not need the right to check that.
+		if err := p.confirmOwner(ctx); !errors.Is(err, errNoRight) {
+			return err
+		}
 	}
 	return nil
 }

@@ -16,6 +16,8 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"k8s.io/utils/ptr"
@@ -27,13 +29,13 @@ import (
 // patience bounds each wait. Only a failing test uses it up.
 var patience = flag.Duration("patience", 3*time.Minute, "how long to wait for the server")
 
-// server is shared by all tests, each in a namespace of its own. Of the controllers it has only the garbage
-// collector and that of StatefulSets, and it has no kubelet, so the tests write the status of other workloads.
+// server is shared by all tests, each in a namespace of its own. It has the controllers of garbage, namespaces, PVC
+// protection and StatefulSets. A test writes the status of other workloads itself, unless it calls [world.runControllers].
 var server struct {
 	once        sync.Once
 	err         error
 	env         *envtest.Environment // nil unless it is running
-	controllers *exec.Cmd
+	controllers []*exec.Cmd
 	dir         string
 	config      *rest.Config
 	http        *http.Client
@@ -88,19 +90,23 @@ func startServer() (err error) {
 	if err := os.WriteFile(kubeconfig(), env.KubeConfig, 0o600); err != nil {
 		return err
 	}
-	controllers := exec.Command(program("kube-controller-manager"), "--kubeconfig", kubeconfig(), "--secure-port=0",
-		"--leader-elect=false", "--kube-api-qps=500", "--controllers=garbagecollector,statefulset")
+	return startControllers(kubeconfig(), "garbagecollector,namespace,pvc-protection,statefulset")
+}
+
+func startControllers(kubeconfig, names string) error {
+	controllers := exec.Command(program("kube-controller-manager"), "--kubeconfig", kubeconfig, "--secure-port=0",
+		"--leader-elect=false", "--kube-api-qps=500", "--controllers="+names)
 	if err := controllers.Start(); err != nil {
 		return err
 	}
-	server.controllers = controllers
+	server.controllers = append(server.controllers, controllers)
 	return nil
 }
 
 func stopServer() (err error) {
-	if server.controllers != nil {
-		err = server.controllers.Process.Kill()
-		_ = server.controllers.Wait() // it reports the signal
+	for _, controllers := range server.controllers {
+		err = errors.Join(err, controllers.Process.Kill())
+		_ = controllers.Wait() // it reports the signal
 	}
 	if server.env != nil {
 		err = errors.Join(err, server.env.Stop(), os.RemoveAll(server.dir))
@@ -124,4 +130,11 @@ func eventually(tb testing.TB, check func() error) {
 		require.True(tb, time.Now().Before(deadline), "still: %v", err)
 		time.Sleep(pause)
 	}
+}
+
+func serverIsAtLeast(tb testing.TB, release string) bool {
+	tb.Helper()
+	info, err := discovery.NewDiscoveryClientForConfigOrDie(server.config).ServerVersion()
+	require.NoError(tb, err)
+	return version.MustParseGeneric(info.GitVersion).AtLeast(version.MustParseGeneric(release))
 }

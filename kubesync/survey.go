@@ -39,7 +39,6 @@ func (p *pass) readUncached(ctx context.Context) {
 			missed[ref] = e.kind
 		}
 	}
-	isSurveyed := p.known.surveyed == p.reference.UID
 	p.memory.mu.Unlock()
 
 	for ref, k := range missed {
@@ -47,27 +46,39 @@ func (p *pass) readUncached(ctx context.Context) {
 			p.other(k, ref)
 		}
 	}
-	if !isSurveyed && p.survey(ctx) && !p.isPreview {
-		p.memory.mu.Lock()
-		p.known.surveyed = p.reference.UID
-		p.memory.mu.Unlock()
-	}
 	for _, o := range p.others {
-		if err := p.catchUp(ctx, o); err != nil && !isNotServed(err) {
-			p.failList(o.kind, err)
-		} else if o.live == nil || !p.isMarked(o.live) {
-			o.note.kind = nil
-		}
+		p.checkUnwanted(ctx, o)
 	}
 }
 
-// survey adds the children that an earlier process has left outside the cache, and reports whether it is through.
-func (p *pass) survey(ctx context.Context) bool {
-	isNew := len(p.others) == 0 && len(p.children) > 0 && p.owner.GetGeneration() <= 1 &&
-		!slices.ContainsFunc(p.children, func(c child) bool { return c.live != nil })
-	if !p.hasReader || isNew {
-		return true
+func (p *pass) checkUnwanted(ctx context.Context, o *object) {
+	if err := p.catchUp(ctx, o); err != nil && !isNotServed(err) {
+		p.failList(o.kind, err)
+	} else if o.live == nil || !p.isMarked(o.live) {
+		o.note.kind = nil
 	}
+}
+
+// survey adds the children that an earlier process has left outside the cache, once for each owner.
+func (p *pass) survey(ctx context.Context) {
+	p.memory.mu.Lock()
+	isDue := p.hasReader && p.known.surveyed != p.reference.UID
+	p.memory.mu.Unlock()
+	if !isDue || !p.isOwnerNew() && !p.surveyKinds(ctx) || p.isPreview {
+		return
+	}
+	p.memory.mu.Lock()
+	defer p.memory.mu.Unlock()
+	p.known.surveyed = p.reference.UID
+}
+
+// isOwnerNew holds if the owner is in its first generation, and this pass has found none of its children.
+func (p *pass) isOwnerNew() bool {
+	return p.owner.GetGeneration() <= 1 && len(p.planned) > 0 &&
+		!slices.ContainsFunc(p.planned, func(c *child) bool { return c.live != nil && !c.isNew })
+}
+
+func (p *pass) surveyKinds(ctx context.Context) (isThrough bool) {
 	for _, k := range p.pruned {
 		if p.isUnserved(k, lifetime) || p.ownerRef.Namespace != "" && k.isClusterScoped(k.mapping.Load()) && !p.hasFinalizer() {
 			continue
@@ -78,8 +89,10 @@ func (p *pass) survey(ctx context.Context) bool {
 			return false
 		}
 		for _, ref := range found {
-			if p.byRef[ref] == nil && p.others[ref] == nil {
-				p.other(k, ref).note.kind = k
+			if p.find(ref) == nil {
+				o := p.other(k, ref)
+				o.note.kind = k
+				p.checkUnwanted(ctx, o)
 			}
 		}
 	}

@@ -157,6 +157,7 @@ func (s *Syncer) sync(ctx context.Context, owner client.Object, desired []any, i
 	if p.isOwnerLeaving() {
 		p.cleanUp(ctx)
 	} else {
+		p.survey(ctx)
 		p.prune(ctx, p.planner.Prune)
 	}
 	p.remember()

@@ -70,7 +70,8 @@ func (w *world) needGadgets() {
 				"type": "object", "properties": {
 					"status": {"type": "object", "required": ["conditions"], "properties": {
 						"conditions": {"type": "array", "items": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}}}},
-					"spec": {"type": "object", "properties": {"color": {"type": "string"}, "mode": {"type": "string", "default": "auto"}}}}}}}]}}`)))
+					"spec": {"type": "object", "properties": {"color": {"type": "string"}, "mode": {"type": "string", "default": "auto"},
+						"backup": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}}}}}}}]}}`)))
 	require.NoError(w.tb, client.IgnoreAlreadyExists(server.admin.Create(w.tb.Context(), crd)))
 	eventually(w.tb, func() error { return server.admin.List(w.tb.Context(), &GadgetList{}) })
 }

@@ -63,6 +63,7 @@ type world struct {
 	mu       sync.Mutex
 	requests []string // such as "GET services/web", "WRITE jobs/migrate?dry" and "DELETE pods/web"
 	events   []string
+	related  []runtime.Object // of all events
 }
 
 func newWorld(tb testing.TB, m mode) *world {
@@ -73,8 +74,16 @@ func newWorld(tb testing.TB, m mode) *world {
 	w := &world{tb: tb, mode: m, namespace: namespace.Name, clock: clocktesting.NewFakeClock(time.Now())}
 	w.owner, w.cache = w.newOwner("owner"), startCache(tb, w.namespace, m.stripped)
 	w.options = kubesync.Options{Manager: "shop", Update: m.update, Recorder: w}
-	w.connect(rest.ImpersonationConfig{})
+	w.connect(noImpersonation)
 	return w
+}
+
+var noImpersonation rest.ImpersonationConfig
+
+// uncached has the Syncer read from the server, for a story that leaves the namespace.
+func (w *world) uncached() {
+	w.client = strippingClient{w.options.Reader.(client.Client), w.stripped}
+	w.restart()
 }
 
 // connect gives the Syncer new clients, which act as a user.
@@ -144,9 +153,10 @@ func answer(r *http.Request, err *apierrors.StatusError) *http.Response {
 	return &http.Response{Request: r, StatusCode: int(status.Code), Header: header, Body: io.NopCloser(bytes.NewReader(body))}
 }
 
-func (w *world) Eventf(_, _ runtime.Object, eventType, reason, _, note string, args ...any) {
+func (w *world) Eventf(_, related runtime.Object, eventType, reason, _, note string, args ...any) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.related = append(w.related, related)
 	w.events = append(w.events, eventType+" "+reason+" "+fmt.Sprintf(note, args...))
 }
 
@@ -155,6 +165,7 @@ type outcome struct {
 	kubesync.Result
 	err              error
 	requests, events []string
+	steps            []children.Step // of all the passes of [world.until]
 }
 
 // writes returns the requests that could change something.
@@ -235,7 +246,8 @@ func (w *world) newOwner(name string) client.Object {
 
 // owned gives an object the controller reference that a Syncer would.
 func (w *world) owned(object client.Object) client.Object {
-	object.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(w.owner, corev1.SchemeGroupVersion.WithKind("ServiceAccount"))})
+	kind, _ := server.admin.GroupVersionKindFor(w.owner)
+	object.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(w.owner, kind)})
 	return object
 }
 

@@ -3,7 +3,6 @@ package children
 import (
 	"encoding/json"
 	"slices"
-	"time"
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/internal/compare"
@@ -17,9 +16,9 @@ import (
 // Memory is what a [Planner] has learned about a child, for the next pass. The zero Memory knows nothing.
 // It holds digests and no secret, and is of no use to another process.
 type Memory struct {
-	// Created is when the pass that created the child began, if the caller keeps that. It tells
+	// CreatedIn numbers the pass that created the child, from 1, if the caller keeps that. It tells
 	// which of two workloads is newer where creationTimestamp, in whole seconds, cannot.
-	Created time.Time
+	CreatedIn int
 
 	uid      string
 	admitted []uint64 // by [digestOf]
@@ -59,7 +58,7 @@ func (p *Planner) Recall(ref Ref, m Memory) {
 	if c := p.byRef[ref]; c != nil {
 		c.memory = m
 	} else if live != nil {
-		live.created = m.Created
+		live.createdIn = m.CreatedIn
 	}
 }
 

@@ -3,7 +3,6 @@ package children
 import (
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/steady/steady/internal/kube"
 	"github.com/steady/steady/internal/rule"
@@ -19,8 +18,8 @@ type object struct {
 	given           any
 	whole, metadata value.Value
 
-	created    time.Time // as in [Memory]
-	isComplete bool      // it was read past any cache, so it has managedFields if there are any
+	createdIn  int  // as in [Memory]
+	isComplete bool // it was read past any cache, so it has managedFields if there are any
 }
 
 // kindsByGoType has the apiVersion and kind of the structs seen so far. A client clears

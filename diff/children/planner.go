@@ -129,7 +129,7 @@ func (p *Planner) setLive(ref Ref, o *object) {
 		delete(p.others, ref)
 	default:
 		if was := p.others[ref]; was != nil {
-			o.created = was.created
+			o.createdIn = was.createdIn
 		}
 		p.others[ref] = o
 	}

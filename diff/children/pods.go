@@ -158,7 +158,7 @@ func (c *child) mayBeNewerThan(old *object) bool {
 	if order := cmp.Compare(c.live.metadata.Get("creationTimestamp").Text(), old.metadata.Get("creationTimestamp").Text()); order != 0 {
 		return order > 0
 	}
-	return c.memory.Created.IsZero() || old.created.IsZero() || c.memory.Created.After(old.created)
+	return c.memory.CreatedIn == 0 || old.createdIn == 0 || c.memory.CreatedIn > old.createdIn
 }
 
 func (p *Planner) serves(c *child) bool {
