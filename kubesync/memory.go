@@ -52,7 +52,7 @@ type entry struct {
 
 // note is what is kept of one object. A pass works on a copy.
 type note struct {
-	*children.Memory
+	children.Memory
 	learned   time.Time // when Memory last lapsed
 	rechecked time.Time // when admission was last asked
 
@@ -130,9 +130,8 @@ func (p *pass) track(o *object) {
 	if e == nil {
 		e = &entry{}
 	}
-	if o.note = e.note; o.note.Memory != nil && p.now.Sub(o.note.learned) >= lifetime {
-		lapsed := o.note.Lapsed()
-		o.note.Memory, o.note.learned = &lapsed, p.now
+	if o.note = e.note; p.now.Sub(o.note.learned) >= lifetime {
+		o.note.Memory, o.note.learned = o.note.Lapsed(), p.now
 	}
 	if p.isPreview {
 		return
@@ -176,21 +175,17 @@ func (p *pass) remember() {
 
 // learn puts into a child's note what spares the next pass a request.
 func (p *pass) learn(c *child) {
+	var cached any
+	if c.isVerified && c.live != nil {
+		cached = c.live
+	}
+	if c.note.Memory = p.planner.Remember(c.index, cached); c.isNew {
+		c.note.CreatedIn = p.number
+	}
 	if !c.isVerified {
 		return
 	}
-	var cached any
-	if c.live != nil {
-		cached = c.live
-	}
-	learned := p.planner.Remember(c.index, cached)
-	if c.note.Memory == nil {
-		c.note.learned = p.now
-	}
-	if c.isNew {
-		learned.CreatedIn = p.number
-	}
-	if c.note.Memory, c.note.whole = &learned, nil; c.verdict.State != "" {
+	if c.note.whole = nil; c.verdict.State != "" {
 		c.keepWhole()
 	}
 }

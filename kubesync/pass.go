@@ -209,9 +209,7 @@ func (p *pass) recall(o *object) {
 	if o.whole != nil {
 		_ = p.planner.See(o.ref, o.whole) // the server has sent an object
 	}
-	if o.note.Memory != nil {
-		p.planner.Recall(o.ref, *o.note.Memory)
-	}
+	p.planner.Recall(o.ref, o.note.Memory)
 }
 
 // wanted returns a child for the planner.

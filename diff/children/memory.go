@@ -2,7 +2,10 @@ package children
 
 import (
 	"encoding/json"
+	"hash/maphash"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/internal/compare"
@@ -23,6 +26,7 @@ type Memory struct {
 	uid      string
 	admitted []uint64 // by [digestOf]
 	settled  settled
+	quiet    quiet
 	handedOn carried // by an object that was deleted to be replaced
 }
 
@@ -34,9 +38,37 @@ type settled struct {
 	generation int64
 }
 
+// quiet is all that a Keep was decided on. While it stays the same, the child is not judged again.
+type quiet struct {
+	uid, resourceVersion string
+	desired              uint64
+	marks                marks
+	isScaled             bool
+}
+
+// quiet returns the zero value unless desired can be fingerprinted for much less than a judgement costs. So it is for the
+// Go types of Kubernetes, which marshal to protobuf in a fixed order. Rules cannot be compared, so there must be none.
+func (p *Planner) quiet(d *draft) quiet {
+	message, ok := d.desired.given.(interface{ Marshal() ([]byte, error) })
+	if !ok || p.hasRules || len(d.Rules) > 0 || d.live.uid() == "" || !isKubernetesType(message) {
+		return quiet{}
+	}
+	encoded, err := message.Marshal()
+	if err != nil {
+		return quiet{}
+	}
+	return quiet{d.live.uid(), d.live.resourceVersion(), maphash.Bytes(seed, encoded), d.marks, p.scaled[d.desired.Ref]}
+}
+
+// isKubernetesType is false for a custom type, whose Marshal is that of its ObjectMeta.
+func isKubernetesType(x any) bool {
+	t := reflect.TypeOf(x)
+	return t.Kind() == reflect.Pointer && strings.HasPrefix(t.Elem().PkgPath(), "k8s.io/api/")
+}
+
 // Lapsed returns m without the shortcuts that rest on a CRD or on admission as they were. Use it now and then.
 func (m Memory) Lapsed() Memory {
-	m.settled = settled{}
+	m.settled, m.quiet = settled{}, quiet{}
 	return m
 }
 
@@ -62,21 +94,22 @@ func (p *Planner) Recall(ref Ref, m Memory) {
 	}
 }
 
-// Remember returns what to keep of a child until the next pass. Cached is the live object in the form
-// that the next pass will have, such as a Go type. It costs about as much as a judgement, so it
-// is only worth asking after a request: the earlier Memory still holds.
+// Remember returns what to keep of a child until the next pass.
+//
+// If the server was asked about the child, pass the live object as the cache will have it, such as in a Go type:
+// the next pass then needs no request. That costs about as much as a judgement, so otherwise pass nil.
 func (p *Planner) Remember(i int, cached any) (m Memory) {
 	var err error
 	defer view.Recover("children", &err)
 	c := &p.children[i]
-	if m = c.memory.Lapsed(); c.live == nil {
+	if m = c.memory; c.live == nil || cached == nil {
 		return m
 	}
-	if len(c.excused) > 0 && !c.wasWritten {
+	if m.settled = (settled{}); len(c.excused) > 0 && !c.wasWritten {
 		m.admit(c.live, c.excused)
 	}
 	// Objects of a fake client have no UID to tell them apart.
-	if c.action == Keep && c.live.uid() != "" && cached != nil {
+	if c.action == Keep && c.live.uid() != "" {
 		m.settled = p.draft(c).settle(cached)
 	}
 	return m

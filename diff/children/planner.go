@@ -24,6 +24,7 @@ type Planner struct {
 	scaled   map[Ref]bool    // by a desired autoscaler
 
 	ownerLabel string
+	hasRules   bool // for all children
 	isOffline  bool // nobody will try a write by dry run, or tell what came of it
 }
 
@@ -63,7 +64,7 @@ func (p *Planner) gather(desired, live []any, rules []normalize.Rule) error {
 	if err != nil {
 		return err
 	}
-	p.rules = rule.Rule(shared)
+	p.rules, p.hasRules = rule.Rule(shared), len(rules) > 0
 	for i, x := range desired {
 		c := &p.children[i]
 		c.index = i

@@ -101,6 +101,21 @@ func combine(rules rule.Rule, more normalize.Rule) rule.Rule {
 
 // change returns the step for a child that exists.
 func (p *Planner) change(d *draft) (Step, error) {
+	if p.isOffline || d.restart.isDue() {
+		return p.compare(d)
+	}
+	now := p.quiet(d)
+	if now != (quiet{}) && now == d.memory.quiet && d.trials == 0 {
+		return d.step(Keep, ""), nil
+	}
+	step, err := p.compare(d)
+	if d.memory.quiet = (quiet{}); step.Action == Keep && step.Why == "" && !d.isUnproved {
+		d.memory.quiet = now
+	}
+	return step, err
+}
+
+func (p *Planner) compare(d *draft) (Step, error) {
 	// The quicker question comes first. Without managedFields, a judgement has to try out each guess.
 	asksReceipt := !d.restart.isDue()
 	if asksReceipt && (!d.live.hasManagedFields() || d.desired.builtIn() == nil) {
