@@ -71,8 +71,9 @@ func (r *storeReconciler) Reconcile(ctx context.Context, store *Store) (reconcil
 		return reconcile.Result{}, err
 	}
 	if migrating && result.Children[len(desired)-1].State == health.Ready {
+		patch := client.MergeFrom(store.DeepCopyObject().(client.Object))
 		store.Status.Migrated = store.Spec.Image
-		return reconcile.Result{}, r.client.Status().Update(ctx, store)
+		return reconcile.Result{}, r.client.Status().Patch(ctx, store, patch)
 	}
 	return reconcile.Result{RequeueAfter: result.RequeueAfter}, nil
 }
