@@ -27,7 +27,7 @@ func prepareClaim(u *schema.Update) {
 	from, _ := quantity.Of(u.Old.Get(names...), quantity.Milli)
 	to, _ := quantity.Of(u.New.Get(names...), quantity.Milli)
 	if to.Compare(from) > 0 && !isBound(u.Old) && u.Old.Get("status", "phase").Text() != "Lost" {
-		u.Note(schema.Postponed, "spec.resources.requests.storage", "a claim can grow only once it is bound")
+		u.Note(schema.Postponed, "spec.resources.requests.storage", "a PVC can grow only once it is bound")
 	}
 }
 

@@ -107,7 +107,7 @@ func (b *bodyBuilder) retained(after view.Node, at site, keys []string, isDefaul
 		if staysWithoutUs && len(parts.Members(nil)) <= len(keys) {
 			return value.Value{}
 		}
-		return parts // even {} is a claim, which keeps what nobody owns in it
+		return parts // applying even {} makes the writer an owner, which keeps what nobody owns in it
 	}
 	if owners.Theirs || isDefault {
 		return value.Value{}
@@ -147,7 +147,7 @@ func (b *bodyBuilder) member(d *draft, want, got view.Slot, live value.Value) (x
 	case b.isPinned(&after, live) && want.Present && d.at.owner.Guessed():
 		return got.Value, true // it may be ours
 	case isStated && !b.isPinned(&after, live):
-		return b.stated(want.Value, after, live, b.claimedSite(d, want.Name, after), nil), true
+		return b.stated(want.Value, after, live, b.statedSite(d, want.Name, after), nil), true
 	}
 	absent := b.view.Child(&d.live, view.Slot{Member: value.Member{Name: want.Name}})
 	comesBack := absent.Defaulted() && !absent.DefaultedByRule() && !after.MayHoldPinned() && b.view.Equal(absent, after)

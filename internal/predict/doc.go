@@ -1,6 +1,6 @@
 // Package predict works out what an object would be after a write, without a server. [Write] is its one entry point.
 //
-// The order of the steps matters: a zero that is folded away before the merge would lose its claim.
+// The order of the steps matters: a zero that is folded away before the merge would no longer be stated.
 //
 //  1. Prepare. The kind's strategy turns both objects into their stored form (write.go).
 //  2. Merge the values as they are written. What desired has wins: whole if it is atomic, and else member by

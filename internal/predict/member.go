@@ -29,7 +29,7 @@ func (p *predictor) fateOf(d *draft, want, have view.Slot, live *view.Node) fate
 	if live.Pinned() || live.Field.Has(schema.ReadOnly) || isUnwritable(&d.live, want, live.Field) || p.isAllocated(want, live) {
 		return outOfReach
 	}
-	if p.claims(want, live) {
+	if p.states(want, live) {
 		switch {
 		case want.Value.Kind() == value.Null:
 			return nulled
@@ -69,7 +69,7 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 	case addedInPart:
 		result, changed = p.mergeIntoNothing(want.Value, live, d.site(want.Name, live))
 	case merged:
-		result, changed = p.mergeDiffering(want.Value, live, p.claimedSite(d, want.Name, live))
+		result, changed = p.mergeDiffering(want.Value, live, p.statedSite(d, want.Name, live))
 	case bareMetadata:
 		result, changed = p.merge(value.EmptyObject(), live, d.site(want.Name, live))
 	case prunedInside:
@@ -92,9 +92,9 @@ func (p *predictor) member(d *draft, want, have view.Slot) {
 	}
 }
 
-// claims reports whether desired says what a member is to be. Null says nothing, except
+// states reports whether desired says what a member is to be. Null says nothing, except
 // in a map of strings, where it is "", and under apply, where it clears what has no parts to merge.
-func (p *predictor) claims(want view.Slot, live *view.Node) bool {
+func (p *predictor) states(want view.Slot, live *view.Node) bool {
 	switch {
 	case live.Kind() == value.List && want.Value.IsZero() && slices.Contains(p.reallocated, want.Name):
 		return false // it leaves the choice to the server

@@ -22,7 +22,7 @@ type predictor struct {
 	reallocated  []string // see [schema.Strategy]
 
 	notes   []schema.Note
-	unowned bool // live keeps something that desired lacks and no other manager claims
+	unowned bool // live keeps something that desired lacks and no other manager owns
 	asked   bool // the result may depend on whose something is
 	nulls   int  // how many values apply has left null so far
 }
@@ -116,7 +116,7 @@ func isAtomic(desired value.Value, live *view.Node, at site) bool {
 	if live.Described() || at.owner.InMetadata() {
 		return live.Field.Has(schema.Atomic)
 	}
-	// A claim on the whole may also be a claim on {} that the server has filled. What a CRD preserves is never atomic.
+	// A manager that owns the whole may also have applied {}, which the server has filled. What a CRD preserves is never atomic.
 	shape := at.owner.Shape()
 	if !shape.Known || len(desired.Members(nil)) == 0 && (live.InDescribed() || at.owner.MayHaveAppliedEmpty()) {
 		return live.Field.Has(schema.Atomic)

@@ -15,7 +15,7 @@ type draft struct {
 	members value.Members
 	changed []string // the members that are not live's own
 	kept    []kept   // the members that only live has, and that stay
-	claimed []string // the members of a union that desired sets
+	chosen  []string // the members of a union that desired sets
 	waiting []string // the members that only live has, and whose default depends on the others, as targetPort does on port
 	at      site
 
@@ -41,7 +41,7 @@ func (p *predictor) object(desired value.Value, live view.Node, at site) (result
 			break
 		}
 		if live.Type != nil && slices.Contains(live.Type.Union.Members, w.Name) && isChosen(live.Type.Field(w.Name), w.Value) {
-			d.claimed = append(d.claimed, w.Name)
+			d.chosen = append(d.chosen, w.Name)
 		}
 		if p.view.Identical(&have, &w, &h) || !w.Present && !d.mayEmpty && p.view.SpellsDefault(&have, &h) {
 			d.keep(h.Member)
@@ -86,7 +86,7 @@ func (p *predictor) pruneMember(d *draft, name string, live view.Node, how absen
 		how = noItem // to the server, an entry of a map is like an item of a list
 	}
 	if p.apply && live.MayHoldPinned() && p.pinnedParts(&d.live, d.live.Slot(name), d.members).Kind() != value.Null {
-		how = nullMember // the body has its pinned parts, and so a claim on it
+		how = nullMember // the body has its pinned parts, so the writer goes on owning it
 	}
 	at := d.site(name, live)
 	f := p.prune(live, at, how, nil)
@@ -135,9 +135,9 @@ func (d *draft) site(name string, live view.Node) site {
 	return site{d.at.owner.Member(name, live), d.at.place.Member(name)}
 }
 
-// claimedSite returns the site of a member that desired has. One that is not sent, and
-// that only the caller has claimed, is removed whole by apply before the server fills it anew.
-func (p *predictor) claimedSite(d *draft, name string, live view.Node) site {
+// statedSite returns the site of a member that desired has. One that is not sent, and
+// that only the caller owns, is removed whole by apply before the server fills it anew.
+func (p *predictor) statedSite(d *draft, name string, live view.Node) site {
 	at := d.site(name, live)
 	if d.live.Depth() == 0 && slices.Contains(p.unsent, name) {
 		p.asked = true
@@ -161,7 +161,7 @@ func (p *predictor) evict(d *draft, start int) {
 	}
 	d.kept = slices.DeleteFunc(d.kept, func(k kept) bool {
 		f := t.Field(k.name)
-		displaced := len(d.claimed) > 0 && slices.Contains(t.Union.Members, k.name)
+		displaced := len(d.chosen) > 0 && slices.Contains(t.Union.Members, k.name)
 		if !displaced && (f == nil || f.ValidIf == nil || f.ValidIf(d.members)) {
 			return false
 		}

@@ -71,8 +71,8 @@ func (p *predictor) mergeIntoNothing(desired value.Value, live view.Node, at sit
 func (p *predictor) addIgnoredChoice(d *draft, want value.Members) {
 	t := d.live.Type
 	isKept := func(name string) bool { return isChosen(t.Field(name), d.members.Get(name)) }
-	if len(d.claimed) == 1 && t.Union.Required && !slices.ContainsFunc(t.Union.Members, isKept) {
-		name := d.claimed[0]
+	if len(d.chosen) == 1 && t.Union.Required && !slices.ContainsFunc(t.Union.Members, isKept) {
+		name := d.chosen[0]
 		d.members = d.members.Set(name, p.copyOf(want.Get(name)))
 		p.note(schema.Advice, d.at.place.Member(name), "comes too: the server needs it in place of what goes, although it is ignored")
 	}

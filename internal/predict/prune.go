@@ -24,7 +24,7 @@ type absence uint8
 const (
 	noMember absence = iota
 	noItem
-	nullMember // under apply, where it is a claim on a list or object, though on none of its parts
+	nullMember // under apply, where the writer then owns a list or object, but none of its parts
 )
 
 // prune removes the writer's part of a value that desired does not have. An item has keys, which must stay if it does.
@@ -49,7 +49,7 @@ func (p *predictor) prune(live view.Node, at site, how absence, keys []string) p
 	case !hasParts:
 		return goes
 	case emptiedByPrune && owners.Theirs && p.apply:
-		p.nulls++ // their claim keeps the null in place, and so the object around it
+		p.nulls++ // another manager owns this field, so apply leaves null and the parent object stays
 		return goes
 	case emptiedByPrune, changed && !owners.TheirsItself && holdsOnlyEmptyLists(&live, rest):
 		p.forget(start, func(n schema.Note) bool { return n.Kind == schema.Emptied })
@@ -92,7 +92,7 @@ func (p *predictor) pruneParts(live view.Node, at site, keys []string) (rest val
 	return value.Value{}, false, false
 }
 
-// othersKeepEmpty reports whether another manager's claim keeps a value that has no parts left, such as its emptyDir: {}.
+// othersKeepEmpty reports whether a value with no parts left stays because another manager owns it, as with emptyDir: {}.
 func (p *predictor) othersKeepEmpty(live *view.Node, owners owner.Owners, changed bool) bool {
 	if !owners.Theirs {
 		return false
@@ -113,14 +113,14 @@ func hasNoField(object *view.Node, m value.Member) bool {
 	return f != nil && !f.Has(schema.Atomic) && m.Value.Kind() == value.List && m.Value.Len() == 0
 }
 
-// losesEmpty reports whether a value that has lost all its parts goes, although another manager claims the whole.
+// losesEmpty reports whether a value that has lost all its parts goes, although another manager owns the whole.
 // Apply leaves null there, which a built-in kind reads as absent; and such a kind stores no empty map or list.
 func (p *predictor) losesEmpty(live *view.Node) bool {
 	collection := live.Described() && live.Type != nil && live.Type.Elem != nil
 	return !p.custom && (p.apply || collection) || revertsToDefault(live)
 }
 
-// revertsToDefault holds for a list with a default. A claim on such a list, but on none of its items, does not keep it empty.
+// revertsToDefault holds for a list with a default. Owning such a list, but none of its items, does not keep it empty.
 func revertsToDefault(live *view.Node) bool {
 	return live.Kind() == value.List && live.Field != nil && live.Field.Default.Len() > 0 && !live.Field.Has(schema.KeepNull)
 }

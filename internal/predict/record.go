@@ -37,13 +37,13 @@ func (p *predictor) record(owners owner.Owners, live *view.Node, at site) {
 
 // mayHoldUnowned reports whether a kept value may be, or hold, a leftover of the writer's earlier writes.
 func (p *predictor) mayHoldUnowned(owners owner.Owners, live *view.Node, at site) bool {
-	othersClaim := len(owners.Managers) > 0
+	othersOwn := len(owners.Managers) > 0
 	switch {
 	case live.Field.SetByServer(live.Value):
 		return false
 	case at.owner.InMetadata():
-		return owners.Theirs && !othersClaim // claimed under the writer's own name, by an update
-	case !othersClaim || live.Depth() > maxDepth:
+		return owners.Theirs && !othersOwn // owned under the writer's own name, by an update
+	case !othersOwn || live.Depth() > maxDepth:
 		return true
 	case live.Kind() == value.List:
 		return p.mayHoldUnownedItem(live, at)
@@ -103,7 +103,7 @@ func (p *predictor) recordEmptied(live *view.Node, at site) {
 }
 
 // recordCollapsed records a value that desired has empty, and that apply removes with the writer's last part of it.
-// That matters for an object such as overhead: {}, and for a list with an item that nobody owns, such as a claim's finalizer.
+// That matters for an object such as overhead: {}, and for a list with an item that nobody owns, such as a PVC's finalizer.
 func (p *predictor) recordCollapsed(live *view.Node, result value.Value, at site) {
 	f := live.Field
 	if f == nil || p.custom && !at.owner.InMetadata() || !at.owner.Shape().Granular {
