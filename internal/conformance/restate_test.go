@@ -34,6 +34,10 @@ func (c *controller) restated(desired, fresh object, refusal error) object {
 			spec[name] = v
 		}
 	}
+	// Stating a Job's parallelism prevents the default of its completions, which creating desired would give.
+	if completions := made["completions"]; completions != nil && spec["parallelism"] != nil {
+		spec["completions"] = completions
+	}
 	for _, name := range admitted[c.Kind.Kind] {
 		delete(spec, name)
 		if v, claimed, _ := unstructured.NestedFieldNoCopy(desired, "spec", name); claimed {

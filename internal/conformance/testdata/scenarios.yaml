@@ -676,3 +676,8 @@
   only: apply
   create: {spec: {priorityClassName: a, priority: 1, preemptionPolicy: PreemptLowerPriority, containers: [{name: web, image: web}]}}
   want: {spec: {priority: null, preemptionPolicy: null}}
+- name: work-queue-stops-stating-its-parallelism
+  kind: Job
+  only: update
+  create: {spec: {parallelism: 1, template: {spec: {restartPolicy: Never, containers: [{name: web, image: web}]}}}}
+  want: {spec: {parallelism: null}}
