@@ -1,9 +1,11 @@
 package kubesync
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -32,64 +34,83 @@ func defineConditions(own []condition.Definition) (*condition.Set, error) {
 		Reasons: []string{reasonFailed, string(health.Terminating), string(health.Progressing), string(health.Suspended)},
 	}
 	for _, d := range own {
-		if d.Type == typeReady || d.Type == typeReconciling || d.Type == typeStalled {
+		// kubectl wait does not tell ready from Ready.
+		if strings.EqualFold(d.Type, typeReady) || strings.EqualFold(d.Type, typeReconciling) || strings.EqualFold(d.Type, typeStalled) {
 			return nil, fmt.Errorf("%s is built in, and cannot be defined again", d.Type)
 		}
 		ready.Needs = append(ready.Needs, d.Type)
 	}
-	return condition.Define(slices.Concat([]condition.Definition{
+	// Only a condition with needs is kept from turning True by an error that conclude does not see, such as a misspelt check.
+	ready.Needs = append(ready.Needs, typeStalled)
+	return condition.Define(slices.Concat(own, []condition.Definition{
 		ready,
 		{Type: typeReconciling, Problem: true, Reason: "Idle", Checks: []string{checkProgress}},
 		{Type: typeStalled, Problem: true, Reason: "NotStalled", Checks: []string{checkReconcile}, Reasons: []string{reasonRefused, reasonFailed}},
-	}, own)...)
+	})...)
 }
 
-// conclude reports the built-in conditions of a pass whose work has ended with err, which it returns.
-func (p *Pass) conclude(owner client.Object, err error) error {
-	var ofChildren, stall error
-	switch {
-	case owner.GetDeletionTimestamp() != nil:
-		ofChildren = condition.Because(string(health.Terminating), errors.New("it is being deleted"))
-	case p.result != nil:
-		ofChildren, stall = p.result.Health.Err(), p.result.stall()
-	case p.isHeld:
-		ofChildren = condition.Because(string(health.Suspended), errors.New("reconciliation is paused"))
-	default:
-		ofChildren = condition.Unsure(errors.New("Reconcile has not called Sync"))
+// conclude reports the built-in conditions of a pass whose work has ended with err. Before is the owner as it was read.
+func (p *Pass) conclude(before client.Object, err error) {
+	var failure, ofChildren, stall error
+	var leftover string
+	if p.result != nil {
+		ofChildren, stall, leftover = p.result.Health.Err(), p.result.stall(), p.result.leftover()
+		_ = p.SetMessage(typeReconciling, leftover)
 	}
-	isFine := err == nil && (p.result == nil || ofChildren == nil)
-	if p.isHeld && isFine && hasConditions(owner) {
-		return nil
-	}
-	var failure error
 	if err != nil {
 		failure = errors.New(err.Error()) // without a reason of its own, which these conditions do not declare
 	}
-	if errors.Is(err, reconcile.TerminalError(nil)) {
+	if isTerminal(err) {
 		stall = failure
 	}
-	report := func(conditionType, check string, result error) {
-		_, _ = p.Report(conditionType, check, result) // the Set has each of them
+	switch {
+	case before.GetDeletionTimestamp() != nil:
+		ofChildren = condition.Because(string(health.Terminating), errors.New(strings.TrimSuffix("it is being deleted; "+leftover, "; ")))
+	case p.isHeld && failure == nil && ofChildren == nil && p.mayKeepConditions(before):
+		return
+	case p.isHeld:
+		ofChildren = cmp.Or(ofChildren, condition.Because(string(health.Suspended), errors.New("reconciliation is paused")))
+	case p.result == nil:
+		ofChildren = condition.Unsure(errors.New("Reconcile has not called Sync"))
 	}
-	report(typeReady, checkReconcile, failure)
-	report(typeReady, checkChildren, ofChildren)
-	report(typeStalled, checkReconcile, stall)
 
+	// The user's own conditions say best what is wrong, unless that would hide a failure.
+	ready, worst := p.reportReady(nil, nil, nil), cmp.Or(failure, stall)
+	if ready.Status != condition.False || worst != nil && !strings.Contains(worst.Error(), ready.Message) {
+		ready = p.reportReady(failure, ofChildren, stall)
+	}
 	var progress error
-	if ready := p.Conditions()[0]; stall == nil && ready.Status != condition.True {
+	if stall == nil && ready.Status != condition.True {
 		progress = errors.New(ready.Message)
 	}
-	report(typeReconciling, checkProgress, progress)
-	if p.result != nil {
-		_ = p.SetMessage(typeReconciling, p.result.leftover())
-	}
-	return err
+	_, _ = p.Report(typeStalled, checkReconcile, stall)
+	_, _ = p.Report(typeReconciling, checkProgress, progress)
+	p.hasFailed = worst != nil
+}
+
+// reportReady returns what Ready is with these results. The Set has each check, so no report fails.
+func (p *Pass) reportReady(failure, ofChildren, stall error) condition.Condition {
+	_, _ = p.Report(typeReady, checkReconcile, failure)
+	_, _ = p.Report(typeReady, checkChildren, ofChildren)
+	_, _ = p.Report(typeStalled, checkReconcile, stall)
+	all := p.Conditions()
+	return all[slices.IndexFunc(all, func(c condition.Condition) bool { return c.Type == typeReady })]
+}
+
+// mayKeepConditions reports whether a held pass that found nothing wrong may leave the
+// stored conditions. It may not if there are none, or if they tell of something that it has seen end.
+func (p *Pass) mayKeepConditions(owner client.Object) bool {
+	ready, _ := condition.Get(owner, typeReady)
+	hasEnded := ready.Status == condition.False && (ready.Reason == checkReconcile || p.result != nil)
+	return hasConditions(owner) && !hasEnded
 }
 
 func hasConditions(owner client.Object) bool {
-	ready, err := condition.Get(owner, typeReady)
-	return err == nil && !ready.LastTransitionTime.IsZero()
+	ready, _ := condition.Get(owner, typeReady)
+	return !ready.LastTransitionTime.IsZero()
 }
+
+func isTerminal(err error) bool { return errors.Is(err, reconcile.TerminalError(nil)) }
 
 // stall returns why trying again will not make the children Ready, or nil.
 func (r *Result) stall() error {

@@ -1,6 +1,7 @@
 package kubesync
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,11 +23,17 @@ import (
 //
 // It keeps the conditions Ready, Reconciling and Stalled, and observedGeneration, as kstatus reads them. Ready turns True
 // only in a pass that succeeded, called Sync, and found every child as desired and Ready. Stalled is for a
-// [reconcile.TerminalError], a child that has failed, and a refusal that trying again will not end.
+// [reconcile.TerminalError], a child that has failed, and a refusal that trying again will not end. Whatever else
+// keeps Ready from being True is Reconciling. If one of Conditions fails, Ready shows its reason and message,
+// unless the pass has another error or a failed child to show.
 //
-// It patches the status, with whatever Reconcile has set in it, if its meaning has changed. It records an event when Ready
-// changes its status or reason, logs each plan that writes, and counts in controller-runtime's metrics registry, by controller and
-// kind: steady_writes_total, steady_restarts_total, steady_refusals_total and steady_write_loops_total.
+// It patches the status, with whatever Reconcile has set in it, if its meaning has changed. A conflict is tried again, and is
+// no error. A field that changes ten times a minute while the spec and the children do not is reported as a loop,
+// and is then written at most every five seconds.
+//
+// It records an event when Ready changes its status or reason, logs each plan that writes, and counts in controller-runtime's
+// metrics registry, by controller and kind: steady_writes_total, steady_restarts_total, steady_refusals_total
+// and steady_write_loops_total.
 type Controller[T client.Object] struct {
 	Options                           // Reader, Indexer and Recorder default to the manager's
 	Conditions []condition.Definition // beside Ready, Reconciling and Stalled; Ready needs each
@@ -36,9 +43,11 @@ type Controller[T client.Object] struct {
 	Reconcile func(ctx context.Context, owner T, pass *Pass) error
 }
 
-// SetupWithManager adds the controller. It watches T, and each other kind from its first use as a child, an input
-// or a pruned kind. Of a kind that the manager's client does not cache it watches only the metadata.
-// Configure may add watches and options.
+// SetupWithManager adds the controller. Configure may add watches and options.
+//
+// It watches T, and each other kind from its first use as a child, an input or a pruned kind. Of such a kind it
+// watches only the metadata if the manager's client is told not to cache it. A kind that has no Go type in the
+// scheme is cached too, and has a second watch, on its metadata: only that shows what the client was told.
 //
 // It is an error if there is no Reconcile or no Manager, if the scheme lacks T, if T has
 // no conditions in its status, or if one of Conditions is invalid or has the type of a built-in one.
@@ -70,12 +79,18 @@ func (c Controller[T]) SetupWithManager(mgr manager.Manager, configure ...func(*
 	for _, f := range configure {
 		f(b)
 	}
-	w := &watches{Syncer: r.Syncer, cache: mgr.GetCache(), handler: r.Handler(), built: make(chan struct{})}
-	defer close(w.built)
-	r.cacheFor = w.cacheFor
-	if w.controller, err = b.Build(r); err != nil {
+
+	complete := make(chan struct{}) // a manager that is running starts the controller before Build returns
+	defer close(complete)
+	built, err := b.Build(reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+		<-complete
+		return r.Reconcile(ctx, request)
+	}))
+	if err != nil {
 		return fmt.Errorf("kubesync: %w", err)
 	}
+	w := &watches{Syncer: r.Syncer, cache: mgr.GetCache(), handler: r.Handler(), controller: built}
+	r.cacheFor, r.hasCache, r.name = w.cacheFor, true, cmp.Or(nameOf(built), r.name)
 	return nil
 }
 
@@ -113,8 +128,7 @@ func (c Controller[T]) reconciler(cl client.Client) (*reconciler[T], error) {
 		return nil, fmt.Errorf("kubesync: the conditions cannot be kept in the status of a %v: %w", t, err)
 	}
 	return &reconciler[T]{
-		Syncer: syncer, ownerKind: syncer.kind(gvk), conditions: conditions, work: c.Reconcile,
-		metrics:     metricsFor(strings.ToLower(gvk.Kind)),
+		Syncer: syncer, name: strings.ToLower(gvk.Kind), ownerKind: syncer.kind(gvk), conditions: conditions, work: c.Reconcile,
 		statusLoops: &diff.Watchdog{Limit: maxRepeats, Churn: maxRepeats, Window: repeatWindow},
 	}, nil
 }
@@ -126,8 +140,9 @@ type Pass struct {
 
 	sync         func(ctx context.Context, desired []any) (Result, error)
 	result       *Result // nil until Sync is called
-	err          error
+	err          error   // of Sync
 	isHeld       bool
+	hasFailed    bool // it has ended with an error, or is stalled
 	requeueAfter time.Duration
 }
 
@@ -148,11 +163,12 @@ func (p *Pass) Sync(ctx context.Context, desired ...any) (Result, error) {
 	return result, err
 }
 
-// RequeueAfter asks for another pass. The soonest wins.
+// RequeueAfter asks for another pass after d, if that is positive. The soonest wins. After
+// an error other than a [reconcile.TerminalError], the controller's back-off decides instead.
 func (p *Pass) RequeueAfter(d time.Duration) { p.requeueAfter = soonest(p.requeueAfter, d) }
 
-// Hold marks the pass as paused, as [condition.Machine.Hold] does: observedGeneration
-// stays, and so do Ready, Reconciling and Stalled, unless the pass fails.
+// Hold marks the pass as paused, as [condition.Machine.Hold] does: observedGeneration stays. So do Ready, Reconciling
+// and Stalled, unless the pass finds something wrong, or that it has ended. A held pass never turns Ready True.
 func (p *Pass) Hold() {
 	p.isHeld = true
 	p.Machine.Hold()

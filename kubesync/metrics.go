@@ -1,23 +1,25 @@
 package kubesync
 
 import (
+	"reflect"
 	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/steady/steady/diff/children"
 )
 
-// counters count by the kind of a child.
 type counters struct{ writes, restarts, refusals, loops *prometheus.CounterVec }
 
-var allCounters = sync.OnceValue(func() counters {
+// counted registers the counters on first use, so that a program without a Controller has none.
+var counted = sync.OnceValue(func() counters {
 	return counters{
-		register("steady_writes_total", "Children that were created, changed or deleted."),
+		register("steady_writes_total", "Writes and deletions of children."),
 		register("steady_restarts_total", "Writes that restarted pods."),
-		register("steady_refusals_total", "Passes over a child that ended in a refusal."),
-		register("steady_write_loops_total", "Loops of writes that were reported."),
+		register("steady_refusals_total", "Children that were refused, once for each pass."),
+		register("steady_write_loops_total", "Loops of writes that were reported, to a child or to an owner's status."),
 	}
 })
 
@@ -27,24 +29,29 @@ func register(name, help string) *prometheus.CounterVec {
 	return counter
 }
 
-func metricsFor(controller string) counters {
-	all, label := allCounters(), prometheus.Labels{"controller": controller}
-	return counters{all.writes.MustCurryWith(label), all.restarts.MustCurryWith(label), all.refusals.MustCurryWith(label), all.loops.MustCurryWith(label)}
-}
-
-func (c counters) count(r *Result) {
+func (c counters) add(controller string, r *Result) {
 	for _, step := range r.Plan.Steps {
 		switch {
 		case step.Action == children.Refuse:
-			c.refusals.WithLabelValues(step.Kind).Inc()
+			c.refusals.WithLabelValues(controller, step.Kind).Inc()
 		case isWrite(step):
-			c.writes.WithLabelValues(step.Kind).Inc()
+			c.writes.WithLabelValues(controller, step.Kind).Inc()
 			if step.Report.Restarts() {
-				c.restarts.WithLabelValues(step.Kind).Inc()
+				c.restarts.WithLabelValues(controller, step.Kind).Inc()
 			}
 		}
 	}
 	for _, kind := range r.loops {
-		c.loops.WithLabelValues(kind).Inc()
+		c.loops.WithLabelValues(controller, kind).Inc()
 	}
+}
+
+// nameOf returns the name that a controller has in controller-runtime's own metrics, or "". No method tells it.
+func nameOf(c controller.Controller) string {
+	if fields := reflect.Indirect(reflect.ValueOf(c)); fields.Kind() == reflect.Struct {
+		if name := fields.FieldByName("Name"); name.Kind() == reflect.String {
+			return name.String()
+		}
+	}
+	return ""
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -21,10 +22,11 @@ import (
 // reconciler is a Controller at work.
 type reconciler[T client.Object] struct {
 	*Syncer
+	name        string // in metrics
 	ownerKind   *kind
+	hasCache    bool // the owner comes from a manager's cache
 	conditions  *condition.Set
 	work        func(context.Context, T, *Pass) error
-	metrics     counters
 	statusLoops *diff.Watchdog
 	statuses    sync.Map // client.ObjectKey → *statusHistory; the work queue gives each to one pass at a time
 }
@@ -40,73 +42,92 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, request reconcile.Request
 	}
 	known, _ := r.statuses.LoadOrStore(request.NamespacedName, new(statusHistory))
 	history, _ := known.(*statusHistory)
-	if history.isTooSoon(owner, r.clock.Now()) {
+	if r.hasCache && history.isAheadOf(owner, r.clock.Now()) {
 		return reconcile.Result{RequeueAfter: soon}, nil
 	}
 
-	before, _ := owner.DeepCopyObject().(T)
-	pass := &Pass{sync: func(ctx context.Context, desired []any) (Result, error) { return r.Sync(ctx, owner, desired...) }}
-	var writeErr error
-	transitions, err := r.conditions.Reconcile(owner, func(m *condition.Machine) error {
-		pass.Machine = m
-		return pass.conclude(owner, r.run(ctx, owner, pass))
-	}, func() error {
-		writeErr = r.writeStatus(ctx, before, owner, history, pass.result)
-		return writeErr
-	})
-	r.tell(ctx, owner, pass.result, transitions)
+	isPanicking := true
+	defer func() { // the panic goes on to controller-runtime, but the owner must not stay Ready
+		if isPanicking {
+			_, _ = r.runPass(ctx, owner, history, func(context.Context, T, *Pass) error { return errors.New("Reconcile has panicked") })
+		}
+	}()
+	after, err := r.runPass(ctx, owner, history, r.work)
+	isPanicking = false
 
 	switch {
-	case errors.Is(writeErr, errStatusConflict):
-		return reconcile.Result{RequeueAfter: soon}, nil // the next pass fails again, if this one did
-	case writeErr != nil:
-		return reconcile.Result{}, writeErr // alone, so that a terminal error does not end the retries
+	case isTerminal(err) && after > 0: // controller-runtime takes a time or an error, and not both
+		log.FromContext(ctx).Error(err, "Reconciler error")
 	case err != nil:
 		return reconcile.Result{}, err
 	}
-	return reconcile.Result{RequeueAfter: pass.requeueAfter}, nil
+	return reconcile.Result{RequeueAfter: after}, nil
 }
 
-// run does the work of a pass, and returns all that went wrong.
-func (r *reconciler[T]) run(ctx context.Context, owner T, pass *Pass) error {
-	if owner.GetDeletionTimestamp() != nil {
-		if slices.Contains(owner.GetFinalizers(), r.finalizer) {
-			_, _ = pass.Sync(ctx) // the pass keeps the error
+// runPass does work on a copy of before, writes the status, and returns when to make the next pass.
+func (r *reconciler[T]) runPass(ctx context.Context, before T, history *statusHistory, work func(context.Context, T, *Pass) error) (time.Duration, error) {
+	owner, _ := before.DeepCopyObject().(T)
+	pass := &Pass{sync: func(ctx context.Context, desired []any) (Result, error) { return r.Sync(ctx, owner, desired...) }}
+	isPostponed := false
+	transitions, err := r.conditions.Reconcile(owner, func(m *condition.Machine) (err error) {
+		pass.Machine = m
+		switch {
+		case owner.GetDeletionTimestamp() == nil:
+			err = work(ctx, owner, pass)
+		case slices.Contains(owner.GetFinalizers(), r.finalizer):
+			_, err = pass.Sync(ctx)
 		}
-		return pass.err
-	}
-	err := r.work(ctx, owner, pass)
-	if pass.err == nil || errors.Is(err, pass.err) {
+		if pass.err != nil && !errors.Is(err, pass.err) {
+			err = errors.Join(err, pass.err)
+			pass.RequeueAfter(later) // even if work's own error is terminal
+		}
+		pass.conclude(before, err)
 		return err
+	}, func() error {
+		err := r.writeStatus(ctx, before, owner, history, pass)
+		var d delay
+		if isPostponed = errors.As(err, &d); isPostponed {
+			pass.RequeueAfter(d.after)
+			return nil
+		}
+		return err
+	})
+	if pass.result != nil {
+		r.account(ctx, pass.result)
 	}
-	return errors.Join(err, pass.err)
+	if !isPostponed {
+		r.announceReady(owner, transitions, pass.hasFailed)
+	}
+	return pass.requeueAfter, err
 }
 
-// tell logs, counts and announces what a pass has done.
-func (r *reconciler[T]) tell(ctx context.Context, owner T, result *Result, transitions []condition.Transition) {
-	if result != nil {
-		r.metrics.count(result)
-		if slices.ContainsFunc(result.Plan.Steps, isWrite) {
-			log.FromContext(ctx).Info("Synced the children", "plan", result.Plan)
-		}
+// account counts and logs what Sync has done.
+func (r *reconciler[T]) account(ctx context.Context, result *Result) {
+	counted().add(r.name, result)
+	if result.hasWritten() {
+		log.FromContext(ctx).Info("Synced the children", "plan", result.Plan)
+	}
+}
+
+func (r *reconciler[T]) announceReady(owner T, transitions []condition.Transition, hasFailed bool) {
+	eventType := corev1.EventTypeNormal
+	if hasFailed {
+		eventType = corev1.EventTypeWarning
 	}
 	for _, t := range transitions {
-		if t.To.Type != typeReady || t.To.Status == t.From.Status && t.To.Reason == t.From.Reason {
-			continue
+		if t.To.Type == typeReady && (t.To.Status != t.From.Status || t.To.Reason != t.From.Reason) {
+			r.event(owner, eventType, t.To.Reason, fmt.Sprintf("Ready is %s: %s", t.To.Status, t.To.Message))
 		}
-		eventType := corev1.EventTypeNormal
-		if t.To.Reason == checkReconcile || t.To.Reason == reasonFailed {
-			eventType = corev1.EventTypeWarning
-		}
-		r.event(owner, eventType, t.To.Reason, fmt.Sprintf("Ready is %s: %s", t.To.Status, t.To.Message))
 	}
 }
 
 func (r *reconciler[T]) event(owner T, eventType, reason, note string) {
-	if !isNil(r.recorder) && owner.GetDeletionTimestamp() == nil {
+	if !isNil(r.recorder) {
 		r.recorder.Eventf(owner, nil, eventType, reason, "Reconcile", "%s", cutTo(note, maxNote))
 	}
 }
+
+func (r *Result) hasWritten() bool { return slices.ContainsFunc(r.Plan.Steps, isWrite) }
 
 func isWrite(step children.Step) bool {
 	return step.Action != children.Keep && step.Action != children.Wait && step.Action != children.Refuse

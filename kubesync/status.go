@@ -20,69 +20,114 @@ import (
 	"github.com/steady/steady/normalize"
 )
 
-// statusHistory is what is kept of the writes of one owner's status.
+// loopPause is the time between the writes of a status that does not settle. It is short enough that the loop stays one.
+const loopPause = 5 * time.Second
+
+// statusHistory is what is kept of the last write of one owner's status.
 type statusHistory struct {
-	replaced  version // by the last
-	at        time.Time
-	health    health.Verdict // of the children, then
-	loop      loop
-	isLooping bool
+	at         time.Time
+	written    version
+	generation int64
+	health     health.Verdict // of the children
+	isLooping  bool
+	loop       loop
 }
 
-// isTooSoon holds if a pass would only meet a conflict, since the cache has not seen our last write, or would feed a loop.
-func (h *statusHistory) isTooSoon(owner client.Object, now time.Time) bool {
-	return now.Sub(h.at) < soon && (h.isLooping || versionOf(owner) == h.replaced)
+// isAheadOf holds while the cache has not seen the last write. A pass would act on an old status, and then meet a conflict.
+func (h *statusHistory) isAheadOf(owner client.Object, now time.Time) bool {
+	return owner.GetUID() == h.written.uid && versionOf(owner).isBefore(h.written) && now.Sub(h.at) < maxLag
 }
 
-var (
-	errStatusConflict = errors.New("the owner has changed since it was read")
-	onlyStatus        = normalize.Ignore("apiVersion", "kind", "metadata", "spec")
-)
+// hasCause reports whether the spec or the children explain a change of the status, which is then no part of a loop.
+// A pass that failed says nothing of the children, since their verdicts repeat its error, whose text may vary.
+func (h *statusHistory) hasCause(owner client.Object, pass *Pass) bool {
+	return owner.GetGeneration() != h.generation ||
+		pass.result != nil && pass.err == nil && (pass.result.Health != h.health || pass.result.hasWritten())
+}
 
-// writeStatus patches the fields of the status that a pass has changed, unless it means what it meant before.
-func (r *reconciler[T]) writeStatus(ctx context.Context, before, owner T, history *statusHistory, result *Result) error {
-	report, err := diff.Diff(before, owner, onlyStatus, normalize.AsJSON())
+var onlyStatus = normalize.MustCompile(normalize.Ignore("apiVersion", "kind", "metadata", "spec"), normalize.AsJSON())
+
+// writeStatus writes the status that a pass has left in owner, unless it means what it meant before. The error may be a delay.
+func (r *reconciler[T]) writeStatus(ctx context.Context, before, owner T, h *statusHistory, pass *Pass) error {
+	report, err := diff.Diff(before, owner, onlyStatus)
 	if err != nil || report.Empty() {
 		return err
 	}
-	from, fromErr := r.statusOf(before, owner)
-	to, toErr := r.statusOf(owner, owner)
-	if err := errors.Join(fromErr, toErr); err != nil {
-		return err
+	hasCause := h.hasCause(owner, pass)
+	if rest := loopPause - r.clock.Since(h.at); h.isLooping && !hasCause && rest > 0 {
+		return delay{"writes to the status do not settle", rest}
 	}
-	if !hasConditions(before) {
-		dropZeros(from.Object) // the Go type shows them, but the server has none yet, and may require them
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) { // a pass that has run out of time must still say so
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), later)
+		defer cancel()
 	}
-	// The version is a precondition, since the patch replaces the whole list of conditions.
-	patch := client.MergeFromWithOptions(from, client.MergeFromWithOptimisticLock{})
-	switch err := r.client.Status().Patch(ctx, to, patch, client.FieldOwner(r.policy.Manager)); {
+
+	// The Go type shows zeros that the server lacks at first, and may require, also after its schema has gained a field.
+	isFirst := !hasConditions(before)
+	err = r.patchStatus(ctx, before, owner, isFirst)
+	if apierrors.IsInvalid(err) && !isFirst {
+		err = r.patchStatus(ctx, before, owner, true)
+	}
+	switch {
 	case apierrors.IsConflict(err):
-		return errStatusConflict
+		return errConflict
 	case apierrors.IsNotFound(err):
-		if r.reader.Get(ctx, client.ObjectKeyFromObject(to), to) != nil || to.GetUID() != owner.GetUID() {
-			return errStatusConflict
-		}
-		return fmt.Errorf("kubesync: writing the status: %s has no status subresource", r.ownerKind.Kind)
+		return r.explainNotFound(ctx, owner)
 	case err != nil:
 		return fmt.Errorf("kubesync: writing the status: %w", err)
 	}
-	if history.at, history.replaced = r.clock.Now(), (version{}); to.GetResourceVersion() != owner.GetResourceVersion() {
-		history.replaced = versionOf(owner)
+
+	h.at, h.written, h.generation, h.isLooping = r.clock.Now(), versionOf(owner), owner.GetGeneration(), false
+	if pass.result != nil {
+		h.health = pass.result.Health
 	}
-	owner.SetResourceVersion(to.GetResourceVersion())
-	r.observeStatus(ctx, owner, report, history, result)
+	if !hasCause {
+		r.watchForLoop(ctx, owner, report, h)
+	}
 	return nil
 }
 
-// statusOf returns an object with the status of one state of the owner, and the version of another.
-func (r *reconciler[T]) statusOf(state, current T) (*unstructured.Unstructured, error) {
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(state)
-	object := r.ownerKind.named(current.GetNamespace(), current.GetName())
-	object.SetResourceVersion(current.GetResourceVersion())
+// patchStatus sends the fields in which owner's status differs from before's, and gives owner the new resourceVersion.
+func (r *reconciler[T]) patchStatus(ctx context.Context, before, owner T, withZeros bool) error {
+	from, fromErr := r.statusOf(before)
+	to, toErr := r.statusOf(owner)
+	if err := errors.Join(fromErr, toErr); err != nil {
+		return err
+	}
+	if withZeros {
+		dropZeros(from.Object)
+	}
+	// The version is a precondition, since a patch replaces the whole list of conditions. Sync may have added a finalizer.
+	from.SetResourceVersion(owner.GetResourceVersion())
+	patch := client.MergeFromWithOptions(from, client.MergeFromWithOptimisticLock{})
+	if err := r.client.Status().Patch(ctx, to, patch, client.FieldOwner(r.policy.Manager)); err != nil {
+		return err
+	}
+	owner.SetResourceVersion(to.GetResourceVersion())
+	return nil
+}
+
+// statusOf returns an object with nothing but the owner's name and status.
+func (r *reconciler[T]) statusOf(owner T) (*unstructured.Unstructured, error) {
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(owner)
+	object := r.ownerKind.named(owner.GetNamespace(), owner.GetName())
 	if status := content["status"]; status != nil {
 		object.Object["status"] = status
 	}
 	return object, err
+}
+
+// explainNotFound tells an owner that has gone from a CRD without the status subresource, which get the same answer.
+func (r *reconciler[T]) explainNotFound(ctx context.Context, owner T) error {
+	current := r.ownerKind.named("", "")
+	switch err := r.reader.Get(ctx, client.ObjectKeyFromObject(owner), current); {
+	case apierrors.IsNotFound(err), err == nil && current.GetUID() != owner.GetUID():
+		return delay{why: "it has gone"}
+	case err != nil:
+		return fmt.Errorf("kubesync: writing the status: %w", err)
+	}
+	return fmt.Errorf("kubesync: writing the status: the kind %s has no status subresource", r.ownerKind.Kind)
 }
 
 func dropZeros(object map[string]any) {
@@ -98,17 +143,12 @@ func dropZeros(object map[string]any) {
 	})
 }
 
-// observeStatus reports a status that keeps changing while the children and the spec do not.
-func (r *reconciler[T]) observeStatus(ctx context.Context, owner T, report diff.Report, history *statusHistory, result *Result) {
-	history.isLooping = false
-	if result != nil && (result.Health != history.health || slices.ContainsFunc(result.Plan.Steps, isWrite)) {
-		history.health = result.Health
-		return
-	}
-	key := fmt.Sprintf("the status of %v, in generation %d,", r.ownerKind.ref(owner), owner.GetGeneration())
-	loop := r.statusLoops.Observe(key, report, history.at)
-	if history.isLooping = loop != nil; history.isLooping && history.loop.isNews(history.at) {
-		r.metrics.loops.WithLabelValues(r.ownerKind.Kind).Inc()
+// watchForLoop reports a status that keeps changing, once.
+func (r *reconciler[T]) watchForLoop(ctx context.Context, owner T, report diff.Report, h *statusHistory) {
+	key := fmt.Sprintf("the status of %v, in generation %d,", r.ownerKind.ref(owner), h.generation)
+	loop := r.statusLoops.Observe(key, report, h.at)
+	if h.isLooping = loop != nil; h.isLooping && h.loop.isNews(h.at) {
+		counted().loops.WithLabelValues(r.name, r.ownerKind.Kind).Inc()
 		log.FromContext(ctx).Error(loop, "Writes to the status do not settle")
 		r.event(owner, corev1.EventTypeWarning, reasonLoop, loop.Error())
 	}

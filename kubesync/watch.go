@@ -5,13 +5,10 @@ import (
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	eventsv1 "k8s.io/client-go/kubernetes/typed/events/v1"
-	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 )
 
@@ -21,8 +18,7 @@ type watches struct {
 	cache      cache.Cache
 	handler    handler.EventHandler
 	controller controller.Controller
-	built      chan struct{} // closed once controller is set; a manager that is running starts it before that
-	byKind     sync.Map      // *kind → *watch
+	byKind     sync.Map // *kind → *watch
 }
 
 type watch struct {
@@ -39,11 +35,14 @@ func (w *watches) cacheFor(ctx context.Context, k *kind) (client.Reader, error) 
 	one, _ := known.(*watch)
 	one.mu.Lock()
 	defer one.mu.Unlock()
-	var err error
 	if one.reader == nil {
-		one.reader, err = w.begin(ctx, k)
+		reader, err := w.begin(ctx, k)
+		if err != nil {
+			return nil, err
+		}
+		one.reader = reader
 	}
-	return one.reader, err
+	return one.reader, nil
 }
 
 func (w *watches) begin(ctx context.Context, k *kind) (client.Reader, error) {
@@ -56,45 +55,24 @@ func (w *watches) begin(ctx context.Context, k *kind) (client.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	var reader client.Reader = w.cache
-	watched := k.empty()
-	switch {
-	case !cached:
-		reader, watched = w.client, &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: k.apiVersion, Kind: k.Kind}}
-	case k.goType != nil:
-		reader = w.client
+	if !cached {
+		metadata := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: k.apiVersion, Kind: k.Kind}}
+		// The reads do not depend on this watch, which RBAC may not allow. To wait for it only keeps a deletion from being missed.
+		brief, cancel := context.WithTimeout(ctx, later)
+		defer cancel()
+		_, _ = w.cache.GetInformer(brief, metadata)
+		return w.client, w.watch(ctx, metadata, cache.BlockUntilSynced(false))
 	}
-	informer, err := w.cache.GetInformer(ctx, watched, cache.BlockUntilSynced(false))
-	if err != nil {
-		return nil, err
+	if k.goType != nil {
+		return w.client, w.watch(ctx, k.empty())
 	}
-	<-w.built
-	if err := w.controller.Watch(&source.Informer{Informer: informer, Handler: w.handler}); err != nil {
-		return nil, err
-	}
-	return reader, nil
+	return w.cache, w.watch(ctx, k.empty())
 }
 
-// newRecorder returns a recorder that lasts as long as the manager. Before v0.23 a manager has none for events.k8s.io.
-func newRecorder(mgr manager.Manager, name string) (events.EventRecorder, error) {
-	sink, err := eventsv1.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+func (w *watches) watch(ctx context.Context, like client.Object, options ...cache.InformerGetOption) error {
+	informer, err := w.cache.GetInformer(ctx, like, options...)
 	if err != nil {
-		return nil, err
-	}
-	b := broadcaster{events.NewBroadcaster(&events.EventSinkImpl{Interface: sink})}
-	return b.NewRecorder(mgr.GetScheme(), name), mgr.Add(b)
-}
-
-type broadcaster struct{ events.EventBroadcaster }
-
-func (b broadcaster) Start(ctx context.Context) error {
-	defer b.Shutdown()
-	if err := b.StartRecordingToSinkWithContext(ctx); err != nil {
 		return err
 	}
-	<-ctx.Done()
-	return nil
+	return w.controller.Watch(&source.Informer{Informer: informer, Handler: w.handler})
 }
-
-// NeedLeaderElection is false, so that it starts before the controllers.
-func (broadcaster) NeedLeaderElection() bool { return false }

@@ -1,0 +1,2 @@
+// Package controllertest tests kubesync.Controller on a real manager and API server.
+package controllertest
