@@ -65,6 +65,11 @@ rules:
   - steady.example.com
   resources:
   - proxies/finalizers
-  - proxies/status
   verbs:
   - update
+- apiGroups:
+  - steady.example.com
+  resources:
+  - proxies/status
+  verbs:
+  - patch

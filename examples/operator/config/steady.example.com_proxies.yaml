@@ -321,7 +321,8 @@ spec:
               at yet.
             properties:
               conditions:
-                description: Conditions are Ready, Stalled and Reconciling.
+                description: Conditions are Accepted, RolledOut, Ready, Reconciling
+                  and Stalled.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

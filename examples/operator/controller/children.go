@@ -8,6 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/steady/steady/diff/children"
+	"github.com/steady/steady/kubesync"
 	"github.com/steady/steady/rollout"
 	"github.com/steady/steady/selector"
 )
@@ -18,7 +20,6 @@ const (
 	port      = 80
 
 	poolLabel            = "steady.example.com/pool"
-	checksumAnnotation   = "steady.example.com/checksum"    // on the pod template, so that a new file restarts nginx
 	assignedAnnotation   = "steady.example.com/assigned"    // the image that the rollout has handed to a Deployment
 	assignedAtAnnotation = "steady.example.com/assigned-at" // and when
 )
@@ -43,10 +44,22 @@ func (p *pool) service() *corev1.Service {
 	}
 }
 
-func (p *pool) deployment(t rollout.Target, checksum string, live *appsv1.Deployment) (*appsv1.Deployment, error) {
+// server returns a node's Deployment, which restarts when the meaning of nginx.conf changes.
+func (p *pool) server(t rollout.Target) children.Child {
+	name := &appsv1.Deployment{ObjectMeta: p.meta(t.Name, nil)}
+	child := children.RestartOnChange(kubesync.From(name, func(live *appsv1.Deployment) (*appsv1.Deployment, error) {
+		return p.deployment(t, live)
+	}))
+	if t.Paused {
+		return children.Pause(child) // A new pod could not start on a cordoned node.
+	}
+	return child
+}
+
+func (p *pool) deployment(t rollout.Target, live *appsv1.Deployment) (*appsv1.Deployment, error) {
 	id := p.identity(t.Name)
 	podSelector, podLabels := &metav1.LabelSelector{MatchLabels: id.Selector()}, id.Labels(p.labels())
-	if live.Spec.Selector != nil {
+	if live != nil {
 		// A selector is immutable: keep the one that is there, whoever wrote it, and fit the labels to it.
 		current, err := selector.From(live.Spec.Selector)
 		if err != nil {
@@ -63,7 +76,7 @@ func (p *pool) deployment(t rollout.Target, checksum string, live *appsv1.Deploy
 	return &appsv1.Deployment{
 		ObjectMeta: p.meta(t.Name, map[string]string{assignedAnnotation: t.Assigned, assignedAtAnnotation: t.AssignedAt.UTC().Format(time.RFC3339)}),
 		Spec: appsv1.DeploymentSpec{Selector: podSelector, Template: corev1.PodTemplateSpec{
-			ObjectMeta: metav1.ObjectMeta{Labels: podLabels, Annotations: map[string]string{checksumAnnotation: checksum}},
+			ObjectMeta: metav1.ObjectMeta{Labels: podLabels},
 			Spec: corev1.PodSpec{
 				NodeSelector: map[string]string{corev1.LabelHostname: t.Labels[corev1.LabelHostname]},
 				Volumes:      []corev1.Volume{{Name: "config", VolumeSource: corev1.VolumeSource{ConfigMap: config}}},

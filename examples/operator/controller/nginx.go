@@ -40,8 +40,3 @@ func (p *pool) configMap() *corev1.ConfigMap {
 		Data:       map[string]string{"nginx.conf": fmt.Sprintf(nginxConf, servers.String(), port)},
 	}
 }
-
-// checksum changes only with the meaning of the file.
-func (p *pool) checksum() (string, error) {
-	return normalize.Hash(corev1.ConfigMap{Data: p.configMap().Data}, nginxRule)
-}

@@ -17,10 +17,6 @@ import (
 
 // rollOut reads the Deployments, decides which nodes get the Proxy's image now, and returns what they should be.
 func (p *pool) rollOut(ctx context.Context, c client.Reader, now time.Time) (plan rollout.Plan, desired []any, err error) {
-	checksum, err := p.checksum()
-	if err != nil {
-		return plan, nil, err
-	}
 	var list appsv1.DeploymentList
 	if err := c.List(ctx, &list, client.InNamespace(p.proxy.Namespace)); err != nil {
 		return plan, nil, fmt.Errorf("listing Deployments: %w", err)
@@ -31,39 +27,30 @@ func (p *pool) rollOut(ctx context.Context, c client.Reader, now time.Time) (pla
 	}
 
 	state := rollout.State{Revision: p.proxy.Spec.Image, Approved: p.proxy.Spec.Approved, Passed: p.proxy.Status.Passed}
-	checksums := map[string]string{}
 	for _, node := range p.nodes {
 		live := p.deployments[p.identity(node.Name).Name()]
-		checksums[node.Name] = checksum
-		if running := live.Spec.Template.Annotations[checksumAnnotation]; node.Spec.Unschedulable && running != "" {
-			checksums[node.Name] = running // A new pod could not start there, so the restart waits.
-		}
-		state.Targets = append(state.Targets, p.target(&node, &live, checksums[node.Name], now))
+		state.Targets = append(state.Targets, p.target(&node, &live, now))
 	}
 	if plan, err = rollout.Decide(p.proxy.Spec.Rollout, state, now); err != nil {
 		return plan, nil, err
 	}
 
 	for _, t := range state.Targets {
+		live := p.deployments[p.identity(t.Name).Name()]
+		t.AssignedAt = assignedAt(&live, now) // The annotation must not follow later writes, or each would cause the next.
 		if _, itsTurn := slices.BinarySearch(plan.Update, t.Name); itsTurn {
 			t.Assigned, t.AssignedAt = state.Revision, now
 		}
-		if t.Assigned == "" {
-			continue // It is created or adopted when its turn comes.
+		if t.Assigned != "" { // Otherwise it is created or adopted when its turn comes.
+			desired = append(desired, p.server(t))
 		}
-		live := p.deployments[p.identity(t.Name).Name()]
-		d, err := p.deployment(t, checksums[t.Name], &live)
-		if err != nil {
-			return plan, nil, fmt.Errorf("adopting Deployment %s: %w", live.Name, err)
-		}
-		desired = append(desired, d)
 	}
 	return plan, desired, nil
 }
 
 // target describes a node and its Deployment to the rollout, whose revisions are images. What a node was handed is
 // kept on the Deployment: it is written together with the image, and outlives the operator and the Proxy.
-func (p *pool) target(node *corev1.Node, d *appsv1.Deployment, checksum string, now time.Time) rollout.Target {
+func (p *pool) target(node *corev1.Node, d *appsv1.Deployment, now time.Time) rollout.Target {
 	t := rollout.Target{
 		Name:     node.Name,
 		Labels:   node.Labels,
@@ -83,12 +70,14 @@ func (p *pool) target(node *corev1.Node, d *appsv1.Deployment, checksum string, 
 		t.Assigned = image // Someone has removed the annotation. Left out of desired, it would be pruned.
 	}
 
-	at, err := time.Parse(time.RFC3339, d.Annotations[assignedAtAnnotation])
-	if err != nil || d.Spec.Template.Annotations[checksumAnnotation] != checksum {
-		t.AssignedAt = now // It is about to be written, and a restart has the whole deadline again.
-		return t
+	// A restart for a new file has the whole deadline again.
+	t.AssignedAt = assignedAt(d, now)
+	for _, entry := range d.ManagedFields {
+		if entry.Manager == Name && entry.Time != nil && entry.Time.After(t.AssignedAt) {
+			t.AssignedAt = entry.Time.Time
+		}
 	}
-	t.AssignedAt, t.ReadyAt = at, at
+	t.ReadyAt = t.AssignedAt
 	for _, c := range d.Status.Conditions {
 		if c.LastUpdateTime.After(t.ReadyAt) {
 			t.ReadyAt = c.LastUpdateTime.Time
@@ -102,4 +91,13 @@ func (p *pool) target(node *corev1.Node, d *appsv1.Deployment, checksum string, 
 		t.Applied, t.Ready = image, true
 	}
 	return t
+}
+
+// assignedAt returns when a Deployment was handed its image, or now if it does not say.
+func assignedAt(d *appsv1.Deployment, now time.Time) time.Time {
+	at, err := time.Parse(time.RFC3339, d.Annotations[assignedAtAnnotation])
+	if err != nil {
+		return now
+	}
+	return at
 }

@@ -22,7 +22,8 @@ import (
 const Name = "proxy-operator"
 
 // +kubebuilder:rbac:groups=steady.example.com,resources=proxies,verbs=get;list;watch
-// +kubebuilder:rbac:groups=steady.example.com,resources=proxies/status;proxies/finalizers,verbs=update
+// +kubebuilder:rbac:groups=steady.example.com,resources=proxies/status,verbs=patch
+// +kubebuilder:rbac:groups=steady.example.com,resources=proxies/finalizers,verbs=update
 // +kubebuilder:rbac:groups="",resources=nodes;pods,verbs=list;watch
 // +kubebuilder:rbac:groups="",resources=configmaps;services,verbs=get;list;watch;create;update;patch;delete
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get;list;watch;create;update;patch;delete
@@ -38,29 +39,21 @@ func Scheme() *runtime.Scheme {
 }
 
 // AddTo adds the controller to a manager.
-func AddTo(manager ctrl.Manager) (err error) {
-	r := &reconciler{Client: manager.GetClient(), uncached: manager.GetAPIReader(), events: manager.GetEventRecorder(Name)}
-	options := kubesync.Options{Manager: Name, Adopt: true, Reader: r.uncached, Recorder: r.events}
-	if r.file, err = kubesync.New(r.Client, options); err != nil {
-		return err
-	}
-	options.Prune = []client.Object{&appsv1.Deployment{}}
-	if r.servers, err = kubesync.New(r.Client, options); err != nil {
-		return err
-	}
-
-	// No predicates are needed for correctness: a pass with nothing to do writes nothing.
-	// Every owner hears of a child, so that a Proxy that stands by sees when it has lost its controller.
-	neighbours := handler.EnqueueRequestsFromMapFunc(r.neighbours)
-	return ctrl.NewControllerManagedBy(manager).
-		For(&v1alpha1.Proxy{}).
-		Owns(&appsv1.Deployment{}, builder.MatchEveryOwner).
-		Owns(&corev1.Service{}, builder.MatchEveryOwner).
-		Owns(&corev1.ConfigMap{}, builder.MatchEveryOwner).
-		Watches(&v1alpha1.Proxy{}, neighbours).
-		Watches(&corev1.Pod{}, neighbours).
-		Watches(&corev1.Node{}, neighbours).
-		Complete(r)
+func AddTo(manager ctrl.Manager) error {
+	r := &reconciler{Client: manager.GetClient(), uncached: manager.GetAPIReader()}
+	return kubesync.Controller[*v1alpha1.Proxy]{
+		Options: kubesync.Options{
+			Manager: Name, Adopt: true, Prune: []client.Object{&appsv1.Deployment{}}, Recorder: manager.GetEventRecorder(Name),
+		},
+		Conditions: conditions,
+		Reconcile:  r.reconcile,
+	}.SetupWithManager(manager, func(b *builder.Builder) {
+		// The children are watched already. No predicates are needed: a pass with nothing to do writes nothing.
+		neighbours := handler.EnqueueRequestsFromMapFunc(r.neighbours)
+		b.Watches(&v1alpha1.Proxy{}, neighbours).Watches(&corev1.Pod{}, neighbours).Watches(&corev1.Node{}, neighbours)
+		// A Proxy that stands by must see when these have lost their controller.
+		b.Owns(&appsv1.Deployment{}, builder.MatchEveryOwner).Owns(&corev1.ConfigMap{}, builder.MatchEveryOwner)
+	})
 }
 
 // neighbours returns the Proxies in an object's namespace. For a node that is all of them.

@@ -77,7 +77,7 @@ func newServingCluster(t *testing.T, nodes int) *cluster {
 	c.addProxy("shop", func(*v1alpha1.ProxySpec) {})
 	c.operator = c.launch()
 	c.finishRollout()
-	c.requireReady("shop", condition.True, "RolledOut")
+	c.requireReady("shop", condition.True, "Reconciled")
 	return c
 }
 

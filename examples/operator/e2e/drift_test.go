@@ -47,6 +47,9 @@ func TestAnotherWritersEditIsUndone(t *testing.T) {
 
 func TestAnotherWritersAdditionsAreKept(t *testing.T) {
 	c := newServingCluster(t, 1)
+	change(c, front, func(m *corev1.ConfigMap) { m.Data["mime.types"] = "types {}" })
+	assert.Equal(t, applied("edge-0"), toChildren(c.finishRollout()), "nginx restarts for a new file, whoever has written it")
+
 	deployment := change(c, on("edge-0"), func(d *appsv1.Deployment) {
 		d.Annotations["deployment.kubernetes.io/revision"] = "1"
 		d.Spec.Replicas = new(int32(3))
@@ -57,11 +60,12 @@ func TestAnotherWritersAdditionsAreKept(t *testing.T) {
 	service := change(c, front, func(s *corev1.Service) {
 		s.Spec.Ports = append([]corev1.ServicePort{{Name: "metrics", Port: 9113}}, s.Spec.Ports...)
 	})
+	assert.Empty(t, toChildren(c.finishRollout()))
 	configMap := change(c, front, func(m *corev1.ConfigMap) {
-		m.Data["mime.types"] = "types {}"
 		m.Data["nginx.conf"] = "# Looked at during an incident.\n" + m.Data["nginx.conf"]
 	})
-	assert.Empty(t, toChildren(c.finishRollout()))
+	assert.Equal(t, applied("edge-0"), toChildren(c.finishRollout())) // Only RestartOnChange's record changes.
+	assert.Equal(t, deployment.Spec, get[appsv1.Deployment](c, on("edge-0")).Spec)
 	c.requireRest()
 
 	// They also outlast the operator's own writes.

@@ -8,11 +8,15 @@ import (
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/steady/steady/diff/children"
 	"github.com/steady/steady/examples/operator/api/v1alpha1"
 	"github.com/steady/steady/examples/operator/controller"
 	"github.com/steady/steady/examples/operator/migrating"
+	"github.com/steady/steady/kubesync"
+	"github.com/steady/steady/normalize"
 )
 
 // These tests hold docs/migrating.md to what it says of each way to write.
@@ -81,6 +85,37 @@ func TestWaysToWrite(t *testing.T) {
 			assert.Equal(t, way.want, got)
 		})
 	}
+}
+
+func TestMovingToKubesyncRestartsNothing(t *testing.T) {
+	c := newCluster(t, 0)
+	c.addProxy("shop", func(*v1alpha1.ProxySpec) {})
+	old := legacyDeployment("app")
+	old.Namespace, old.Labels = c.namespace, map[string]string{"dropped": "true"}
+	old.Spec.Template.Annotations = map[string]string{"checksum/config": "1234"}
+	require.NoError(t, migrating.WithCreateOrUpdate(t.Context(), c.counted(), old))
+	before, deployment := get[appsv1.Deployment](c, "app"), legacyDeployment("app")
+
+	options := kubesync.Options{
+		Manager:  "shop-operator",
+		Formerly: []string{"manager"},
+		Adopt:    true,
+		Prune:    []client.Object{&appsv1.Deployment{}, &corev1.Service{}},
+	}
+	oldChecksum := normalize.Ignore(`spec.template.metadata.annotations["checksum/config"]`)
+	web := children.RestartOnChange(children.With(deployment, oldChecksum))
+	syncer, err := kubesync.New(c.counted(), options)
+	require.NoError(t, err)
+	proxy := get[v1alpha1.Proxy](c, "shop")
+	for range 2 {
+		_, err := syncer.Sync(t.Context(), proxy, web)
+		require.NoError(t, err)
+	}
+
+	after := get[appsv1.Deployment](c, "app")
+	assert.True(t, metav1.IsControlledBy(after, proxy))
+	assert.Equal(t, before.Spec, after.Spec)
+	assert.NotContains(t, after.Labels, "dropped")
 }
 
 func TestCreateOrMergeCreatesOnce(t *testing.T) {

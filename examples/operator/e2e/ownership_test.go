@@ -43,7 +43,7 @@ func (c *cluster) requireAdopted(legacy *appsv1.Deployment, proxy string) {
 	require.True(c.t, metav1.IsControlledBy(live, owner))
 	require.Equal(c.t, c.nodes, c.running(owner.Spec.Image))
 	require.Subset(c.t, live.Spec.Template.Labels, get[corev1.Service](c, front).Spec.Selector)
-	c.requireReady(proxy, condition.True, "RolledOut")
+	c.requireReady(proxy, condition.True, "Reconciled")
 }
 
 // deleteProxy also does what the garbage collector does to children that have another owner: it takes off the reference.
@@ -128,7 +128,7 @@ func TestASuccessorRunsOnlyOnItsOwnNodes(t *testing.T) {
 		return err == nil && ready.Status == condition.True && len(c.deployments()) == 1
 	})
 	c.finishRollout()
-	c.requireReady("successor", condition.True, "RolledOut")
+	c.requireReady("successor", condition.True, "Reconciled")
 	assert.Equal(t, []string{"edge-0"}, c.running(oldImage))
 	assert.Equal(t, kept.UID, get[appsv1.Deployment](c, kept.Name).UID)
 	c.requireRest()
@@ -142,8 +142,8 @@ func TestAnotherControllersWorkloadIsNotTaken(t *testing.T) {
 	c.addProxy("shop", func(*v1alpha1.ProxySpec) {})
 	c.operator = c.launch()
 
-	c.awaitEvent(corev1.EventTypeWarning, "SyncFailed", theirs.Name+": it has another controller")
-	c.requireReady("shop", condition.False, "SyncFailed")
+	c.awaitEvent(corev1.EventTypeWarning, "ReconcileFailed", theirs.Name+": it has another controller")
+	c.requireReady("shop", condition.False, "ReconcileFailed")
 	assert.Equal(t, theirs.ResourceVersion, get[appsv1.Deployment](c, theirs.Name).ResourceVersion)
 
 	change(c, theirs.Name, func(d *appsv1.Deployment) { d.OwnerReferences = nil })

@@ -23,7 +23,7 @@ func TestNothingIsWrittenAtRest(t *testing.T) {
 	}
 	c.addBackend("shop-v6", "2001:db8::1")
 	c.finishRollout()
-	c.requireReady("shop", condition.True, "RolledOut")
+	c.requireReady("shop", condition.True, "Reconciled")
 	file := get[corev1.ConfigMap](c, front).Data["nginx.conf"]
 	for i := range 10 {
 		assert.Contains(t, file, fmt.Sprintf("server 192.0.2.%d:8080;", i+1))
@@ -70,10 +70,10 @@ func TestANewBackendRestartsEachProxyOnce(t *testing.T) {
 	assert.Equal(t, append([]string{"PATCH configmaps/" + front}, applied(c.nodes...)...), toChildren(c.settle()))
 	c.requireReady("shop", condition.False, "Progressing")
 	c.awaitEvent(corev1.EventTypeNormal, "Updated", `data["nginx.conf"]`)
-	c.awaitEvent(corev1.EventTypeNormal, "Updated", "steady.example.com/checksum")
+	c.awaitEvent(corev1.EventTypeNormal, "Updated", "steady/restart-id")
 
 	assert.Empty(t, toChildren(c.finishRollout()))
-	c.requireReady("shop", condition.True, "RolledOut")
+	c.requireReady("shop", condition.True, "Reconciled")
 	c.requireRest()
 }
 
@@ -131,15 +131,15 @@ func TestAnErrorWhoseTextVariesIsWrittenOnce(t *testing.T) {
 			c := newCluster(t, 4)
 			fault.prepare(c)
 			c.operator = c.launch()
-			c.awaitEvent(corev1.EventTypeWarning, "SyncFailed", fault.message)
+			c.awaitEvent(corev1.EventTypeWarning, "ReconcileFailed", fault.message)
 			c.log.take()
 
 			c.provoke(20)
 			writes := c.log.take()
 			assert.Contains(t, writes, write{Method: http.MethodPost, Resource: "events/Refused"}, "it has stopped trying")
 			assert.Equal(t, fault.asksTheServer, len(toChildren(writes)) > 0)
-			assert.NotContains(t, writes, write{http.MethodPut, "proxies/shop/status", http.StatusOK})
-			c.requireReady("shop", condition.False, "SyncFailed")
+			assert.NotContains(t, writes, write{http.MethodPatch, "proxies/shop/status", http.StatusOK})
+			c.requireReady("shop", condition.False, "ReconcileFailed")
 		})
 	}
 }
@@ -148,7 +148,7 @@ func TestNoPodRestartsBeforeItsFileIsWritten(t *testing.T) {
 	c := newServingCluster(t, 1)
 	change(c, front, func(m *corev1.ConfigMap) { m.Immutable = new(true) })
 	c.addBackend("a", "192.0.2.1")
-	c.awaitEvent(corev1.EventTypeWarning, "SyncFailed", "ConfigMap")
+	c.awaitEvent(corev1.EventTypeWarning, "ReconcileFailed", "ConfigMap")
 	c.provoke(3)
 	assert.NotContains(t, toChildren(c.log.take()), applied("edge-0")[0])
 }

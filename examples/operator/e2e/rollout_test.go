@@ -34,7 +34,7 @@ func TestAnOfflineNodeHoldsNobody(t *testing.T) {
 		c.finish(on(node))
 	}
 	require.Empty(t, toChildren(c.settle()))
-	c.requireReady("shop", condition.True, "RolledOut")
+	c.requireReady("shop", condition.True, "Reconciled")
 	assert.Equal(t, []string{"edge-0"}, c.running(oldImage))
 	c.requireRest()
 
@@ -52,10 +52,23 @@ func TestACordonedNodeRestartsOnceItCan(t *testing.T) {
 	assert.NotContains(t, toChildren(c.settle()), applied("edge-0")[0])
 	c.finish(on("edge-1"))
 	c.settle()
-	c.requireReady("shop", condition.True, "RolledOut")
+	assert.Contains(t, c.requireReady("shop", condition.False, "Suspended"), on("edge-0"))
 
 	change(c, "edge-0", func(n *corev1.Node) { n.Spec.Unschedulable = false })
-	assert.Equal(t, applied("edge-0"), toChildren(c.settle()))
+	assert.Equal(t, applied("edge-0"), toChildren(c.finishRollout()))
+	c.requireReady("shop", condition.True, "Reconciled")
+}
+
+func TestARestartHasTheWholeDeadline(t *testing.T) {
+	c := newServingCluster(t, 1)
+	c.rollOut(oldImage, rollout.Strategy{DeadlineSeconds: 600})
+	change(c, on("edge-0"), func(d *appsv1.Deployment) { d.Annotations["steady.example.com/assigned-at"] = "2020-01-01T00:00:00Z" })
+	c.finishRollout()
+
+	c.addBackend("a", "192.0.2.1")
+	c.settle()
+	c.requireReady("shop", condition.False, "Progressing")
+	c.requireRest()
 }
 
 func TestAFailedCanaryHoldsTheRest(t *testing.T) {
@@ -84,7 +97,7 @@ func TestAFailedCanaryHoldsTheRest(t *testing.T) {
 	c.rollOut(newImage, strategy)
 	require.Equal(t, applied("edge-1"), toChildren(c.settle()))
 	require.Equal(t, applied("edge-0", "edge-2"), toChildren(c.finishRollout()))
-	c.requireReady("shop", condition.True, "RolledOut")
+	c.requireReady("shop", condition.True, "Reconciled")
 	assert.Equal(t, map[string]string{"canary": newImage, "rest": newImage}, get[v1alpha1.Proxy](c, "shop").Status.Passed)
 }
 
@@ -167,7 +180,8 @@ func TestADeploymentThatLosesItsAnnotationsKeepsItsImage(t *testing.T) {
 	c := newServingCluster(t, 1)
 	c.rollOut(newImage, rollout.Strategy{Partitions: []rollout.Partition{{Name: "all", Manual: true}}})
 	c.settle()
-	change(c, on("edge-0"), func(d *appsv1.Deployment) { d.Annotations = nil })
-	assert.Equal(t, applied("edge-0"), toChildren(c.settle()))
+	before := change(c, on("edge-0"), func(d *appsv1.Deployment) { d.Annotations = nil })
+	assert.Equal(t, applied("edge-0", "edge-0"), toChildren(c.settle())) // RestartOnChange's record has a write of its own.
+	assert.Equal(t, before.Spec, get[appsv1.Deployment](c, before.Name).Spec)
 	assert.Equal(t, c.nodes, c.running(oldImage))
 }

@@ -30,20 +30,20 @@ func TestObservedGenerationFollowsEverySpecChange(t *testing.T) {
 		reason  string // of Ready, in the first status that describes the change
 		message string
 	}{
-		{"a change with no effect", func(s *v1alpha1.ProxySpec) { s.Approved = map[string]string{"none": newImage} }, "RolledOut", ""},
+		{"a change with no effect", func(s *v1alpha1.ProxySpec) { s.Approved = map[string]string{"none": newImage} }, "Reconciled", ""},
 		{"an image", func(s *v1alpha1.ProxySpec) { s.Image = newImage }, "Progressing", "1 updating"},
-		{"the configuration", func(s *v1alpha1.ProxySpec) { s.BackendPort++ }, "Progressing", "1 updating"},
+		{"the configuration", func(s *v1alpha1.ProxySpec) { s.BackendPort++ }, "Progressing", on("edge-0")},
 		{"an invalid limit", func(s *v1alpha1.ProxySpec) { s.Rollout.MaxUnavailable = "-1" }, "InvalidSpec", "maxUnavailable"},
 		{"a change while it is invalid", func(s *v1alpha1.ProxySpec) { s.Approved = nil }, "InvalidSpec", "maxUnavailable"},
-		{"the repair", func(s *v1alpha1.ProxySpec) { s.Rollout.MaxUnavailable = "1" }, "RolledOut", ""},
+		{"the repair", func(s *v1alpha1.ProxySpec) { s.Rollout.MaxUnavailable = "1" }, "Reconciled", ""},
 		{"an invalid selector", func(s *v1alpha1.ProxySpec) { s.Nodes.MatchLabels = selector.Labels{"a b": ""} }, "InvalidSpec", "spec.nodes"},
 		{"a write that the server refuses", func(s *v1alpha1.ProxySpec) {
 			s.Nodes.MatchLabels, s.ServiceAnnotations = nil, map[string]string{"a b": ""}
-		}, "SyncFailed", front + ": writing it: the server says Invalid at metadata.annotations"},
-		{"its repair", func(s *v1alpha1.ProxySpec) { s.ServiceAnnotations = nil }, "RolledOut", ""},
+		}, "ReconcileFailed", front + ": writing it: the server says Invalid at metadata.annotations"},
+		{"its repair", func(s *v1alpha1.ProxySpec) { s.ServiceAnnotations = nil }, "Reconciled", ""},
 	} {
 		proxy := c.firstStatusAfter(change(c, "shop", func(p *v1alpha1.Proxy) { step.edit(&p.Spec) }))
-		require.Len(t, proxy.Status.Conditions, 3, step.name)
+		require.Len(t, proxy.Status.Conditions, 5, step.name)
 		for _, stored := range proxy.Status.Conditions {
 			assert.Equal(t, proxy.Generation, stored.ObservedGeneration, "%s: %s", step.name, stored.Type)
 		}
@@ -51,7 +51,7 @@ func TestObservedGenerationFollowsEverySpecChange(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, step.reason, ready.Reason, step.name)
 		assert.Contains(t, ready.Message, step.message, step.name)
-		if step.reason != "SyncFailed" { // That is tried again and again.
+		if step.reason != "ReconcileFailed" { // That is tried again and again.
 			c.finishRollout()
 		}
 	}

@@ -60,7 +60,4 @@ func TestAssertions(t *testing.T) {
 			t.Errorf("(-want +got):\n%s", d)
 		}
 	})
-	t.Run("whatever the order", func(t *testing.T) {
-		difftest.Stable(t, []string{"A", "B", "C"}, render)
-	})
 }

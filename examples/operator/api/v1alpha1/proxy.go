@@ -72,7 +72,7 @@ type ProxyStatus struct {
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// Conditions are Ready, Stalled and Reconciling.
+	// Conditions are Accepted, RolledOut, Ready, Reconciling and Stalled.
 	// +listType=map
 	// +listMapKey=type
 	// +optional
