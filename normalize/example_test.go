@@ -3,8 +3,8 @@ package normalize_test
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"log"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -77,8 +77,15 @@ func ExampleMustCompile() {
 		normalize.Default("backends[*].weight", 1),
 		normalize.Duration("timeout"),
 	)
-	printCanonical(`{"timeout": "90s", "backends": [{"host": "b", "weight": 1}, {"host": "a"}]}`, rules)
-	// Output: {"backends":[{"host":"a"},{"host":"b"}],"timeout":"1m30s"}
+	before := json.RawMessage(`{"timeout": "90s", "backends": [{"host": "a"}, {"host": "b"}]}`)
+	after := json.RawMessage(`{"timeout": "1m30s", "backends": [{"host": "b", "weight": 5}, {"host": "a", "weight": 1}]}`)
+
+	report, err := diff.Diff(before, after, rules)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(report)
+	// Output: backends[host=b].weight: 1 → 5
 }
 
 func ExampleAnyOrder() {
@@ -198,20 +205,40 @@ func ExampleLeader() {
 }
 
 func ExampleGoFields() {
-	type backend struct {
-		host    string
-		timeout time.Duration
-		lastErr error
-	}
-	before := []backend{{host: "b", timeout: time.Minute}, {host: "a"}}
-	after := []backend{{host: "a", lastErr: io.EOF}, {host: "b", timeout: time.Second}}
-
-	report, _ := diff.Diff(before, after, normalize.GoFields(), normalize.Keyed(".", "host"))
-	fmt.Println(report)
-	sorted, _ := normalize.Normalize(before, normalize.GoFields(), normalize.AnyOrder())
-	fmt.Println(sorted[0].host, sorted[1].host)
+	const patch, empty = `{"labels": {"x": null}}`, `{"labels": {}}`
+	printDiff(patch, empty)
+	printDiff(patch, empty, normalize.GoFields())
 	// Output:
-	// [host=a].lastErr: added {"*errors.errorString": "EOF"}
-	// [host=b].timeout: "1m0s" → "1s"
-	// a b
+	// no changes
+	// labels.x: removed null
+}
+
+func ExampleAsJSON() {
+	type Session struct {
+		User  string
+		Token string `json:"-"`
+	}
+	a, b := Session{"bob", "x"}, Session{"bob", "y"}
+	fmt.Println(diff.Equal(a, b))
+	fmt.Println(diff.Equal(a, b, normalize.AsJSON()))
+	// Output:
+	// false <nil>
+	// true <nil>
+}
+
+func ExampleBy() {
+	type sample struct {
+		at   time.Time
+		load float64
+	}
+	noTimes := normalize.By(func(time.Time) any { return nil })
+	rounded := normalize.By(func(f float64) any { return math.Round(f*100) / 100 })
+
+	fmt.Println(diff.Equal(sample{time.Now(), 0.301}, sample{load: 0.3}, noTimes, rounded))
+	// Output: true <nil>
+}
+
+func ExampleOmitZero() {
+	printCanonical(`{"class": "", "size": 0}`, normalize.OmitZero("class"))
+	// Output: {"size":0}
 }

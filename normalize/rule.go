@@ -59,8 +59,12 @@ func Ordered(paths ...string) Rule {
 // such as -p, which may be its alias. Words before the first flag keep their
 // places, as does all from -- or a later positional word on.
 //
-// It cannot know which flags are boolean, so it takes the file in `--force file`
-// for a value. Write `--force=true file`, or `--force -- file`.
+// Spelling counts: --port=80 is not --port 80. Merge and ApplyBody keep live's order of the flags.
+//
+// It cannot know which flags are boolean, so it takes the file in `--force file` for a value, and
+// the second word of `--out --debug` for a flag. Write `--force=true file` or `--force -- file`, and
+// `--out=--debug`. Nor does it know two long names for one setting, a cluster of short flags such
+// as -vq, or a program that acts on the order of its flags, such as find or java -jar.
 func Flags(paths ...string) Rule {
 	return Rule(rule.At("Flags", rule.Effect{Order: schema.Ordered, CommandLine: true}, paths...))
 }
@@ -113,7 +117,9 @@ func copyFields(x any) any {
 // A write counts only the differences that the live object can show, since
 // wanting another would be drift for ever. So in Drift and Merge the rule has no
 // effect on a built-in kind's own fields, on metadata, on a null that the given
-// [CRD] does not allow, or on what a Go field leaves out.
+// [CRD] does not allow, or on what a Go field leaves out. Without CRD, all of a custom resource
+// counts as free-form JSON, so a null that the server prunes stays drift. An apply that takes the last
+// member out of a free-form map leaves null there, and a second one makes it {}.
 func Exact(paths ...string) Rule {
 	return Rule(rule.At("Exact", rule.Effect{Flags: rule.Exact}, paths...))
 }
@@ -143,7 +149,15 @@ func Text(path string, format Format) Rule {
 
 // Secret masks the values at and below paths in reports and errors. They are
 // still compared, and member names are still shown. The data of a Kubernetes
-// Secret needs no rule, if it has its Go type or its kind.
+// Secret needs no rule, if it has its Go type or its kind. The JSON of a Secret with no
+// kind is known by stringData, or by type beside metadata; with neither it looks like a ConfigMap.
+//
+// An item whose key is secret is named by its index. A marshaler's whole output is masked if its Go
+// value holds a field that is tagged secret. In Drift, a Go type in desired masks only what desired has.
+//
+// A path reaches into a [Text] only if the format returns a tree. The whole text is masked if a path leads
+// into it and it does not parse, gives no tree, or has a YAML alias, a merge key, a repeated key or
+// several documents. A path with ** leads into a text only if its last name occurs there.
 func Secret(paths ...string) Rule {
 	return Rule(rule.At("Secret", rule.Effect{Flags: rule.Secret}, paths...))
 }
@@ -160,6 +174,17 @@ func Immutable(paths ...string) Rule {
 //
 // The rule applies to objects of that group, kind and version. One that is typed
 // and has no kind is recognised by the name of its Go type.
+//
+//   - An atomic list is ordered. So are keyed lists named containers, initContainers or
+//     ephemeralContainers, and env is treated as in a pod.
+//   - Where unknown fields are preserved, null and [] are values, as under [Exact].
+//   - Under additionalProperties: true, the objects in the values lose their members, as on the server.
+//   - A duration may also be whole numbers with units, such as 1d or 2 weeks. 1.5d, which
+//     the server reads as five days, is compared as it is written.
+//   - The storage version prunes too, and adds its defaults, unless there is a conversion webhook.
+//   - A change is immutable if it is sure to break a rule with oldSelf. Steady reads self == oldSelf, the
+//     same of a field (self.a.b, self.?a), has, !, &&, || and ?:. Any other part may be true. As on the server,
+//     a rule runs only where both objects have a value, and sees no order in a set or a keyed list.
 func CRD(definition any) Rule {
 	read, err := crd.Read(value.Of(definition))
 	if err != nil {
@@ -218,7 +243,8 @@ func AsJSON() Rule { return Rule(rule.Global(rule.Options{AsJSON: true})) }
 // names are no stored format, and Drift disregards it, since a write sends JSON.
 func GoFields() Rule { return Rule(rule.Global(rule.Options{GoFields: true})) }
 
-// Literal turns off the built-in knowledge of Kubernetes. Secrets stay masked.
+// Literal turns off the built-in knowledge of Kubernetes. Then defaults, the order of every list,
+// and the server's records in metadata, such as uid and generation, all count. Secrets stay masked.
 func Literal() Rule { return Rule(rule.Global(rule.Options{Literal: true})) }
 
 // Compile checks rules and combines them into one, so that this is not done on

@@ -26,14 +26,15 @@ func (printer) Errorf(format string, args ...any) {
 
 func ExampleEqual() {
 	var t printer
-	want := map[string]any{"hosts": []string{"a", "b"}, "port": 80}
-	got := map[string]any{"hosts": []string{"b", "a"}, "port": 8080}
+	want := balancer{backends: []backend{{"a", 80}, {"b", 80}}, timeout: time.Minute}
+	got := balancer{backends: []backend{{"b", 8080}, {"a", 80}}, timeout: time.Second}
 
-	difftest.Equal(t, want, got, normalize.Unordered("hosts"), normalize.Ignore("prot"))
+	difftest.Equal(t, want, got, normalize.Keyed("backends", "host"), normalize.Ignore("timout"))
 	// Output:
 	// Not equal (want → got):
-	// port: 80 → 8080
-	// rules that matched nothing: Ignore(`prot`)
+	// backends[host=b].port: 80 → 8080
+	// timeout: "1m0s" → "1s"
+	// rules that matched nothing: Ignore(`timout`)
 }
 
 func ExampleContains() {

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/stretchr/testify/assert"
 
 	"github.com/steady/steady/diff"
@@ -52,26 +51,6 @@ type logging struct {
 }
 
 func (l *logging) Logf(format string, args ...any) { fmt.Fprintf(&l.log, format, args...) }
-
-func TestPrivateFields(t *testing.T) {
-	want := balancer{backends: []backend{{"a", 1}, {"b", 2}}, err: errors.New("down")}
-	got := balancer{backends: []backend{{"b", 2}, {"a", 1}}, err: errors.New("down")}
-
-	difftest.Equal(t, want, got, normalize.AnyOrder())
-}
-
-func TestPrivateFieldsWithGoCmp(t *testing.T) {
-	want := balancer{backends: []backend{{"a", 1}, {"b", 2}}, err: errors.New("down")}
-	got := balancer{backends: []backend{{"b", 2}, {"a", 1}}, err: errors.New("down")}
-
-	if d := cmp.Diff(want, got,
-		cmp.AllowUnexported(balancer{}, backend{}),
-		cmpopts.SortSlices(func(a, b backend) bool { return a.host < b.host || a.host == b.host && a.port < b.port }),
-		cmp.Comparer(func(a, b error) bool { return fmt.Sprintf("%T %[1]v", a) == fmt.Sprintf("%T %[1]v", b) }),
-	); d != "" {
-		t.Errorf("mismatch (-want +got):\n%s", d)
-	}
-}
 
 func TestEqualOnGoValues(t *testing.T) {
 	ab, ba := []backend{{"a", 1}, {"b", 2}}, []backend{{"b", 2}, {"a", 1}}
