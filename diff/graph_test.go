@@ -90,7 +90,9 @@ func TestParentLinks(t *testing.T) {
 
 func TestNormalizeCopiesCycles(t *testing.T) {
 	original := family(new(int), "b", "a")
+	slices.Reverse(original.kids[0].kids)
 	sorted := must(normalize.Normalize(original, normalize.AnyOrder()))(t, "")
+	assert.Equal(t, "x", sorted.kids[1].kids[0].name)
 	require.Len(t, sorted.kids, 2)
 	assert.Equal(t, []string{"a", "b"}, []string{sorted.kids[0].name, sorted.kids[1].name})
 	assert.Same(t, sorted, sorted.kids[0].parent)
@@ -153,6 +155,20 @@ func TestAGraphCostsItsSize(t *testing.T) {
 			t.Log(name, reads)
 			assert.Less(t, reads, 1_000_000, name)
 		}
+	}
+}
+
+func TestSharedPartsAreNotWrittenOut(t *testing.T) {
+	type step struct{ Left, Right *step }
+	typed, decoded := new(step), any(1)
+	for range 40 {
+		typed, decoded = &step{typed, typed}, []any{decoded, decoded}
+	}
+	for _, x := range []any{typed, decoded} {
+		copied := must(normalize.Normalize(x))(t, "")
+		assert.True(t, must(diff.Equal(x, copied))(t, ""))
+		assert.NotEmpty(t, must(diff.Diff(x, object{"Left": 1}))(t, "").Changes)
+		assert.NotEmpty(t, must(diff.Diff(x, []any{1}))(t, "").Changes)
 	}
 }
 

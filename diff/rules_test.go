@@ -108,7 +108,7 @@ func TestFailuresReadAsGo(t *testing.T) {
 		"secret bytes":      {boxed([]byte{0}), boxed([]byte{1}), normalize.Secret("v"), "v: *** → ***"},
 		"an error's fields": {boxed[error](statusError{404, "a"}), boxed[error](statusError{500, "a"}), none, "v.Code: 404 → 500"},
 		"its private ones":  {boxed[error](statusError{404, "a"}), boxed[error](statusError{404, "b"}), none, ""},
-		"a new error":       {box[error]{}, boxed[error](statusError{404, ""}), none, `v: added {"diff_test.statusError": {"Code": 404, "Error": "failed"}}`},
+		"a new error":       {box[error]{}, boxed[error](statusError{404, ""}), none, `v: added {"diff_test.statusError": ["failed", {"Code": 404}]}`},
 		"an error's number": {boxed[error](syscall.Errno(9998)), boxed[error](syscall.Errno(9998)), none, ""},
 	}.check(t)
 	assert.False(t, must(diff.Equal([]any{color("red"), 1}, []any{1, local()}, normalize.AnyOrder()))(t, "two types of one name"))

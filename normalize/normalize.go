@@ -24,16 +24,17 @@ import (
 // as a client, which is left zero. A marshaler that has unexported references is copied by its
 // DeepCopyInto or its unmarshaler, and is shared if neither can.
 //
-// Any other value is read by its fields: the unexported ones are copied and sorted too, and so
+// Any other value, and any under [By], is read by its fields: the unexported ones are copied and sorted too, and so
 // is a cycle. Errors, functions, channels and map keys are shared, since their identity matters.
-func Normalize[T any](v T, rules ...Rule) (T, error) {
+// A client or a context is copied like the rest, so tag its field `steady:"ignore"`, which leaves it zero.
+func Normalize[T any](v T, rules ...Rule) (out T, err error) {
 	compiled, err := Compile(rules...)
 	if err != nil {
-		var zero T
-		return zero, err
+		return out, err
 	}
+	defer view.Recover("normalize", &err)
 	r := rule.Rule(compiled)
-	if options := r.Options(); !options.GoFields && !options.AsJSON && options.Projections == nil {
+	if options := r.Options(); !options.GoFields && !options.AsJSON && options.Projections == nil && !value.Of(v).Unfolds() {
 		if out, err := normalizeFor(view.Encoding, v, r); err == nil {
 			return out, nil
 		}

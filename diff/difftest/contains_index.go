@@ -92,8 +92,8 @@ func (x *itemIndex) split(g *group) map[fact]*group {
 			if g.with[f] == nil {
 				g.with[f] = new(group)
 			}
-			if items := g.with[f].items; len(items) == 0 || items[len(items)-1] != j {
-				g.with[f].items = append(items, j)
+			if sub := g.with[f]; len(sub.items) == 0 || sub.items[len(sub.items)-1] != j {
+				sub.items = append(sub.items, j)
 			}
 		}
 	}

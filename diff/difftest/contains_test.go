@@ -11,6 +11,14 @@ import (
 	"github.com/steady/steady/normalize/config"
 )
 
+func TestContainsReportsALongListInPart(t *testing.T) {
+	var want, got list
+	for i := range 2000 {
+		want, got = append(want, object{"a": i}), append(got, object{"a": -1 - i})
+	}
+	says("[0]: removed", "the search stopped after").check(t, func(t assert.TestingT) bool { return difftest.Contains(t, want, got, normalize.AnyOrder()) })
+}
+
 func TestContains(t *testing.T) {
 	web := service(object{"type": "LoadBalancer", "externalTrafficPolicy": "Local", "ports": list{
 		object{"name": "http", "port": 80}, object{"name": "https", "port": 443, "targetPort": 8443},

@@ -70,7 +70,11 @@ func (in *importer) value(tree value.Value, model view.Node, place path.Place) v
 		return tree
 	}
 	// A map of the caller's own may have such a key too.
-	if label := labelIn(tree); !label.IsZero() && in.view.Reading() != value.JSON && isHeld(model) {
+	if label := labelIn(tree); !label.IsZero() && isHeld(model) {
+		if in.view.Reading() == value.JSON {
+			in.unknown = append(in.unknown, place.Member(typeKey))
+			return tree
+		}
 		if tree = tree.Get(valueKey); !names(label, model.Written.Label()) || model.Kind() == value.Null && tree.Kind() != value.Null {
 			return value.Of(view.Mask).WithLabel(label) // without a value of that type, there is no telling what is secret
 		}

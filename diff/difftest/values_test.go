@@ -131,25 +131,26 @@ func TestEveryAssertionSeesWhatJSONHides(t *testing.T) {
 	}
 }
 
-func assertionsOn(t *testing.T) map[string]func(want, got any) bool {
+func assertionsOn(t *testing.T, r ...normalize.Rule) map[string]func(want, got any) bool {
+	t.Helper()
 	golden := func(name string) func(want, got any) bool {
 		return func(want, got any) bool {
 			path := filepath.Join(t.TempDir(), name)
 			t.Setenv("STEADY_UPDATE", "1")
-			difftest.Golden(t, path, want)
+			difftest.Golden(t, path, want, r...)
 			t.Setenv("STEADY_UPDATE", "")
-			return difftest.Golden(new(recorder), path, got)
+			return difftest.Golden(new(recorder), path, got, r...)
 		}
 	}
 	return map[string]func(want, got any) bool{
-		"Equal":    func(want, got any) bool { return difftest.Equal(new(recorder), want, got) },
-		"Contains": func(want, got any) bool { return difftest.Contains(new(recorder), want, got) },
+		"Equal":    func(want, got any) bool { return difftest.Equal(new(recorder), want, got, r...) },
+		"Contains": func(want, got any) bool { return difftest.Contains(new(recorder), want, got, r...) },
 		"Match": func(want, got any) bool {
-			ok, _ := difftest.Match(want).Match(got)
+			ok, _ := difftest.Match(want, r...).Match(got)
 			return ok
 		},
 		"Stable": func(want, got any) bool {
-			return difftest.Stable(new(recorder), list{want, got}, func(in list) any { return in[0] })
+			return difftest.Stable(new(recorder), list{want, got}, func(in list) any { return in[0] }, r...)
 		},
 		"Golden YAML": golden("a.yaml"),
 		"Golden JSON": golden("a.json"),
@@ -241,4 +242,42 @@ func TestMatcher(t *testing.T) {
 	ok, err = difftest.Matcher{}.Match(nil)
 	assert.NoError(t, err)
 	assert.True(t, ok)
+}
+
+func TestEveryAssertionFollowsBy(t *testing.T) {
+	type sample struct {
+		Load  float64
+		Items []any
+	}
+	tenths := normalize.By(func(f float64) any { return int(f * 10) })
+	noTimes := normalize.By(func(time.Time) any { return nil })
+	want := sample{0.31, list{time.Unix(1, 0), allow{"a"}, 0.11}}
+	near, far := sample{0.32, list{allow{"a"}, 0.12}}, sample{0.41, want.Items}
+	for assertion, passes := range assertionsOn(t, tenths, noTimes) {
+		assert.True(t, passes(want, near), assertion)
+		assert.False(t, passes(want, far), assertion)
+	}
+	assert.True(t, cmp.Equal(want, near, difftest.Option(tenths, noTimes)))
+	assert.False(t, cmp.Equal(want, far, difftest.Option(tenths, noTimes)))
+	says("rule By").check(t, func(t assert.TestingT) bool { return difftest.NoDrift(t, want, near, diff.Writer{}, tenths) })
+}
+
+// Two packages often have a type of one name. Two functions stand in for them here.
+func TestTypesOfOneName(t *testing.T) {
+	first := func() any {
+		type config struct{ Port int }
+		return config{80}
+	}()
+	second := func() any {
+		type config struct{ Port int }
+		return config{80}
+	}()
+	assert.False(t, difftest.Equal(new(recorder), list{first}, list{second}))
+	for _, name := range []string{"difftest_test.config", "difftest_test.config#2"} {
+		path := file(t, "a.yaml", `- {$type: "`+name+`", $value: {Port: 80}}`)
+		difftest.Golden(t, path, list{first}, normalize.GoFields())
+		difftest.Golden(t, path, list{second}, normalize.GoFields())
+	}
+	path := file(t, "a.yaml", `- {$type: difftest_test.config, $package: example.com/other, $value: {Port: 80}}`)
+	says("in example.com/other").check(t, func(t assert.TestingT) bool { return difftest.Golden(t, path, list{first}) })
 }

@@ -50,9 +50,23 @@ type visitLog struct {
 	seen  map[[2]reference]bool
 }
 
+// unlogged is how many steps a [visitLog] only counts.
+const unlogged = 1 << 16
+
+// unfolds counts a step of a walk that follows every reference, and reports whether it is now many times as long as the value is large.
+func (l *visitLog) unfolds(rv reflect.Value) bool {
+	if l.steps < unlogged {
+		l.steps++
+		return false
+	}
+	l.repeats(referenceTo(rv), reference{})
+	return l.isOverrun()
+}
+
+func (l *visitLog) isOverrun() bool { return l.steps > 2*unlogged+growth*len(l.seen) }
+
 // repeats counts a step, and reports whether the log has this pair already.
 func (l *visitLog) repeats(a, b reference) bool {
-	const unlogged = 1 << 16
 	if l.steps++; l.steps <= unlogged {
 		return false
 	}

@@ -29,7 +29,7 @@ func holdsDecoded(x any, depth int, log *visitLog) bool {
 	switch kind := rv.Kind(); {
 	case kind != reflect.Map && kind != reflect.Slice:
 		return isDecoded(rv.Type()) && Of(x).Err() == nil
-	case depth > MaxDepth || rv.Len() > 0 && log.repeats(referenceTo(rv), reference{}):
+	case depth > MaxDepth || log.unfolds(rv):
 		return false
 	}
 	isOther := func(part any) bool { return !holdsDecoded(part, depth+1, log) }

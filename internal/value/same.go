@@ -45,9 +45,15 @@ func (v Value) Sound() bool {
 	return v.t.IsSound() || same(v, v, visit{self: true, log: new(visitLog)})
 }
 
-// SoundExported is to [Value.Sound] what [SameExported] is to [Same].
+// SoundExported is to [Value.Sound] what [SameExported] is to [Same]. It is false for a value that [Value.Unfolds].
 func (v Value) SoundExported() bool {
 	return v.t.IsSound() || same(v, v, visit{self: true, exported: true, log: new(visitLog)})
+}
+
+// Unfolds reports whether v, which is read as JSON, shares so many parts that its JSON would be many times its size.
+func (v Value) Unfolds() bool {
+	var log visitLog
+	return !v.t.IsSound() && !same(v, v, visit{self: true, exported: true, log: &log}) && log.isOverrun()
 }
 
 // visit is the state of one comparison.
@@ -102,7 +108,7 @@ func (t *Type) same(a, b reflect.Value, in visit) bool {
 	if a.IsNil() || b.IsNil() {
 		return a.IsNil() == b.IsNil()
 	}
-	if t.reading != JSON && t.goKind != reflect.Interface && !t.isFlat() {
+	if in = in.under(t.reading); in.isWary() && t.goKind != reflect.Interface && !t.isFlat() {
 		if same, known := in.knows(a, b); known {
 			return same
 		}
@@ -116,16 +122,22 @@ func (t *Type) same(a, b reflect.Value, in visit) bool {
 		}
 		return a.Len() == b.Len() && t.sameItems(a, b, in)
 	case reflect.Map:
-		return a.Len() == b.Len() && t.mayUnlock(a) && t.sameMap(unlock(a), unlock(b), in.under(t.reading))
+		return a.Len() == b.Len() && t.mayUnlock(a) && t.sameMap(unlock(a), unlock(b), in)
 	case reflect.Interface:
-		return t.mayUnlock(a) && sameAny(unlock(a).Interface(), unlock(b).Interface(), in.under(t.reading))
+		return t.mayUnlock(a) && sameAny(unlock(a).Interface(), unlock(b).Interface(), in)
 	default:
 		return false
 	}
 }
 
+// isWary reports whether references may be shared or lead in circles. Those of a value that is given as JSON are simply followed.
+func (in *visit) isWary() bool { return in.reading != JSON || in.self && in.exported }
+
 // knows answers for two references that need not, or cannot, be followed: they are shared, met before, or in a cycle.
 func (in *visit) knows(a, b reflect.Value) (same, known bool) {
+	if in.reading == JSON {
+		return false, in.log.unfolds(a)
+	}
 	switch x, y := referenceTo(a), referenceTo(b); {
 	case x == y && !in.self, in.log.repeats(x, y):
 		return true, true
@@ -305,7 +317,7 @@ func sameAny(a, b any, in visit) bool {
 		if len(x) == 0 {
 			return true
 		}
-		if in.reading != JSON {
+		if in.isWary() {
 			if same, known := in.knows(reflect.ValueOf(a), reflect.ValueOf(b)); known {
 				return same
 			}
@@ -316,7 +328,7 @@ func sameAny(a, b any, in visit) bool {
 		if in.depth++; !ok || len(x) != len(y) || (x == nil) != (y == nil) || in.depth > MaxDepth {
 			return false
 		}
-		if in.reading != JSON && len(x) > 0 {
+		if in.isWary() && len(x) > 0 {
 			if same, known := in.knows(reflect.ValueOf(a), reflect.ValueOf(b)); known {
 				return same
 			}

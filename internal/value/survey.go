@@ -13,12 +13,15 @@ type Survey struct {
 	Sound bool
 }
 
+// growth is how many times its size a value may become when its shared parts are written out.
+const growth = 4
+
 // SurveyOf surveys one or two values. With exportedOnly it does not read the fields that IgnoreUnexported passes over.
 func SurveyOf(a, b Value, exportedOnly bool) Survey {
 	s := surveyor{Survey: Survey{Sound: true}, sides: map[Address]uint8{}}
 	roots := []stop{{Value: a, side: 1, exported: exportedOnly}, {Value: b, side: 2, exported: exportedOnly}}
 	if s.run(roots); s.repeats && !s.Tangled {
-		const slack, growth = 10_000, 4
+		const slack = 10_000
 		s.sides, s.budget = nil, slack+growth*s.steps
 		s.steps = 0
 		s.run(roots)

@@ -24,7 +24,7 @@ type Imported struct{ value.Value }
 // RootOf returns the node for a whole Go value.
 func (v *View) RootOf(x any) Node {
 	if file, ok := x.(Imported); ok {
-		return v.rootOf(file.Value.Unlabeled(), final|imported)
+		return v.rootOf(file.Unlabeled(), final|imported)
 	}
 	return v.rootOf(v.Reading().Of(x).Unlabeled(), 0)
 }

@@ -150,6 +150,7 @@ func (v *View) order(list *Node) []int {
 	if known, ok := v.orders[list.Value]; ok && Alike(&known.list, list) {
 		return known.indexes
 	}
+	v.graph.beginEncoding()
 	start := len(v.buf)
 	mark := v.sort(list)
 	indexes := indexesOf(v.spans[mark:])

@@ -31,7 +31,7 @@ func (v *View) ShowPair(a, b Node) (from, to any) {
 	if unparsed && !a.MayHoldSecret() && !b.MayHoldSecret() {
 		return Mask, Mask // the side that parses has a Secret, so the other may too
 	}
-	first, second := printer{View: v, top: a.depth}, printer{View: v, top: b.depth}
+	first, second := printer{View: v, top: a}, printer{View: v, top: b}
 	if a.Label() == b.Label() {
 		a, b = a.Unlabeled(), b.Unlabeled()
 	} else if x, y := a.Label(), b.Label(); x.Name == y.Name {
@@ -52,9 +52,9 @@ func (v *View) ShowPair(a, b Node) (from, to any) {
 // A printer shows one side of a change.
 type printer struct {
 	*View
-	top       int32 // the depth of the change
-	qualifies bool  // the two sides have different types of one name
-	binary    bool  // either side is bytes that are no text
+	top       Node
+	qualifies bool // the two sides have different types of one name
+	binary    bool // either side is bytes that are no text
 	seen      visits
 }
 
@@ -66,7 +66,7 @@ func (p *printer) show(n Node, other counterpart) any {
 		return Mask
 	case !n.Label().IsZero():
 		name := n.Label().Name
-		if p.qualifies && n.depth == p.top {
+		if p.qualifies && n.depth == p.top.depth {
 			name += " in " + n.Label().Package
 		}
 		return map[string]any{name: p.show(n.Unlabeled(), other)}
@@ -94,6 +94,10 @@ func (p *printer) show(n Node, other counterpart) any {
 			default:
 				shown[m.Name] = p.show(child, part)
 			}
+		}
+		if message, ok := shown[value.MessageName]; ok && n.Written.Type().IsError() {
+			delete(shown, value.MessageName)
+			return []any{message, shown} // the message first, since the end of a long value is cut
 		}
 		return shown
 	case kind == value.List:
@@ -126,10 +130,10 @@ func (p *printer) mention(n *Node) string {
 	if p.seen == nil {
 		p.seen = visits{}
 	}
-	t, below := n.Written.Type(), n.depth-p.top
+	t, below := n.Written.Type(), n.depth-p.top.depth
+	isSubject := below == 0 || below == 1 && p.top.Kind() == value.List // the change itself, or an item of a reorder
 	switch {
-	// The change itself and the items of a reorder are shown, unless something may be at work in them.
-	case p.graph.isShared(n, address) && (t.HasLock() || below > 1 && !t.IsSound()):
+	case p.graph.isShared(n, address) && (t.HasLock() || !isSubject && !t.IsSound()):
 		return fmt.Sprintf("(shared *%v)", t.Go())
 	case t.IsSound():
 		return ""
@@ -144,7 +148,7 @@ func (p *printer) mention(n *Node) string {
 // goScalar returns a scalar as a Go programmer knows it: an enum by its name, and bytes as text or in hexadecimal.
 func (p *printer) goScalar(n *Node) any {
 	if data, ok := n.goBytes(); ok {
-		if n.isBinary() || p.binary && n.depth == p.top {
+		if n.isBinary() || p.binary && n.depth == p.top.depth {
 			return "0x" + hex.EncodeToString(data)
 		}
 		return string(data)
