@@ -16,11 +16,7 @@ import (
 
 // testAdmission covers what cannot be predicted. Each costs one write: Drift goes on seeing a change, and a receipt covers it.
 func testAdmission(t *testing.T, server *apiserver.Server) { //nolint:thelper // a part of TestLoop
-	server.Mutate(t, "rewritten", func(o object) {
-		if isNew := view(o).GetUID() == ""; isNew || view(o).GetName() != "once" {
-			mirrorAndRaise(o)
-		}
-	})
+	server.Mutate(t, "rewritten", mirrorAndRaise)
 
 	t.Run("a webhook rewrites an image and raises a request", func(t *testing.T) {
 		container := func(tag string) string {
@@ -45,20 +41,8 @@ func testAdmission(t *testing.T, server *apiserver.Server) { //nolint:thelper //
 		s.awaitAdmission().created()
 		require.True(t, s.covered(diff.RemedyReplace).Immutable())
 
-		s.want(`{metadata: {labels: {a: b}}}`) // the server takes this write, since the webhook rewrites it too
-		s.settles(applied)
-		assert.Equal(t, "b", s.at("metadata.labels.a"))
-
-		s.want(newImage)
-		s.settles(refused, deleted, applied)
-		assert.Equal(t, "mirror.example.com/web:2", s.at(image))
-	})
-	t.Run("a webhook rewrites what is immutable, on creation only", func(t *testing.T) {
-		s := newStage(t, server, `{metadata: {namespace: rewritten, name: once}, `+job[1:])
-		s.awaitAdmission().created().covered(diff.RemedyReplace)
-
-		s.receipt = diff.Receipt{} // the limit that the manual states: a restart costs one replacement
-		s.settles(refused, deleted, applied)
+		s.receipt = diff.Receipt{} // a restart must not run the Job again
+		s.ends(errManual)
 	})
 	t.Run("a LimitRange fills in a pod", func(t *testing.T) {
 		newStage(t, server, `{apiVersion: v1, kind: LimitRange, metadata: {namespace: ranged},
@@ -100,8 +84,7 @@ func testAdmission(t *testing.T, server *apiserver.Server) { //nolint:thelper //
 		require.True(t, s.covered(diff.RemedyReplace).Immutable())
 
 		s.want(`{spec: {containers: [{name: web, image: "web:2"}]}}`)
-		s.settles(applied)
-		assert.Equal(t, "web:2", s.at("spec.containers.image"))
+		s.ends(errManual)
 		assert.Equal(t, uid, s.at("metadata.uid"))
 	})
 }

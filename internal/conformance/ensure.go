@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
@@ -18,7 +18,7 @@ import (
 
 var (
 	errLater  = errors.New("not done yet: requeue")
-	errManual = errors.New("a person must decide")
+	errManual = errors.New("cannot be changed in place")
 )
 
 // child is one object that a controller keeps.
@@ -49,6 +49,7 @@ func (c *child) ensure(ctx context.Context, desired, live *unstructured.Unstruct
 		case diff.RemedyNone:
 			return nil
 		case diff.RemedyWrite:
+			slog.InfoContext(ctx, "applying", "name", live.GetName(), "report", report)
 			return c.apply(ctx, desired, body)
 		case diff.RemedyUpdate:
 			return c.update(ctx, desired, live, w)
@@ -59,13 +60,7 @@ func (c *child) ensure(ctx context.Context, desired, live *unstructured.Unstruct
 			w.Guess = len(live.GetManagedFields()) == 0
 		case diff.RemedyWait:
 			return errLater
-		case diff.RemedyReplace, diff.RemedyOrphan:
-			// Delete only if the server does refuse the write: the difference may be a webhook's doing.
-			if err := c.apply(ctx, desired, body); !apierrors.IsInvalid(err) {
-				return err
-			}
-			return c.replace(ctx, desired, live, remedy)
-		default:
+		default: // Replace, Orphan or Manual
 			return fmt.Errorf("%w: %v", errManual, report)
 		}
 	}
@@ -82,28 +77,14 @@ func (c *child) apply(ctx context.Context, desired *unstructured.Unstructured, b
 
 func (c *child) update(ctx context.Context, desired, live *unstructured.Unstructured, w diff.Writer) error {
 	w.Apply = false
-	merged, _, err := diff.Merge(desired, live, w, c.rules...)
+	merged, report, err := diff.Merge(desired, live, w, c.rules...)
 	if err != nil {
 		return err
 	}
+	slog.InfoContext(ctx, "updating", "name", live.GetName(), "report", report)
 	stored, err := c.api.Update(ctx, merged, metav1.UpdateOptions{FieldManager: c.manager})
 	if err == nil {
 		c.receipt, err = diff.NewReceipt(desired, stored, c.rules...)
 	}
 	return err
-}
-
-// replace deletes exactly the object that was judged, if the server would take desired. The next pass creates that.
-func (c *child) replace(ctx context.Context, desired, live *unstructured.Unstructured, remedy diff.Remedy) error {
-	_, err := c.api.Create(ctx, desired, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
-	if !apierrors.IsAlreadyExists(err) {
-		return errors.Join(errLater, err)
-	}
-	how := metav1.DeletePropagationBackground
-	if remedy == diff.RemedyOrphan {
-		how = metav1.DeletePropagationOrphan
-	}
-	uid, version := live.GetUID(), live.GetResourceVersion()
-	only := &metav1.Preconditions{UID: &uid, ResourceVersion: &version}
-	return errors.Join(errLater, c.api.Delete(ctx, live.GetName(), metav1.DeleteOptions{Preconditions: only, PropagationPolicy: &how}))
 }

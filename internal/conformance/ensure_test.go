@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/internal/conformance/apiserver"
@@ -98,21 +99,18 @@ func testRemedies(t *testing.T, server *apiserver.Server) { //nolint:thelper // 
 		s.want(newImage)
 		s.refused()
 		assert.True(t, s.says(diff.RemedyReplace).Restarts())
-		s.settles(refused, deleted, applied)
+		s.ends(errManual)
+
+		require.NoError(t, s.Delete(s.desired)) // as a person would
+		s.settles(applied)
 		assert.Equal(t, "web:2", s.at(image))
 		s.rests()
 	})
-	t.Run("Replace keeps what the server would not create anew", func(t *testing.T) {
-		s := newStage(t, server, job).created()
-		s.want(`{spec: {template: {spec: {restartPolicy: Always}}}}`)
-		s.ends(errLater, refused, refused, refused, refused)
-		assert.ErrorContains(t, s.ensure(t.Context(), view(s.desired), s.cached()), "restartPolicy")
-	})
 	t.Run("a stale cache causes no write", func(t *testing.T) {
-		s := newStage(t, server, job).created()
+		s := newStage(t, server, deployment).created()
 		stale := s.cached()
 		s.want(newImage)
-		s.settles(refused, deleted, applied)
+		s.settles(applied)
 		current := s.live()
 		s.receipt = diff.Receipt{}
 		assert.True(t, apierrors.IsConflict(s.ensure(t.Context(), view(s.desired), stale)))
@@ -125,8 +123,12 @@ func testRemedies(t *testing.T, server *apiserver.Server) { //nolint:thelper // 
 		s.refused()
 		assert.False(t, s.says(diff.RemedyOrphan).Restarts())
 		template := s.at("spec.template")
-		s.ends(errLater, refused, deleted)
+		s.ends(errManual)
+
+		orphan := metav1.DeletePropagationOrphan // as a person would
+		require.NoError(t, s.api.Delete(t.Context(), "web", metav1.DeleteOptions{PropagationPolicy: &orphan}))
 		s.says(diff.RemedyWait)
+		s.ends(errLater)
 
 		require.Equal(t, []any{"orphan"}, s.at("metadata.finalizers"))
 		s.they(`{metadata: {finalizers: null}}`) // as the garbage collector does once the pods are free

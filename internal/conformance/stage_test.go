@@ -28,12 +28,10 @@ type stage struct {
 	writes  []string // their methods
 }
 
-// What the loop may send: an apply, an update, a deletion, or any of them in vain.
+// What the loop may send.
 const (
 	applied = http.MethodPatch
 	updated = http.MethodPut
-	deleted = http.MethodDelete
-	refused = "refused"
 )
 
 // newStage names the object "web", and puts it in the namespace "work" unless the manifest has another.
@@ -49,7 +47,7 @@ func newStage(t *testing.T, server *apiserver.Server, manifest string, rules ...
 	}
 	api, err := s.Dynamic(view(s.desired).GetNamespace(), func(method string, accepted bool) {
 		if !accepted {
-			method = refused
+			method += " refused"
 		}
 		s.writes = append(s.writes, method)
 	})

@@ -170,7 +170,7 @@ func testWrites(t *testing.T, server *apiserver.Server) { //nolint:thelper // a 
 		require.NoError(t, err)
 		require.Equal(t, "None", field(stored, "spec", "clusterIP"))
 		hasNote(t, s.says(diff.RemedyReplace), "spec.clusterIP", "ignore")
-		s.settles(applied) // the loop deletes only what the server refuses to write
+		s.ends(errManual)
 	})
 	for group, rule := range map[string]string{"alone": "self.name == oldSelf.name", "among": "self.size > 0 && self.name == oldSelf.name"} {
 		t.Run("a rule on the parent locks a name, "+group, func(t *testing.T) {
