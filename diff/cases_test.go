@@ -114,7 +114,7 @@ func TestDroppedDataSourceThatAnotherManagerHoldsIsOnlyNoted(t *testing.T) {
 			"dataSourceRef": {"apiGroup": null, "kind": "PersistentVolumeClaim", "name": "a"}}}`)
 	report := must(diff.Drift(desired, live, diff.Writer{Manager: "us", Apply: true}))(t, "Drift")
 	assert.Empty(t, report.Changes)
-	assert.Contains(t, report.String(), "spec.dataSourceRef: the server refuses the apply")
+	assert.Contains(t, report.String(), "spec.dataSourceRef: the server refuses the change")
 }
 
 // A Job without labels is stored with those of its template.

@@ -10,37 +10,48 @@ import (
 	"github.com/steady/steady/normalize"
 )
 
-// Writer says how the caller writes an object, which decides whose each field is.
+// Writer says how the caller writes an object. That decides which fields it owns, and so
+// which fields of live a write removes when desired no longer has them.
 //
-// If live has no managedFields, the caller's fields are those of Previous. With no Previous
-// either, the report guesses that they are all outside metadata that the server does not set.
-// Where that matters a note says so and, if there is a Manager, the remedy is [RemedyReread].
+// Field ownership is read from live's managedFields. If there are none, the caller owns the
+// fields of Previous. Without Previous either, the report assumes that it owns every field
+// outside metadata that the server does not set. If the result depends on that assumption,
+// a note says so and, if Manager is set, the remedy is [RemedyReread].
 type Writer struct {
-	Manager  string // field manager, looked up in live's managedFields
-	Apply    bool   // server-side apply with force, not create and update
-	Previous any    // what the caller wrote last, if it keeps that
-	Guess    bool   // live has no managedFields even when reread: remove nothing that only live has, and say so in a note
+	Manager  string // the field manager of the caller's requests
+	Apply    bool   // the caller uses server-side apply with force, instead of create and update
+	Previous any    // the desired object of the last write, if the caller keeps it
+	Guess    bool   // set if live has no managedFields even on the server: fields that desired lacks then stay, and a note says so
 }
 
-// Drift returns the changes of meaning that writing desired would make to live,
-// without asking a server. It passes over status, defaults, allocated values and
-// other writers' additions, and sees what the caller has stopped wanting.
-// [Report.Remedy] says what to do next; to write, send the result of [ApplyBody] or [Merge].
+// Drift reports what writing desired would change in live, without asking a server. It
+// passes over status, defaults, values that the server has allocated and fields that others
+// have added. It does report a field that the caller owns and has dropped from desired.
+// [Report.Remedy] says what to do next. To write, send the result of [ApplyBody] or [Merge].
 //
-// Whatever desired serializes is a claim, empty or not. For a custom resource
-// pass [normalize.CRD]; without it, its defaults are unknown. A nil object, or
-// two of different kinds, are an error.
+// Every value that desired serializes counts, including false, "" and []. For a custom
+// resource, pass [normalize.CRD], so that its defaults are known. It is an error if an
+// object is nil, or if the two are of different kinds.
 func Drift(desired, live any, w Writer, rules ...normalize.Rule) (Report, error) {
 	return drift(desired, live, w, rules, nil)
 }
 
-// Merge is like [Drift], and also returns the object to update with. That has
-// live's resourceVersion, order and data wherever the meaning stays, and other
-// writers' fields; it has no drift, and shares no memory with the inputs. If
-// there is no drift it is a copy of live.
+// Merge is like [Drift], and also returns the object to send as an update. Under
+// server-side apply, use [ApplyBody] instead.
 //
-// After the update the object differs from live only where the report says.
-// Under server-side apply, send the result of [ApplyBody] instead.
+// The result is live with the reported changes. It keeps live's uid, resourceVersion and
+// status, the fields of other managers, ignored and initial values, and live's order and
+// spelling wherever desired means the same. It shares no memory with the inputs. Status is
+// taken from desired only if a [normalize.CRD] rule shows that there is no status subresource.
+//
+// An ignored value that live lacks is left out, unless it is part of a new item or object.
+// An ignored value is removed with the item or object that holds it, and in an ordered list
+// without keys it moves with its item. It is added if the server needs it in place of a
+// field that is removed, such as the source of an environment variable. A note reports such
+// a move or addition, and any field that the server removes as a result of the write.
+//
+// A Go struct drops the fields that it does not declare, and an update then removes them.
+// If a custom resource may have such fields, pass live as an unstructured object.
 func Merge[T any](desired any, live T, w Writer, rules ...normalize.Rule) (T, Report, error) {
 	var merged T
 	r, err := drift(desired, live, w, rules, func(j *judge.Judgement) error {
@@ -54,14 +65,18 @@ func Merge[T any](desired any, live T, w Writer, rules ...normalize.Rule) (T, Re
 	return merged, r, err
 }
 
-// ApplyBody is [Merge] for server-side apply: it returns what to send, with force, as w.Manager.
-// After that the object differs from live only where the report says, also in order and spelling.
-// It judges an apply whatever w.Apply says.
+// ApplyBody is like [Drift], and also returns the body of a server-side apply. Send it with force,
+// as w.Manager. The object then differs from live only where the report says: lists keep live's
+// order, and values keep live's spelling. ApplyBody treats w.Apply as true.
 //
-// The body has what desired states, an apiVersion and a kind, and live's uid and resourceVersion, so
-// that it fails as a conflict on any other object than live. It claims no item of another manager's.
-// An ignored or initial value is left out if it stays without the caller, and is otherwise as live has
-// it. There is no status, unless a CRD has no subresource for it.
+// The body has the fields of desired, an apiVersion and a kind. It also has live's uid and
+// resourceVersion, so the apply fails with a conflict if live is stale. It leaves out the fields
+// of other managers, defaults and allocated values, except inside an atomic list or map. An ignored
+// or initial value is left out if the server would keep it anyway, and is otherwise copied from
+// live. Status, and ignored values that live lacks or that move, are treated as by [Merge].
+//
+// The server refuses an apply that repeats a key in a list, such as the name of an environment
+// variable, although the remedy is [RemedyWrite]. It accepts an update of such an object.
 //
 // The body holds real secrets, and shares no memory with the inputs. It is an error if neither
 // object names its kind, by its fields, its Go type or a [normalize.CRD] rule.

@@ -45,10 +45,10 @@ func (r Report) String() string {
 
 func (r Remedy) advice() string {
 	return map[Remedy]string{
-		RemedyWrite:   "apply once, even with no changes",
-		RemedyUpdate:  "apply cannot do this: update once with the result of Merge, with Apply false",
-		RemedyReread:  "read live again, with its managedFields, before any write",
-		RemedyWait:    "wait, and write nothing yet",
+		RemedyWrite:   "apply once, even if no change is listed",
+		RemedyUpdate:  "apply cannot make this change: call Merge with Writer.Apply false, and send its result as an update",
+		RemedyReread:  "read the object from the API server, with its managedFields, before you write",
+		RemedyWait:    "write nothing yet, and try again later",
 		RemedyReplace: "delete the object and create it again",
 		RemedyOrphan:  "delete the object with orphan propagation, which leaves its pods, and create it again",
 		RemedyManual:  "write nothing: a person must decide",

@@ -11,19 +11,20 @@ import (
 	"github.com/steady/steady/internal/view"
 )
 
-// Handover returns a JSON Patch that gives w the fields of former managers, or
-// nil if they have none. Once the server has taken it, what w stops wanting is
-// removed, whichever of them wrote it. It changes only managedFields, and fails
-// as a conflict if the object has changed since live was read.
+// Handover returns a JSON Patch that transfers field ownership from the former managers to
+// w.Manager, or nil if they own nothing. After the patch, a write removes those fields if desired
+// lacks them. The patch changes only managedFields, and fails with a conflict if live is stale.
 //
-// A writer that moves from update to apply names itself as a former manager.
+// To move from update to apply under one name, pass that name as a former manager.
 //
-// Finalizers, owner references, status and what was written through a subresource
-// stay with the former manager: many programs share a name such as "manager".
+// Finalizers, owner references, status and fields that were written through a subresource stay
+// with the former manager, because many programs share a name such as "manager". In this it differs
+// from client-go's csaupgrade, and also in that it takes over Apply entries as well as Update entries.
 //
-// A field set holds the names of one API version, and a manager has one entry for
-// apply. Fields that were written through another version than that entry's
-// become w's by update, so that it takes an update to remove them.
+// A manager has only one Apply entry, which is for one API version. Fields that were written in
+// another version go to an Update entry of w.Manager, so only an update can remove them. If
+// w.Manager has no Apply entry yet, the new one has live's version if a former manager used that,
+// and otherwise the version that was written last.
 //
 // It is an error if w has no Manager, or if there is something to hand over and
 // live has no resourceVersion. Live is not modified.

@@ -14,32 +14,40 @@ import (
 	"github.com/steady/steady/normalize"
 )
 
-// Receipt records what the server made of a desired object. While it covers a
-// desired and a live object, writing again would change nothing, whatever
-// [Drift] says: the difference is the work of admission, or a field that the server drops.
+// Receipt records which object the server stored when a desired object was written. While it
+// covers desired and live, skip the write, even if [Drift] reports a change: that change comes
+// from admission, or from a field that the server drops, so writing again would not remove it.
 //
-// It is a comparable value of 32 bytes, and the zero Receipt covers nothing. It is
-// a digest under a key that each process draws at random, so it shows no secret
-// however it is printed, and is of no use to another process. Let it lapse after
-// a while, since a webhook may be changed or removed.
+// A Receipt is a comparable value of 32 bytes, and the zero Receipt covers nothing. It is an
+// HMAC-SHA-256 under a key that each process draws at random, so printing it shows no secret,
+// and another process cannot use it. Discard it after a while, such as an hour, since a webhook
+// may be changed or removed.
 type Receipt struct{ digest [sha256.Size]byte }
 
 var receiptKey = []byte(rand.Text())
 
-// NewReceipt records that writing desired led to stored. Stored is the response
-// to that write, or a read that has no drift. It is never a later read, which could
-// hold a rival's edit. A nil object, or two of different kinds, are an error.
-// Like [Drift], a receipt disregards [normalize.GoFields].
+// NewReceipt records that writing desired led to stored. Pass the response to that write, or
+// an object that has no drift. Never pass a later read: the receipt would hide any edit that
+// somebody made in between. It is an error if an object is nil, or if the two are of different
+// kinds. Like [Drift], a receipt reads the JSON of both, and disregards [normalize.GoFields].
 func NewReceipt(desired, stored any, rules ...normalize.Rule) (Receipt, error) {
 	return receiptFor(desired, stored, "stored", rules)
 }
 
-// Covers reports whether live is the object that r was made for, by its UID, and
-// both it and desired mean what they did then. Pass the same rules as to [NewReceipt].
+// Covers reports whether live has the UID that r was made for, and neither it nor
+// desired has changed in meaning since. Pass the same rules as to [NewReceipt].
 //
-// The server's bookkeeping takes no part, nor does status unless a write sets it.
-// A new value at a [normalize.Initial] path is covered, but the loss of one is not.
-// Nor is a desired object that has begun to state a default where live has another value.
+// These changes are still covered:
+//   - an order or a spelling that means nothing, or a missing apiVersion, kind or managedFields;
+//   - resourceVersion and the server's other bookkeeping;
+//   - status, unless desired has one and the given CRD has no status subresource;
+//   - an ignored value, or another value at a [normalize.Initial] path;
+//   - a typed object in place of an unstructured one, if its Go type neither adds nor drops a field.
+//
+// These are not:
+//   - live has lost an initial value, or desired has gained or lost one;
+//   - desired now states a default where live has another value, such as one replica where an autoscaler has set nine;
+//   - another manager has added a field, such as a Deployment's revision annotation.
 func (r Receipt) Covers(desired, live any, rules ...normalize.Rule) (bool, error) {
 	now, err := receiptFor(desired, live, "live", rules)
 	return err == nil && now == r, err

@@ -100,7 +100,7 @@ func TestRemedy(t *testing.T) {
 		},
 		{
 			name: "another manager's field would be lost", live: deployment(`replicas: 9`, ``), ours: plain, theirs: yml(t, `{spec: {replicas: 9}}`),
-			desired: deployment(tier, ``), want: diff.RemedyManual, note: `manager "them" set`,
+			desired: deployment(tier, ``), want: diff.RemedyManual, note: `manager "them" has set`,
 		},
 		{
 			name: "a load balancer's address would be lost", live: core("Service", balanced+`, status: {loadBalancer: {ingress: [{ip: 192.0.2.1}]}}`),
@@ -108,7 +108,7 @@ func TestRemedy(t *testing.T) {
 		},
 		{
 			name: "a custom resource", rule: normalize.Immutable("spec.size"), live: yml(t, `{apiVersion: a.b/v1, kind: C, metadata: {name: a}, spec: {size: 1}}`),
-			desired: yml(t, `{spec: {size: 2}}`), want: diff.RemedyManual, note: "not known",
+			desired: yml(t, `{spec: {size: 2}}`), want: diff.RemedyManual, note: "does not know what deleting",
 		},
 		{name: "a Job's image", live: job(`image: a`), desired: job(`image: b`), want: diff.RemedyReplace, restarts: true},
 		{name: "a misspelt field of a Job", live: job(`image: a`), desired: job(`image: a, tyy: true`), want: diff.RemedyManual, note: "tyy: Steady does not know"},
@@ -149,7 +149,7 @@ func TestRemedy(t *testing.T) {
 
 		{
 			name: "apply is refused beside a default", live: deployment(`strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1}}`, ``), ours: plain,
-			desired: deployment(`strategy: {type: Recreate}`, ``), want: diff.RemedyUpdate, note: "refuses the apply",
+			desired: deployment(`strategy: {type: Recreate}`, ``), want: diff.RemedyUpdate, note: "apply cannot remove it",
 		},
 		{
 			name: "a stale default is no reason to update", live: deployment(``, `imagePullPolicy: Always`), ours: plain,
@@ -157,11 +157,11 @@ func TestRemedy(t *testing.T) {
 		},
 		{
 			name: "apply would remove an object that desired has empty", live: core("Pod", `spec: {schedulingGates: [{name: a}], affinity: {nodeAffinity: {}}}`),
-			desired: core("Pod", `spec: {schedulingGates: [{name: a}], affinity: {}}`), want: diff.RemedyUpdate, note: "last part",
+			desired: core("Pod", `spec: {schedulingGates: [{name: a}], affinity: {}}`), want: diff.RemedyUpdate, note: "together with its content",
 		},
 		{
 			name: "or a finalizer that nobody owns", live: with(plain, `metadata: {name: web, finalizers: [a, b]}`), ours: with(plain, `metadata: {finalizers: [a]}`),
-			desired: with(plain, `metadata: {name: web, finalizers: []}`), want: diff.RemedyUpdate, note: "last part",
+			desired: with(plain, `metadata: {name: web, finalizers: []}`), want: diff.RemedyUpdate, note: "together with its content",
 		},
 		{
 			name: "all that they claim of what we drop is that it exists", live: job(`env: [{name: A, value: a}]`), theirs: job(`env: [{name: A}]`),
@@ -200,7 +200,7 @@ func TestWhatTheServerDropsIsNotedAsGoing(t *testing.T) {
 	report := must(diff.Drift(yml(t, `{spec: {type: ClusterIP, ports: [{port: 80}]}}`), live, applier))(t, "Drift")
 	var gone []string
 	for _, n := range report.Notes {
-		assert.Contains(t, n.Text, "the server removes it")
+		assert.Contains(t, n.Text, "the server drops it")
 		gone = append(gone, n.Path)
 	}
 	assert.ElementsMatch(t, []string{"spec.loadBalancerClass", "spec.externalTrafficPolicy", "spec.allocateLoadBalancerNodePorts",
@@ -231,7 +231,7 @@ func TestWithoutManagedFields(t *testing.T) {
 	} {
 		report := must(diff.Drift(tt.desired, tt.live, tt.w))(t, name)
 		assert.Equal(t, tt.want, report.Remedy(), "%s: %v", name, report)
-		assert.Equal(t, tt.noted, strings.Contains(report.String(), "note: metadata.managedFields: live has none"), "%s: %v", name, report)
+		assert.Equal(t, tt.noted, strings.Contains(report.String(), "note: metadata.managedFields: live has no managedFields"), "%s: %v", name, report)
 	}
 }
 

@@ -25,17 +25,18 @@ type Change struct {
 	Path string
 	Kind Kind
 	// From and To are plain JSON values: nil, bool, string, int64, float64, []any
-	// and map[string]any, and json.Number for digits that those cannot hold. One
-	// that is absent is nil, or its default. Under a Text rule it is what the
-	// format made of the text, unless a side does not parse. A secret is "***".
+	// and map[string]any, and json.Number for a number that those cannot hold. An
+	// absent value is nil, or its default. Under a Text rule they are parts of the
+	// parsed text, unless one side does not parse. A secret is "***".
 	// Go values read as Go prints them: a duration or an enum is its name, and a
-	// []byte is text, or else hexadecimal. {"lb.roundRobin": {}} is an interface's content.
+	// []byte is text, or else hexadecimal. A value in an interface is wrapped in
+	// the name of its type, as in {"lb.roundRobin": {}}.
 	From, To any
 	// Immutable is set if the server would refuse the change. [Report.Remedy] says what is safe then.
 	Immutable bool
 }
 
-// Note is worth knowing, but no reason to write.
+// Note explains a remedy, or tells something else about a path. A note is no reason to write.
 type Note struct{ Path, Text string }
 
 // Report lists differences in a deterministic order. The zero Report is empty.
@@ -67,11 +68,11 @@ type detail struct {
 	secrecy     redact.Context
 }
 
-// Empty reports whether there are no changes. There may be notes, and a [Remedy].
+// Empty reports whether there are no changes. An empty report may still have notes, and a [Remedy] other than None.
 func (r Report) Empty() bool { return len(r.Changes) == 0 }
 
-// Immutable reports whether the server would refuse some change. That is no
-// licence to delete the object: see [Report.Remedy].
+// Immutable reports whether the server would refuse some change. That does not mean
+// that it is safe to delete the object: see [Report.Remedy].
 func (r Report) Immutable() bool {
 	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Immutable })
 }

@@ -20,35 +20,36 @@ const (
 	maxCount     = 1 << 20 // for Limit and Churn
 )
 
-// Watchdog notices writes that do not converge. Its zero value is ready, and it
-// is safe for concurrent use. Set its fields before the first use, and do not copy it after.
+// Watchdog finds write loops: objects that a controller keeps writing for the same reason.
+// Its zero value is ready, and it is safe for concurrent use. Set its fields before the
+// first use, and do not copy it afterwards.
 //
 // Its memory is bounded: it keeps no values, only digests of the first 16 changes
-// of each recent report, for at most 4,096 keys. If more than that are written
-// within one window, it still finds the loops among some of them.
+// of each recent report, for at most 4,096 keys. If more keys than that are written
+// within one window, it finds the loops among only some of them.
 type Watchdog struct {
-	Limit  int           // how often one change is written before that is a loop; default 3, at least 2
-	Window time.Duration // within which time; default 10 minutes
-	Churn  int           // this many writes of one path within Window are a loop, whatever the values; 0 never, else at least 2
+	Limit  int           // writing one change this many times within Window is a loop; 3 by default, and at least 2
+	Window time.Duration // 10 minutes by default
+	Churn  int           // writing one path this many times within Window is a loop, whatever the values; 0 is off, and otherwise at least 2
 
 	mu        sync.Mutex
 	histories histories
 }
 
-// Observe records a successful write of the object called key, for which r was
-// the reason. It returns a [*LoopError] when one change has been written Limit
-// times within Window, with or without quiet passes between.
+// Observe records a successful write of the object called key, and the report r that
+// caused it. It returns a [*LoopError] when one change has been written Limit times
+// within Window, even if passes without a write came between.
 //
-// Writes for different desired values are not counted together, unless they
-// differ only in order. Nor are repeats within five seconds for one
-// resourceVersion, which come from a stale cache.
+// Writes of different desired values are counted separately, unless the values differ
+// only in order. A repeat within five seconds for the same resourceVersion is not
+// counted, since it comes from a stale cache.
 //
-// So a value that is new on every pass, such as a salted hash, looks like a series
-// of edits. Churn finds it: set that above the number of real edits that one
-// path may see within Window.
+// A value that is new on every pass, such as a salted hash, therefore looks like a
+// series of real edits. To find that loop too, set Churn above the number of real
+// edits that one path may get within Window.
 //
-// The error is advice: log it, or put it in an event, but never skip a write for it.
-// A nil Watchdog notices nothing.
+// The error is advice: log it, or put it in an event, but never skip a write because of it.
+// A nil Watchdog always returns nil.
 func (w *Watchdog) Observe(key string, r Report, now time.Time) error {
 	if w == nil || r.Empty() {
 		return nil
@@ -101,11 +102,11 @@ func watched(changes []Change) []Change {
 	return first
 }
 
-// LoopError says that writes to an object do not converge.
+// LoopError says that an object keeps being written for the same reason.
 type LoopError struct {
 	Key      string
 	Paths    []string // at most 16
-	Flapping bool     // a value alternates; otherwise the same write keeps being needed, or Churn is reached
+	Flapping bool     // the desired value alternates; if false, one write is repeated, or Churn was reached
 
 	churning bool // a value has not been written before
 }

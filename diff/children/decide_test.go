@@ -66,7 +66,7 @@ func TestTheStepForOneChild(t *testing.T) {
 		"a former manager of another's": {renamed, one, with(theirs(one), "metadata.managedFields", "["+former+"]"), children.Refuse, ""},
 		"a former manager, stripped":    {renamed, two, stripped(one), children.Reread, "managedFields"},
 		"from update to apply":          {moved, one, stored(one, entry("shop", "Update", "v1", data)), children.Patch, ""},
-		"an entry of another version":   {byApply, one, stored(one, entry("shop", "Apply", "v2", data)), children.Apply, "our entry"},
+		"an entry of another version":   {byApply, one, stored(one, entry("shop", "Apply", "v2", data)), children.Apply, "the last apply used"},
 		"a change that apply cannot do": {byApply, with(web, "spec.strategy.type", `"Recreate"`), stored(with(web, "spec.strategy", `{"type": "RollingUpdate", "rollingUpdate": {"maxSurge": "25%", "maxUnavailable": "25%"}}`)), children.Update, "apply cannot"},
 		"immutable":                     {byApply, job("app:2"), stored(job("app:1")), children.Refuse, "Job.batch is not among the kinds to Replace"},
 		"immutable, replaced":           {reckless, job("app:2"), stored(job("app:1")), children.Delete, "replaced"},

@@ -27,7 +27,7 @@ func Example() {
 	//   spec.template.spec.containers[name=app].env[name=DEBUG]: removed {"name": "DEBUG", "value": "1"}
 	//   spec.template.spec.containers[name=app].image: "example.com/checkout:1.4" → "example.com/checkout:1.5"
 	//   this restarts pods
-	//   note: spec.template.spec.containers[name=app].env: an apply of desired itself would change this too, in order, in spelling or in an ignored or initial value: send ApplyBody's result
+	//   note: spec.template.spec.containers[name=app].env: an apply of desired itself would also reorder or respell this field, or change an ignored or initial value in it: send ApplyBody's result instead
 	//   note: spec.replicas: set by manager "autoscaler", and kept
 	//   note: spec.template.spec.containers[name=proxy]: set by manager "mesh", and kept
 	// Service shop/checkout: no drift

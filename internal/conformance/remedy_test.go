@@ -19,7 +19,7 @@ import (
 )
 
 // consequence matches a note on what the server does besides the changes.
-var consequence = regexp.MustCompile(`^(goes|changes|comes) too: the server`)
+var consequence = regexp.MustCompile(`^(is removed|changes|comes) too: the server`)
 
 var itemSelector = regexp.MustCompile(`\[.*?\]`)
 

@@ -65,7 +65,7 @@ func testWrites(t *testing.T, server *apiserver.Server) { //nolint:thelper // a 
 			s.rests()
 		})
 	}
-	t.Run("a claim that another manager has grown stays", func(t *testing.T) {
+	t.Run("a PVC that another manager has grown stays", func(t *testing.T) {
 		s := newStage(t, server, claim).created()
 		s.they(`{status: {phase: Bound, capacity: {storage: 1Gi}}}`)
 		s.they(`{spec: {resources: {requests: {storage: 5Gi}}}}`)
@@ -132,8 +132,8 @@ func testWrites(t *testing.T, server *apiserver.Server) { //nolint:thelper // a 
 		require.Len(t, s.at("spec.clusterIPs"), 2)
 		s.want(`{spec: {ipFamilyPolicy: SingleStack}}`)
 		report := s.says(diff.RemedyWrite)
-		hasNote(t, report, "spec.clusterIPs[1]", "goes too")
-		hasNote(t, report, "spec.ipFamilies[1]", "goes too")
+		hasNote(t, report, "spec.clusterIPs[1]", "is removed too")
+		hasNote(t, report, "spec.ipFamilies[1]", "is removed too")
 		s.settles(applied)
 		assert.Len(t, s.at("spec.clusterIPs"), 1)
 		assert.Equal(t, []any{"IPv4"}, s.at("spec.ipFamilies"))

@@ -14,21 +14,22 @@ import (
 	"github.com/steady/steady/internal/view"
 )
 
-// Each note on a guess or a refusal names the cause, and then the cure.
+// A note names the cause, and then what to do.
 const (
-	noManagedFields = "live has none, so whose its fields are is a guess: read it again from the API server, " +
-		"past any cache that strips them; if it still has none, set Writer.Previous or Writer.Guess"
-	guessing = "live has none, so nothing that only live has is removed, and a field that desired has dropped is missed: " +
+	noManagedFields = "live has no managedFields, so field ownership is unknown: read it from the API server instead of the cache; " +
+		"if they are still missing, set Writer.Previous or Writer.Guess"
+	guessing = "live has no managedFields, so a field that you drop from desired is not removed: " +
 		"keep them in the cache, or set Writer.Previous"
-	noCRD = "without its CRD, this kind's defaults, pruning, list types and quantities are unknown, " +
-		"so a change may be a false alarm: pass normalize.CRD"
-	unknownField = "Steady does not know this field, and a server that does not either drops it, so the change would never end: " +
-		"check its name and place, or keep a Receipt"
-	removedVersion = "an entry names %s, which the CRD no longer has, so an apply fails and an update wipes all entries: " +
-		"remove that entry, or give the CRD the version back"
-	otherVersion = "our entry was written through %s, whose fields may have other names, so what desired has dropped cannot be seen: " +
-		"one apply moves the entry to this version"
+	noCRD = "without its CRD, this kind's defaults, list types, quantities and pruned fields are unknown, " +
+		"so the write may be needless: pass normalize.CRD"
+	unknownField = "Steady does not know this field; if the server does not know it either, it is dropped from every write: " +
+		"check the field's name and place, or keep a Receipt"
+	removedVersion = "an entry names the version %s, which the CRD no longer has, so an apply would fail and an update would erase all managedFields: " +
+		"remove that entry, or add the version to the CRD again"
+	otherVersion = "the last apply used %s, whose fields may have other names, so a field that you drop from desired may be missed: " +
+		"apply once in this version"
 	notReplaced = "the object cannot safely be replaced: "
+	updateOnce  = ": update once with Merge's result"
 )
 
 // maxUnknown is how many unknown fields get a note.
@@ -54,7 +55,7 @@ func (j *Judgement) noteWrite() {
 	j.noteManagers()
 }
 
-// noteEach words the prediction's notes of one kind, and reports whether there are any. The format takes their detail.
+// noteEach formats the Detail of each of the prediction's notes of one kind, and reports whether there are any.
 func (j *Judgement) noteEach(kind schema.NoteKind, format string) (found bool) {
 	for _, n := range j.write.Notes {
 		if n.Kind == kind {
@@ -71,15 +72,15 @@ func (j *Judgement) noteRefusals() {
 		switch {
 		case !j.Apply:
 		case n.Kind == schema.Evicted:
-			j.Note(compare.Reason, n.Place, "the server refuses the apply while this stays, and apply cannot remove it: update with Merge's result once")
+			j.Note(compare.Reason, n.Place, "the server refuses the change unless this field is removed, and apply cannot remove it"+updateOnce)
 		case n.Kind == schema.Emptied && !j.Empty():
-			j.Note(compare.Reason, n.Place, "apply turns this into null by removing all its parts, which the server may refuse: update with Merge's result once")
+			j.Note(compare.Reason, n.Place, "apply would remove everything in this field and leave null, which the server may refuse"+updateOnce)
 		case n.Kind == schema.Collapsed:
-			j.Note(compare.Reason, n.Place, "apply would remove this with the writer's last part of it, although desired has it: update with Merge's result once")
+			j.Note(compare.Reason, n.Place, "desired has this field empty, but apply would remove the field together with its content"+updateOnce)
 		}
 	}
 	if j.Apply && !j.Empty() && j.has(schema.Completed) {
-		j.Note(compare.Reason, "", "the server refuses an apply that would undo what it added on creation: update with Merge's result")
+		j.Note(compare.Reason, "", "apply would remove fields that the server added on creation, which the server refuses"+updateOnce)
 	}
 	j.noteEach(schema.Refused, "the server refuses this write: %s")
 }
@@ -88,7 +89,7 @@ func (j *Judgement) noteRefusals() {
 func (j *Judgement) noteDropped() {
 	for _, n := range j.write.Notes {
 		if n.Kind == schema.Dropped && !slices.ContainsFunc(j.Changes, func(c compare.Change) bool { return n.Place.Within(c.Place) }) {
-			j.Note(compare.Remark, n.Place, "goes too: the server removes it, since %s", n.Detail)
+			j.Note(compare.Remark, n.Place, "is removed too: the server drops it, since %s", n.Detail)
 		}
 	}
 }
@@ -97,7 +98,7 @@ func (j *Judgement) isDropped(place path.Place) bool {
 	return slices.ContainsFunc(j.write.Notes, func(n schema.Note) bool { return n.Kind == schema.Dropped && place.Within(n.Place) })
 }
 
-// leftovers returns the changes from what the write leaves to what creating desired would give, unless owners are guessed.
+// leftovers returns the changes from what the write leaves to what creating desired would give, unless field ownership is unknown.
 func (j *Judgement) leftovers() []compare.Change {
 	if j.write.Guessed() {
 		return nil
@@ -116,16 +117,16 @@ func (j *Judgement) noteStale() {
 			continue
 		}
 		from, to := c.Shown()
-		text := fmt.Sprintf("stays %s, where creating desired would give %s", from, to)
+		text := fmt.Sprintf("stays %s, although a new object would have %s", from, to)
 		if c.To == nil {
 			text = fmt.Sprintf("stays %s, although desired does not have it", from)
 		}
-		j.Note(compare.Remark, c.Place, "%s: apply changes only what it has set", text)
+		j.Note(compare.Remark, c.Place, "%s: apply removes only the fields that an earlier apply has set", text)
 		j.leavesBehind = true
 	}
 }
 
-// noteUnknown notes where a change may be no more than a gap in what Steady knows.
+// noteUnknown notes the changes that may come only from a field or a kind that Steady does not know.
 func (j *Judgement) noteUnknown() {
 	for _, place := range j.Undeclared[:min(len(j.Undeclared), maxUnknown)] {
 		j.Note(compare.Remark, place, unknownField)
@@ -141,14 +142,14 @@ func (j *Judgement) noteDeviations() {
 	var places []path.Place
 	for _, d := range j.write.Deviations(j.view, false) {
 		if d.Kind == predict.InOrder && j.resource().Refuses(d.Names, j.reordering(d)) {
-			j.Note(compare.SendBody, d.Place, "differs only in order, but the server refuses an apply of desired itself, which reorders it: send ApplyBody's result")
+			j.Note(compare.SendBody, d.Place, "desired has this list in another order, and the server refuses to reorder it: send ApplyBody's result instead of desired")
 		} else {
 			places = append(places, d.Place)
 		}
 	}
 	if len(places) > 0 {
-		const text = "an apply of desired itself would change this too, in order, in spelling or in an ignored or initial value"
-		j.Note(compare.SendBody, places[0], "%s%s: send ApplyBody's result", text, also(places[1:]))
+		const text = "an apply of desired itself would also reorder or respell this field, or change an ignored or initial value in it"
+		j.Note(compare.SendBody, places[0], "%s%s: send ApplyBody's result instead", text, also(places[1:]))
 	}
 }
 
@@ -159,12 +160,12 @@ func (j *Judgement) reordering(d predict.Deviation) schema.Edit {
 		if x := object.Get(d.Names...); x.Kind() != value.Null {
 			return x
 		}
-		return value.EmptyObject() // it lies within an item, and is there all the same
+		return value.EmptyObject() // the list lies within an item, where Get cannot reach it
 	}
 	return schema.Edit{Old: live, New: desired, From: list(live), To: list(desired)}
 }
 
-// notePruned passes over what live has, since the server did not prune that.
+// notePruned notes the fields of desired that the CRD does not declare. It skips those that live has, since the server kept them.
 func (j *Judgement) notePruned() {
 	desired := j.write.Desired
 	if desired.Type == nil || !desired.Type.Closed {
@@ -172,7 +173,7 @@ func (j *Judgement) notePruned() {
 	}
 	j.view.WalkBeyond(desired, j.write.Live.Value, "", func(n view.Node, place path.Place) bool {
 		if n.Pruned() && !n.Written.IsZero() {
-			j.Note(compare.Remark, place, "the CRD, or the version that it stores, does not declare this field, so the server drops or refuses it")
+			j.Note(compare.Remark, place, "the CRD, or its storage version, does not declare this field, so the server drops or refuses it")
 		}
 		return n.Type != nil || n.Field != nil
 	})
@@ -198,7 +199,7 @@ func (j *Judgement) noteManagers() {
 		if j.Apply {
 			entry = "Apply entry"
 		}
-		j.Note(compare.Remark, "metadata.managedFields", "no %s for manager %q, so what only live has counts as others': %s", entry, j.Manager, listOf(others))
+		j.Note(compare.Remark, "metadata.managedFields", "no %s for manager %q, so a field that you drop from desired is not removed; the entries are %s", entry, j.Manager, listOf(others))
 	}
 	for _, manager := range slices.Sorted(maps.Keys(places)) {
 		all := places[manager]

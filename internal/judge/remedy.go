@@ -86,7 +86,7 @@ func (j *Judgement) mayDropPinned() bool {
 	return j.Apply && !j.Empty() && slices.ContainsFunc(j.write.Deviations(j.view, true), isPinnedOnly)
 }
 
-// isPostponed reports whether all that the server refuses now, it will accept later.
+// isPostponed reports whether the server will later accept every change that it refuses now.
 func (j *Judgement) isPostponed() bool {
 	isRefusedForGood := func(c compare.Change) bool {
 		return c.Immutable() && !slices.ContainsFunc(j.write.Notes, func(n schema.Note) bool {
@@ -133,21 +133,21 @@ func (j *Judgement) noteLosses() {
 	case r.Holds != "":
 		j.Note(compare.Reason, "", notReplaced+"deleting it would lose %s", r.Holds)
 	case r.Custom || r.Kind == "":
-		j.Note(compare.Reason, "", notReplaced+"what deleting an object of this kind would lose is not known")
+		j.Note(compare.Reason, "", notReplaced+"Steady does not know what deleting an object of this kind would lose")
 	case j.write.Guessed():
-		j.Note(compare.Reason, "", notReplaced+"without managedFields, what others have added to it is not known")
+		j.Note(compare.Reason, "", notReplaced+"it has no managedFields, so other managers' fields could be lost")
 	case len(j.Undeclared) > 0 && !j.isImmutableWhereDeclared():
-		j.Note(compare.Reason, "", notReplaced+"only fields that Steady does not know are immutable here, and a new object may lack them too")
+		j.Note(compare.Reason, "", notReplaced+"the immutable changes are all in fields that Steady does not know, and the server may drop those from a new object too")
 	}
 	j.noteEach(schema.Irreplaceable, notReplaced+"%s")
 	if i := slices.IndexFunc(j.write.Notes, func(n schema.Note) bool { return n.Kind == schema.Added }); i >= 0 {
-		j.Note(compare.Reason, j.write.Notes[i].Place, notReplaced+"a new object would lack this, which manager %q set: state it in desired", j.write.Notes[i].Detail)
+		j.Note(compare.Reason, j.write.Notes[i].Place, notReplaced+"a new object would lack this field, which manager %q has set: add it to desired", j.write.Notes[i].Detail)
 	} else if !j.write.HasManagedFields() && len(j.leftovers()) > 0 {
-		j.Note(compare.Reason, "", notReplaced+"it has more than Previous and desired do, which a new object would lack")
+		j.Note(compare.Reason, "", notReplaced+"it has fields that are in neither Writer.Previous nor desired, and a new object would lack them")
 	}
 	for _, d := range j.write.Deviations(j.view, true) {
 		if d.Kind == predict.Pinned || d.Kind == predict.PinnedOnly {
-			j.Note(compare.Reason, d.Place, notReplaced+"a new object would not have this ignored or initial value")
+			j.Note(compare.Reason, d.Place, notReplaced+"a new object would lose this ignored or initial value")
 		}
 	}
 }
