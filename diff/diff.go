@@ -31,6 +31,7 @@ func Equal(a, b any, rules ...normalize.Rule) (bool, error) {
 	var equal bool
 	err := withPair(a, b, rules, false, func(v *view.View, x, y view.Node) {
 		if equal = v.Equal(x, y); !equal {
+			x, y = v.Face(x, y)
 			v.Validate(x)
 			v.Validate(y)
 		}
@@ -50,6 +51,7 @@ func Diff(a, b any, rules ...normalize.Rule) (Report, error) {
 	var r compare.Result
 	err := withPair(a, b, rules, true, func(v *view.View, x, y view.Node) {
 		if r = compare.Nodes(v, x, y); !r.Empty() {
+			x, y = v.Face(x, y)
 			v.Validate(x)
 			v.Validate(y)
 			r.Identify(v, x, y)

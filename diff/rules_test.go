@@ -66,6 +66,12 @@ func TestWhichWayAValueIsRead(t *testing.T) {
 		Cache      string `json:"-"`
 		hits       int
 	}
+	type linked struct {
+		N      int     `json:"n"`
+		Parent *linked `json:"-"`
+	}
+	loop := &linked{N: 1}
+	loop.Parent = loop
 	a, b := server{"a", 1, "x", 1}, server{"b", 0, "y", 2}
 	decodedA, decodedB := object{"host": "a", "level": "info"}, object{"host": "b", "level": "debug"}
 	asJSON, strict, none := normalize.AsJSON(), normalize.GoFields(), normalize.Rule{}
@@ -91,6 +97,7 @@ func TestWhichWayAValueIsRead(t *testing.T) {
 		"as JSON":                  {[]any{roundRobin{}, redactedText("a")}, []any{leastConn{}, redactedText("b")}, asJSON, ""},
 		"the later rule wins":      {roundRobin{}, leastConn{}, normalize.MustCompile(strict, asJSON), ""},
 	}.check(t)
+	assert.Equal(t, "a.n: 1 → 2", must(diff.Diff(object{"a": loop}, object{"a": object{"n": 2}}))(t, "a hidden cycle").String())
 }
 
 func TestFailuresReadAsGo(t *testing.T) {

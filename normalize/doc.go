@@ -36,7 +36,7 @@
 //
 // # Limits
 //
-// JSON may nest 1,000 levels deep, and Go values that are compared by their fields 50,000. Texts are parsed within
+// JSON may nest 1,000 levels deep, and Go structs that are compared by their fields 50,000. Texts are parsed within
 // texts to four levels. A quantity of more than 1,024 characters is compared as it is written.
 //
 // Work grows with the size of the input, times a logarithm for sorting, and with the number of paths in

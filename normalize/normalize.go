@@ -16,12 +16,13 @@ import (
 // sorted, what is ignored or equal to its default is left out, and quantities,
 // durations and texts have their one spelling. What v's Go type cannot hold
 // stays as it is written. The result has v's real values and secrets, also under
-// [By], and is equal to v unless a rule names an item by its index. Where leaving
+// [By], and means the same as v unless a rule names an item by its index. Where leaving
 // things out would change its meaning, it is only sorted. Its locks are free.
 //
 // A value that JSON can hold is normalized as its JSON. A field tagged `json:"-"` is then
 // copied as it is, but for a link to a parent or a value with private references, such
-// as a client, which is left zero. A marshaler that has unexported references is copied by its
+// as a client, which is left zero, so that diff.Equal needs [AsJSON] to call it equal to v.
+// A marshaler that has unexported references is copied by its
 // DeepCopyInto or its unmarshaler, and is shared if neither can.
 //
 // Any other value, and any under [By], is read by its fields: the unexported ones are copied and sorted too, and so

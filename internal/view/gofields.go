@@ -80,6 +80,9 @@ func (v *View) governMember(n *Node, o *Object, x value.Value) {
 	if v.options.IgnoreUnexported && n.goSlot != nil && n.goSlot.Unexported {
 		n.traits |= ignored
 	}
+	if n.goSlot != nil {
+		n.traits |= inStruct
+	}
 	if o.Type != nil || n.goSlot != nil {
 		return
 	}

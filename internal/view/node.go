@@ -22,7 +22,7 @@ type Node struct {
 	traits traits
 }
 
-type traits uint32
+type traits uint32 // all bits are in use
 
 const (
 	secret       traits = 1 << iota
@@ -37,6 +37,7 @@ const (
 	schemaless          // within a value that a CRD allows but does not describe, so that its objects have no members
 	byFields            // read by its Go fields
 	keysCount           // a map's key may count whatever its value: see [mapEntry]
+	inStruct            // below a struct that is read by its fields, where pointers may lead deeper than JSON goes
 	final               // no By rule applies
 	imported            // from a file, and already in the form of what it is compared with
 
@@ -59,7 +60,7 @@ const (
 	texts   = 7 * oneText
 
 	inherited = secret | locked | exact | verbatim | inResource | described | heldInStruct | underExact | builtIn | schemaless |
-		byFields | keysCount | final | imported | texts
+		byFields | keysCount | inStruct | final | imported | texts
 )
 
 func (n *Node) is(t traits) bool { return n.traits&t != 0 }
@@ -164,7 +165,7 @@ func (v *View) interpret(n *Node, present bool) {
 	n.Value = n.Written.Resolve()
 	kind := n.Kind()
 	switch {
-	case n.depth > value.MaxDepth && (v.graph == nil || !n.is(byFields)):
+	case n.depth > value.MaxDepth && (v.graph == nil || !n.is(byFields) || !n.is(inStruct)):
 		v.failAt(n, value.ErrTooDeep)
 	case n.depth > maxGraphDepth:
 		v.failAt(n, errGraphTooDeep)

@@ -25,7 +25,7 @@ func (v *View) project(n *Node) bool {
 			continue
 		}
 		original := n.Written
-		if t := original.Type(); t.HoldsSecret() {
+		if original.Type().HoldsSecret() {
 			n.traits |= secret // the result has no tags
 		}
 		result, err := apply(p, x)
