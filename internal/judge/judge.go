@@ -77,7 +77,10 @@ func (j *Judgement) conclude() {
 }
 
 // Close lets the next judgement reuse j's buffers. Only its Findings may be used afterwards.
-func (j *Judgement) Close() { j.view.Close() }
+func (j *Judgement) Close() {
+	j.write.Close()
+	j.view.Close()
+}
 
 // Merged returns the object to update with.
 func (j *Judgement) Merged() value.Value {

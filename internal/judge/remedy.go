@@ -104,7 +104,11 @@ func (j *Judgement) needsUpdate() bool {
 	request := j.request
 	request.Apply = false
 	update, err := predict.Write(j.view, request)
-	if err != nil || compare.Nodes(j.view, update.Live, update.After).Empty() {
+	if err != nil {
+		return false
+	}
+	defer update.Close()
+	if compare.Nodes(j.view, update.Live, update.After).Empty() {
 		return false
 	}
 	return j.applyIsRefused() || !compare.Nodes(j.view, j.write.After, update.After).Empty()

@@ -26,6 +26,7 @@ type Writer struct {
 type object struct {
 	Writer
 	view          *view.View
+	arena         *arena
 	entries       []entry
 	ownsUnclaimed bool // see [Cursor.AssumeOwnsUnclaimed]
 }
@@ -51,7 +52,8 @@ type Cursor struct {
 
 // Root returns the place of the whole live object.
 func Root(v *view.View, live view.Node, w Writer) *Cursor {
-	return &Cursor{object: &object{Writer: w, view: v, entries: readEntries(live.Value, w)}, live: live}
+	a, _ := arenas.Get().(*arena)
+	return &Cursor{object: &object{Writer: w, view: v, arena: a, entries: readEntries(live.Value, w)}, live: live}
 }
 
 // AssumeOwnsUnclaimed returns a root at which the caller, by update, owns all that other managers and the
@@ -64,7 +66,7 @@ func (p *Cursor) AssumeOwnsUnclaimed() *Cursor {
 
 // AssumeOwnsNothing returns a root at which nothing is the caller's.
 func (p *Cursor) AssumeOwnsNothing() *Cursor {
-	return &Cursor{object: &object{Writer: Writer{Apply: p.Apply, Guess: true}, view: p.view}, live: p.live}
+	return &Cursor{object: &object{Writer: Writer{Apply: p.Apply, Guess: true}, view: p.view, arena: p.arena}, live: p.live}
 }
 
 // Member returns the place of a member.
@@ -72,8 +74,9 @@ func (p *Cursor) Member(name string, live view.Node) *Cursor {
 	if p == nil {
 		return nil
 	}
-	metadata := p.metadata || p.parent == nil && p.live.Type.IsMetadata(name, p.live.Value)
-	return &Cursor{object: p.object, parent: p, live: live, name: name, metadata: metadata}
+	c := p.child(live)
+	c.name, c.metadata = name, p.metadata || p.parent == nil && p.live.Type.IsMetadata(name, p.live.Value)
+	return c
 }
 
 // Item returns the place of an item of a list with these keys.
@@ -81,7 +84,15 @@ func (p *Cursor) Item(live view.Node, keys []string) *Cursor {
 	if p == nil {
 		return nil
 	}
-	return &Cursor{object: p.object, parent: p, live: live, keys: keys, isItem: true, metadata: p.metadata}
+	c := p.child(live)
+	c.keys, c.isItem, c.metadata = keys, true, p.metadata
+	return c
+}
+
+func (p *Cursor) child(live view.Node) *Cursor {
+	c := p.arena.cursor()
+	c.object, c.parent, c.live = p.object, p, live
+	return c
 }
 
 // InMetadata reports whether p is, or is within, the object's own metadata.
@@ -252,14 +263,14 @@ func (p *Cursor) resolve() {
 	p.resolved, p.previous = true, &nothing
 	if p.parent == nil {
 		previous := p.live.Holding(p.Previous)
-		p.previous, p.claims = &previous, make([]fieldSet, 0, len(p.entries))
+		p.previous, p.claims = &previous, p.arena.room(len(p.entries))
 		for i := range p.entries {
 			p.addClaim(&p.entries[i], p.entries[i].fields)
 		}
 		return
 	}
 	p.parent.resolve()
-	p.implied, p.claims = p.parent.implied, make([]fieldSet, 0, len(p.parent.claims))
+	p.implied, p.claims = p.parent.implied, p.arena.room(len(p.parent.claims))
 	if p.isItem {
 		p.resolveItem()
 		return

@@ -65,6 +65,9 @@ func Write(v *view.View, r Request) (Result, error) {
 	return w, nil
 }
 
+// Close lets the next prediction reuse r's memory. Calling it is optional, and ends the use of r.
+func (r *Result) Close() { r.owners.Close() }
+
 func (r *Result) note(kind schema.NoteKind, place path.Place, detail string) {
 	r.Notes = append(r.Notes, schema.Note{Kind: kind, Place: place, Detail: detail})
 }
