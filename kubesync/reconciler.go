@@ -46,14 +46,20 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, request reconcile.Request
 		return reconcile.Result{RequeueAfter: soon}, nil
 	}
 
+	// A pass that panics, or whose status the server refuses, has stored nothing. The owner must not stay Ready.
+	storeFailure := func(err error) {
+		_, _ = r.runPass(ctx, owner, history, func(context.Context, T, *Pass) error { return err })
+	}
 	isPanicking := true
-	defer func() { // the panic goes on to controller-runtime, but the owner must not stay Ready
+	defer func() {
 		if isPanicking {
-			_, _ = r.runPass(ctx, owner, history, func(context.Context, T, *Pass) error { return errors.New("Reconcile has panicked") })
+			storeFailure(errors.New("Reconcile has panicked"))
 		}
 	}()
 	after, err := r.runPass(ctx, owner, history, r.work)
-	isPanicking = false
+	if isPanicking = false; errors.Is(err, errInvalidStatus) {
+		storeFailure(err)
+	}
 
 	switch {
 	case isTerminal(err) && after > 0: // controller-runtime takes a time or an error, and not both

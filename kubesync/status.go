@@ -45,7 +45,10 @@ func (h *statusHistory) hasCause(owner client.Object, pass *Pass) bool {
 		pass.result != nil && pass.err == nil && (pass.result.Health != h.health || pass.result.hasWritten())
 }
 
-var onlyStatus = normalize.MustCompile(normalize.Ignore("apiVersion", "kind", "metadata", "spec"), normalize.AsJSON())
+var (
+	errInvalidStatus = errors.New("kubesync: the status is not valid")
+	onlyStatus       = normalize.MustCompile(normalize.Ignore("apiVersion", "kind", "metadata", "spec"), normalize.AsJSON())
+)
 
 // writeStatus writes the status that a pass has left in owner, unless it means what it meant before. The error may be a delay.
 func (r *reconciler[T]) writeStatus(ctx context.Context, before, owner T, h *statusHistory, pass *Pass) error {
@@ -74,6 +77,8 @@ func (r *reconciler[T]) writeStatus(ctx context.Context, before, owner T, h *sta
 		return errConflict
 	case apierrors.IsNotFound(err):
 		return r.explainNotFound(ctx, owner)
+	case apierrors.IsInvalid(err):
+		return fmt.Errorf("%w: %w", errInvalidStatus, failed("writing it", err, nil)) // in words that do not vary
 	case err != nil:
 		return fmt.Errorf("kubesync: writing the status: %w", err)
 	}

@@ -21,7 +21,7 @@ import (
 func TestTheLifeOfAnOwner(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	w.keep(func(app *App) []any { return []any{configMap("web", "1"), deployment("web", app.Spec.Image)} })
+	w.keep(func(app *App) []any { return []any{configMap("web", "1"), deployment(app.Spec.Image)} })
 	w.create(newApp())
 	assert.Contains(t, messageOf(w.awaitState(progressing), "Reconciling"), "Deployment "+w.namespace+"/web")
 	w.observe(rolledOut)
@@ -72,7 +72,7 @@ func TestHowAPassEnds(t *testing.T) {
 	}
 	homeless := configMap("web", "1")
 	homeless.Namespace = "default"
-	quota := &corev1.Pod{ObjectMeta: named("web"), Spec: deployment("web", "web:1").Spec.Template.Spec}
+	quota := &corev1.Pod{ObjectMeta: named("web"), Spec: deployment("web:1").Spec.Template.Spec}
 	quota.Spec.PriorityClassName = "not-yet"
 	ends := map[string]struct {
 		work           work
@@ -86,7 +86,7 @@ func TestHowAPassEnds(t *testing.T) {
 		"a refusal that may end":  {syncing(quota), failing, "not-yet"},
 		"a kind that is missing":  {syncing(custom("Missing", "web")), failing, "does not serve"},
 		"a child that is paused":  {syncing(children.Pause(configMap("paused", "1"))), suspended, "paused"},
-		"a child that must wait":  {syncing(children.RestartOnChange(deployment("web", "web:1"), secret("none", ""))), progressing, "none"},
+		"a child that must wait":  {syncing(children.RestartOnChange(deployment("web:1"), secret("none", ""))), progressing, "none"},
 		"no Sync":                 {func(context.Context, *kubesync.Pass) error { return nil }, "Ready=Unknown Undetermined, Reconciling", "Sync"},
 		"a panic":                 {func(context.Context, *kubesync.Pass) error { panic("oops") }, failing, "panicked"},
 		"a pass that is too slow": {func(ctx context.Context, _ *kubesync.Pass) error { <-ctx.Done(); return ctx.Err() }, failing, "deadline"},

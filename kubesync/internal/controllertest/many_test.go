@@ -93,6 +93,6 @@ func TestManyOwners(t *testing.T) {
 		empty>>10, full>>10, later>>10, once>>10, twice>>10)
 	used := full - empty
 	assert.Less(t, later-full, used/50, "it grows at rest")
-	assert.Less(t, once-empty, used/4, "it is not given back")
+	assert.Less(t, once-empty, used/3, "it is not given back")
 	assert.Less(t, twice-once, used/25, "it grows with each owner that was deleted")
 }

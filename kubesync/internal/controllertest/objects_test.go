@@ -77,7 +77,8 @@ func secret(name, value string) *corev1.Secret {
 	return &corev1.Secret{ObjectMeta: named(name), Data: map[string][]byte{"key": []byte(value)}}
 }
 
-func deployment(name, image string) *appsv1.Deployment {
+func deployment(image string) *appsv1.Deployment {
+	const name = "web"
 	labels := map[string]string{"app": name}
 	return &appsv1.Deployment{ObjectMeta: named(name), Spec: appsv1.DeploymentSpec{
 		Selector: &metav1.LabelSelector{MatchLabels: labels},

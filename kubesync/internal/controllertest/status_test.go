@@ -94,6 +94,25 @@ func TestZerosAreWrittenWhereTheyAreNeeded(t *testing.T) {
 	assert.Empty(t, w.logged(`"error"`))
 }
 
+func TestAStatusThatTheServerRefuses(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.run(func(ctx context.Context, app *App, pass *kubesync.Pass) error {
+		app.Status.Note = app.Annotations["note"]
+		return syncAll(ctx, pass)
+	})
+	w.create(newApp())
+	w.awaitState(ready)
+	w.edit(newApp(), fmt.Sprintf(`{"metadata": {"annotations": {"note": "%0101d"}}}`, 0))
+	refused := w.awaitState(failing)
+	assert.Contains(t, messageOf(refused, "Ready"), "Invalid at status.note")
+	w.provoke(3)
+	assert.Equal(t, refused.Status, w.app().Status)
+
+	w.edit(newApp(), `{"metadata": {"annotations": {"note": "short"}}}`)
+	w.awaitState(ready)
+}
+
 func TestAStatusThatNeverSettles(t *testing.T) {
 	t.Parallel()
 	for name, vary := range map[string]func(*App, int64) error{

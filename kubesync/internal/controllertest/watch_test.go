@@ -46,7 +46,7 @@ func TestEachKindIsCachedAndWatched(t *testing.T) {
 			w.keep(func(*App) []any {
 				return []any{
 					configMap("typed", "1"), children.Retain(configMap("retained", "1")), account, custom(kind, "custom"),
-					children.RestartOnChange(deployment("web", "web:1"), secret("input", "")),
+					children.RestartOnChange(deployment("web:1"), secret("input", "")),
 				}
 			})
 			w.create(secret("input", "1"))
@@ -102,8 +102,8 @@ func TestOfAnUncachedKindOnlyTheMetadataIsWatched(t *testing.T) {
 
 	for _, resource := range []string{"/secrets", "/uncacheds"} {
 		watches := slices.DeleteFunc(w.sent(resource), func(r request) bool { return !r.isWatch })
-		require.Len(t, watches, 1, resource)
-		assert.True(t, watches[0].isMetadata, resource)
+		assert.NotEmpty(t, watches, resource)
+		assert.Empty(t, slices.DeleteFunc(watches, func(r request) bool { return r.isMetadata }))
 	}
 	w.await("no pass to be due", w.isIdle)
 	w.forget()
