@@ -16,17 +16,19 @@ func (a Address) IsReference() bool { return a.goType != nil }
 
 // reference is where a pointer, a map or a slice leads.
 type reference struct {
-	goType reflect.Type
+	goType unsafe.Pointer // of its reflect.Type, since an interface makes a slow map key
 	start  unsafe.Pointer
 	length int
 }
 
 func referenceTo(rv reflect.Value) reference {
 	if rv.Kind() == reflect.Slice {
-		return reference{rv.Type(), rv.UnsafePointer(), rv.Len()}
+		return reference{typeOf(rv), rv.UnsafePointer(), rv.Len()}
 	}
-	return reference{goType: rv.Type(), start: rv.UnsafePointer()}
+	return reference{goType: typeOf(rv), start: rv.UnsafePointer()}
 }
+
+func typeOf(rv reflect.Value) unsafe.Pointer { return reflect.ValueOf(rv.Type()).UnsafePointer() }
 
 // Address returns where v is, if it has parts that could lead back to it.
 func (v Value) Address() (Address, bool) {
@@ -38,7 +40,7 @@ func (v Value) Address() (Address, bool) {
 	case kind != reflect.Struct && kind != reflect.Array:
 		return Address{}, false
 	case v.rv.CanAddr():
-		return Address{reference: reference{goType: v.rv.Type(), start: v.rv.Addr().UnsafePointer()}}, true
+		return Address{reference: reference{goType: typeOf(v.rv), start: v.rv.Addr().UnsafePointer()}}, true
 	}
 	return Address{held: v.rv}, true
 }

@@ -77,9 +77,10 @@ func (t *Type) same(a, b reflect.Value, in visit) bool {
 	switch {
 	case in.self && t.sound:
 		return true
-	case t.IsError():
-		return t.sameError(a, b, in)
 	case t.leaf != nil:
+		if t.leaf == &errorLeaf {
+			return t.sameError(a, b, in)
+		}
 		return t.leaf.same(a, b)
 	case t.atomic:
 		return sameAny(t.content(unlock(a)), t.content(unlock(b)), in.under(t.reading))
@@ -108,7 +109,7 @@ func (t *Type) same(a, b reflect.Value, in visit) bool {
 	if a.IsNil() || b.IsNil() {
 		return a.IsNil() == b.IsNil()
 	}
-	if in = in.under(t.reading); in.isWary() && t.goKind != reflect.Interface && !t.isFlat() {
+	if in.reading = t.reading; in.isWary() && t.goKind != reflect.Interface && !t.isFlat() {
 		if same, known := in.knows(a, b); known {
 			return same
 		}
@@ -187,8 +188,10 @@ func (t *Type) sameStruct(a, b reflect.Value, in visit) bool {
 	if t.unlocks && (!a.CanAddr() || !b.CanAddr()) {
 		a, b = addressOf(a).Elem(), addressOf(b).Elem()
 	}
-	for i, s := range t.slots {
-		if s.skipped && !in.opaque || s.optional && in.exported {
+	skipsOptional := in.exported
+	for i := range t.slots {
+		s := &t.slots[i]
+		if s.skipped && !in.opaque || skipsOptional && s.optional {
 			continue
 		}
 		// Most fields of an API object are strings or nil: spare them the call.

@@ -18,7 +18,7 @@ const growth = 4
 
 // SurveyOf surveys one or two values. With exportedOnly it does not read the fields that IgnoreUnexported passes over.
 func SurveyOf(a, b Value, exportedOnly bool) Survey {
-	s := surveyor{Survey: Survey{Sound: true}, sides: map[Address]uint8{}}
+	s := surveyor{Survey: Survey{Sound: true}, sides: map[reference]uint8{}}
 	roots := []stop{{Value: a, side: 1, exported: exportedOnly}, {Value: b, side: 2, exported: exportedOnly}}
 	if s.run(roots); s.repeats && !s.Tangled {
 		const slack = 10_000
@@ -32,8 +32,8 @@ func SurveyOf(a, b Value, exportedOnly bool) Survey {
 // A surveyor goes through both values one level of references at a time, so that it knows of a shared one before it follows it.
 type surveyor struct {
 	Survey
-	sides   map[Address]uint8 // which values reach an address; nil in the second run, which follows repeats too
-	repeats bool              // one value reaches some address twice
+	sides   map[reference]uint8 // which values reach an address; nil in the second run, which follows repeats too
+	repeats bool                // one value reaches some address twice
 	steps   int
 	budget  int // of the second run
 	next    []stop
@@ -66,15 +66,17 @@ func (s *surveyor) run(level []stop) {
 func (s *surveyor) register(level []stop) []stop {
 	fresh := level[:0]
 	for _, here := range level {
-		address, ok := here.Address()
-		sides := s.sides[address]
-		if ok && sides&here.side != 0 {
+		address, _ := here.Address()
+		if !address.IsReference() {
+			fresh = append(fresh, here)
+			continue
+		}
+		sides := s.sides[address.reference]
+		if sides&here.side != 0 {
 			s.repeats = true
 			continue
 		}
-		if fresh = append(fresh, here); ok {
-			s.sides[address] = sides | here.side
-		}
+		fresh, s.sides[address.reference] = append(fresh, here), sides|here.side
 		if sides != 0 && here.t.IsStruct() && here.rv.CanAddr() && here.rv.Type().Size() > 0 {
 			if s.Shared == nil {
 				s.Shared = map[Address]bool{}

@@ -123,6 +123,9 @@ func (v *View) Identical(o *Object, a, b *Slot) bool {
 	if f := a.Field; f != nil && f == b.Field && o.is(byFields) && (f.Tag.Ignore || f.Unexported && v.options.IgnoreUnexported) {
 		return true // and must not be read
 	}
+	if t := a.Value.Type(); o.is(byFields) && o.rules == nil && t.Elem().IsStruct() && !t.IsMap() {
+		return a.Value.Is(b.Value) && a.Present == b.Present && v.takesShortcuts() // its items are asked one by one, which reads them once
+	}
 	return a.Present == b.Present && v.identical(a.Value, b.Value, o.depth)
 }
 
