@@ -19,9 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/steady/steady/condition/health"
@@ -186,9 +184,8 @@ func TestAConflictIsRetriedWithinThePass(t *testing.T) {
 func TestAChildOutsideTheCachesSelectorIsPruned(t *testing.T) {
 	inEachMode(t, func(w *world) {
 		t := w.tb
-		w.cache = startCache(t, w.namespace, w.stripped, func(o *cache.Options) { o.DefaultLabelSelector = labels.SelectorFromSet(pairs("cached", "yes")) })
 		w.options.Prune = []client.Object{&corev1.ConfigMap{}}
-		w.connect(noImpersonation)
+		w.cacheOnlyLabelled()
 		require.NoError(t, w.passAsIs(configMap("a"), configMap("b"), configMap("c")).err)
 
 		assert.Equal(t, []string{"DELETE configmaps/a"}, w.passAsIs(configMap("b"), configMap("c")).writes())
@@ -364,4 +361,13 @@ func TestASuspendedJobsRequestGoesByTheServer(t *testing.T) {
 			assert.Equal(w.tb, cpu == "2" && !serverIsAtLeast(w.tb, "1.36"), len(o.deletes()) > 0)
 		}
 	})
+}
+
+func TestAnAPIGroupThatIsDownStopsNoOtherChild(t *testing.T) {
+	w := parallelWorld(t, mode{})
+	w.needGadgets()
+	w.uncached()
+	w.failRequests("/gadgets", apierrors.NewServiceUnavailable("the aggregated API is down"))
+	assert.ErrorContains(t, w.pass(deployment("backend", "web:1"), gadget("red")).err, "is not available")
+	assert.True(t, w.exists(deployment("backend", "")))
 }

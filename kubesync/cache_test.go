@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -139,4 +140,10 @@ func versions(list client.ObjectList) map[string]string {
 		byName[object.GetName()] = object.GetResourceVersion()
 	}
 	return byName
+}
+
+// cacheOnlyLabelled gives the world a cache with a selector.
+func (w *world) cacheOnlyLabelled() {
+	w.cache = startCache(w.tb, w.namespace, w.stripped, func(o *cache.Options) { o.DefaultLabelSelector = labels.SelectorFromSet(pairs("cached", "yes")) })
+	w.connect(noImpersonation)
 }

@@ -137,6 +137,8 @@ func TestASyncerThatNewDidNotMakeIsAnError(t *testing.T) {
 		result, err := syncer.Sync(t.Context(), shop)
 		assert.ErrorContains(t, err, "not made by New")
 		assert.Equal(t, health.Failed, result.Health.State)
+		assert.NotNil(t, syncer.Handler())
+		syncer.Forget(client.ObjectKey{})
 	}
 }
 

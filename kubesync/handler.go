@@ -15,6 +15,9 @@ import (
 // Handler maps an event on any object to the owners that have it as a child or as an input, as of their last Sync.
 // Unlike Owns, it also covers the children that have no owner reference. Call [Syncer.Forget] for an owner that has gone.
 func (s *Syncer) Handler() handler.EventHandler {
+	if s == nil || s.memory == nil {
+		return handler.Funcs{}
+	}
 	s.memory.mu.Lock()
 	defer s.memory.mu.Unlock()
 	s.memory.hasHandler = true
@@ -29,6 +32,9 @@ func (s *Syncer) Handler() handler.EventHandler {
 
 // Forget drops what the Syncer, and so its Handler, knows of an owner that has gone.
 func (s *Syncer) Forget(owner client.ObjectKey) {
+	if s == nil || s.memory == nil {
+		return
+	}
 	s.memory.mu.Lock()
 	defer s.memory.mu.Unlock()
 	s.memory.forget(owner)

@@ -74,7 +74,8 @@ func (p *pass) restMapping(k *kind, patience time.Duration) (*meta.RESTMapping, 
 	mapping, err := p.client.RESTMapper().RESTMapping(k.GroupKind(), k.Version)
 	switch {
 	case meta.IsNoMatchError(err):
-		if p.unmapped[k] = err; k.unserved.Load() != nil { // the client has agreed with its mapper before, so need not look again
+		p.unmapped[k] = err
+		if k.unserved.Load() != nil { // so this is no fake client, and a read would only repeat the lookup
 			p.noteUnserved(k, err)
 		}
 		return nil, nil

@@ -29,7 +29,10 @@ func (p *pass) list(ctx context.Context) map[*kind]bool {
 		switch {
 		case err != nil:
 		case p.isOwnerLeaving() && p.hasFinalizer():
-			err = p.listToCleanUp(ctx, k)
+			if err = p.listToCleanUp(ctx, k); !apierrors.IsForbidden(err) {
+				break
+			}
+			fallthrough // the rights end where the cache does
 		default:
 			err = p.fromCache(ctx, k, func(ctx context.Context, cache client.Reader) (err error) {
 				listed[k], err = p.listKind(ctx, cache, k, mapping)
@@ -104,7 +107,7 @@ func (p *pass) query(ctx context.Context, from client.Reader, k *kind, list clie
 		case c != nil && c.kind == k:
 			k.label(live)
 			c.live = live
-		case c == nil && p.others[ref] == nil && (p.isMarked(live) || live.GetLabels()[children.OwnerUIDLabel] == string(p.reference.UID)):
+		case c == nil && p.others[ref] == nil && p.isMarked(live):
 			k.label(live)
 			p.other(k, ref).live = live
 		}

@@ -60,6 +60,7 @@ type note struct {
 	written  version                    // by our last write
 	deleted  types.UID                  // by our last deletion
 	changed  time.Time                  // when either was
+	absent   time.Time                  // when the server last said that it does not exist
 	whole    *unstructured.Unstructured // as reread, for an object that stays refused or waiting
 	rejected rejection
 	loop     loop
@@ -179,13 +180,15 @@ func (p *pass) learn(c *child) {
 	if c.isVerified && c.live != nil {
 		cached = c.live
 	}
-	if c.note.Memory = p.planner.Remember(c.index, cached); c.isNew {
+	c.note.Memory = p.planner.Remember(c.index, cached)
+	if c.isNew {
 		c.note.CreatedIn = p.number
 	}
 	if !c.isVerified {
 		return
 	}
-	if c.note.whole = nil; c.verdict.State != "" {
+	c.note.whole = nil
+	if c.verdict.State != "" {
 		c.keepWhole()
 	}
 }

@@ -139,11 +139,22 @@ func TestTheFinalizerGoesAlsoWhenTheNamespaceHas(t *testing.T) {
 func TestOrphanPropagationLeavesAll(t *testing.T) {
 	inEachMode(t, func(plain *world) {
 		w := newOutside(plain)
-		w.settle(w.binding(), secret("local", "1"))
+		w.settle(w.binding(), configMap("local"))
 		w.delete(w.owner, metav1.DeletePropagationOrphan)
-		w.until(func(outcome) bool { return len(stored(plain, w.owner).GetFinalizers()) == 1 }, children.Pause(w.binding()), children.Pause(secret("local", "1")))
+		w.until(func(outcome) bool { return len(stored(plain, w.owner).GetFinalizers()) == 1 }, children.Pause(w.binding()), children.Pause(configMap("local")))
 		w.restart() // the operator was away while the garbage collector did its part
 		w.finish()
 		assert.True(w.tb, w.has(w.binding()))
 	})
+}
+
+func TestDataStaysIfNothingShowsHowTheOwnerWasDeleted(t *testing.T) {
+	w := newOutside(parallelWorld(t, mode{}))
+	w.prunes(&rbacv1.ClusterRoleBinding{}, &corev1.PersistentVolumeClaim{})
+	data := in(w.elsewhere, claim("data", "standard", "1Gi"))
+	w.settle(w.binding(), data)
+	w.delete(w.owner, metav1.DeletePropagationBackground)
+	w.finish()
+	assert.True(t, w.has(data))
+	assert.False(t, w.has(w.binding()))
 }

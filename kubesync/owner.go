@@ -45,15 +45,18 @@ func (p *pass) readOwner(ctx context.Context) (*unstructured.Unstructured, error
 	return current, nil
 }
 
-var errNoRight = delay{"; it waits for that right", later}
-
 // awaitRight turns a refusal by RBAC, whose words name the right, into a reason to wait.
 func awaitRight(err error) error {
 	if apierrors.IsForbidden(err) {
-		return fmt.Errorf("%s%w", err.Error(), errNoRight)
+		return missingRight{err}
 	}
 	return err
 }
+
+// missingRight is a delay that keeps its cause.
+type missingRight struct{ error }
+
+func (m missingRight) Unwrap() []error { return []error{m.error, delay{after: later}} }
 
 // confirmOwner comes before whatever cannot be undone. If the owner that this pass was given is out of date, nothing more is written.
 func (p *pass) confirmOwner(ctx context.Context) error {
@@ -73,12 +76,15 @@ func (p *pass) confirmOwner(ctx context.Context) error {
 		(current.GetGeneration() != 0 || p.owner.GetResourceVersion() == current.GetResourceVersion()):
 		p.current = current
 	default:
-		p.halted = "its owner has changed since it was read"
+		p.halted = ownerChanged
 	}
 	return p.stopped(ctx)
 }
 
-const ownerLeaving = "its owner is being deleted"
+const (
+	ownerLeaving = "its owner is being deleted"
+	ownerChanged = "its owner has changed since it was read"
+)
 
 func (p *pass) hasFinalizer() bool {
 	return p.finalizer != "" && controllerutil.ContainsFinalizer(p.owner, p.finalizer)
@@ -107,8 +113,9 @@ func (p *pass) editFinalizers(ctx context.Context, current *unstructured.Unstruc
 		patch := client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})
 		err := p.client.Patch(ctx, current, patch, client.FieldOwner(p.policy.Manager))
 		if err != nil && (!apierrors.IsNotFound(err) || !p.isOwnerLeaving()) {
-			if p.current = nil; apierrors.IsConflict(err) {
-				return delay{"its owner has changed since it was read", soon}
+			p.current = nil
+			if apierrors.IsConflict(err) {
+				return delay{ownerChanged, soon}
 			}
 			return awaitRight(failed("writing its owner's finalizers", err, nil))
 		}

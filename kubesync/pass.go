@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -67,6 +69,9 @@ type child struct {
 	recipe     *recipe     // if it comes from From
 	definition *definition // of a custom kind
 	isNew      bool        // this pass has created it
+
+	isPrepared bool  // Object is ready for the planner
+	buildErr   error // of its recipe
 
 	verdict     health.Verdict // empty while it has its own health
 	isOver      bool           // it has its last step
@@ -139,6 +144,7 @@ func newPass(s *Syncer, owner client.Object, desired []any, isPreview bool) (*pa
 		c := &p.children[i]
 		c.Child, c.index = children.With(x), -1
 		err := p.prepare(c, c.Object)
+		c.isPrepared = err == nil
 		if c.ref.Name == "" {
 			c.kind, c.ref = nil, placeholder(c.ref.Kind, i)
 		}
@@ -176,7 +182,7 @@ func placeholder(kind string, i int) children.Ref {
 func (p *pass) plan() (err error) {
 	desired, live := make([]any, 0, len(p.children)), make([]any, 0, len(p.children)+len(p.others))
 	policy := p.policy
-	policy.Owner, policy.OwnerName, policy.Finalizer = string(p.reference.UID), p.ownerRef, p.hasFinalizer()
+	policy.Owner, policy.OwnerName, policy.Finalizer = string(p.reference.UID), p.ownerRef, p.finalizer != ""
 	for i := range p.children {
 		c := &p.children[i]
 		if c.kind == nil || p.byRef[c.ref] != c {
@@ -186,7 +192,6 @@ func (p *pass) plan() (err error) {
 		if c.live != nil {
 			live = append(live, c.live)
 		}
-		policy.Finalizer = policy.Finalizer || !c.isOver && p.needsFinalizer(c)
 	}
 	for _, o := range p.others {
 		if o.live != nil {
@@ -214,14 +219,35 @@ func (p *pass) recall(o *object) {
 
 // wanted returns a child for the planner.
 func (p *pass) wanted(c *child) children.Child {
-	if c.isOver {
+	wanted := c.Child
+	switch {
+	case !c.isPrepared:
 		stub := c.kind.named(c.ref.Namespace, c.ref.Name)
 		stub.SetOwnerReferences([]metav1.OwnerReference{p.reference})
-		return children.Child{Object: stub, Retained: c.Retained}
-	}
-	wanted := c.Child
-	if c.definition != nil && c.definition.found {
+		wanted.Object = stub
+	case c.definition != nil && c.definition.found:
 		wanted.Rules = slices.Concat([]normalize.Rule{c.definition.rule}, c.Rules)
 	}
+	wanted.Fingerprint = c.fingerprint()
 	return wanted
+}
+
+var seed = maphash.MakeSeed()
+
+// fingerprint is zero unless it costs much less than a judgement. So it is for the Go types of
+// Kubernetes, which marshal to protobuf in a fixed order. Rules cannot be compared, so there must be none.
+func (c *child) fingerprint() uint64 {
+	typed, ok := c.Object.(client.Object)
+	if !ok || !c.isPrepared || c.live == nil || len(c.Rules) > 0 || !strings.HasPrefix(reflect.TypeOf(typed).Elem().PkgPath(), "k8s.io/api/") {
+		return 0
+	}
+	message, ok := typed.DeepCopyObject().(interface{ Marshal() ([]byte, error) }) // to marshal a Quantity modifies it
+	if !ok {
+		return 0
+	}
+	encoded, err := message.Marshal()
+	if err != nil {
+		return 0
+	}
+	return maphash.Bytes(seed, encoded)
 }

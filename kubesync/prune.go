@@ -14,18 +14,8 @@ import (
 
 // prune carries out the steps for the objects that are to go.
 func (p *pass) prune(ctx context.Context, decide func() []children.Step) {
-	steps, hasRead := decide(), false
-	for _, step := range steps {
-		if o := p.find(step.Ref()); step.Action == children.Reread {
-			hasRead = true
-			if err := p.reread(ctx, o); err != nil {
-				p.isUnlisted = true
-				p.fail(nil, step, err)
-			}
-			o.keepWhole()
-		}
-	}
-	if hasRead {
+	steps := decide()
+	for p.rereadAll(ctx, steps) {
 		steps = decide()
 	}
 	isHeld := p.isUnlisted || p.isIncomplete && !p.isOwnerLeaving()
@@ -34,7 +24,7 @@ func (p *pass) prune(ctx context.Context, decide func() []children.Step) {
 		case step.Action == children.Reread: // the failure is recorded
 		case step.Action == children.Wait && step.Unless == nil:
 			p.await(nil, step)
-		case isHeld:
+		case isHeld && step.Action != children.Patch:
 			step.Why = "it is no longer desired, but nothing is pruned until every child is in place"
 			p.wait(nil, step)
 		default:
@@ -43,6 +33,31 @@ func (p *pass) prune(ctx context.Context, decide func() []children.Step) {
 			}
 		}
 	}
+}
+
+// rereadAll carries out the Reread steps, and reports whether there were some and all succeeded.
+func (p *pass) rereadAll(ctx context.Context, steps []children.Step) (again bool) {
+	for _, step := range steps {
+		if step.Action != children.Reread {
+			continue
+		}
+		o := p.find(step.Ref())
+		if o == nil {
+			o = p.other(p.kind(schema.FromAPIVersionAndKind(step.APIVersion, step.Kind)), step.Ref())
+		}
+		err := p.reread(ctx, o)
+		if isNotServed(err) { // it has gone with its CRD
+			err = p.planner.See(o.ref, nil)
+		}
+		if err != nil {
+			p.isUnlisted = true
+			p.fail(nil, step, err)
+			return false
+		}
+		o.keepWhole()
+		again = true
+	}
+	return again
 }
 
 func (p *pass) find(ref children.Ref) *object {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -47,7 +46,8 @@ func (p *pass) readChild(ctx context.Context, c *child, wasListed bool) error {
 	if c.kind.isCustom {
 		c.definition = p.define(ctx, c.kind)
 	}
-	return p.build(c)
+	c.buildErr = p.build(c) // its marks may be due all the same
+	return nil
 }
 
 // failChild is fail for a child whose kind may not be served.
@@ -95,7 +95,8 @@ func (p *pass) catchUp(ctx context.Context, o *object) error {
 	case o.live == nil:
 		return p.reread(ctx, o)
 	case !o.isOutdated():
-		if o.note.kind = nil; o.note.whole != nil && versionOf(o.note.whole) == versionOf(o.live) {
+		o.note.kind = nil
+		if o.note.whole != nil && versionOf(o.note.whole) == versionOf(o.live) {
 			o.whole = o.note.whole
 		}
 		o.note.whole = o.whole
@@ -109,7 +110,8 @@ func (p *pass) catchUp(ctx context.Context, o *object) error {
 		return nil
 	}
 	o.isBehind = true
-	if p.requeue(soon); o.live != nil && o.isOutdated() { // the reader has a cache too
+	p.requeue(soon)
+	if o.live != nil && o.isOutdated() { // the reader has a cache too
 		return errBehind
 	}
 	return nil
@@ -132,6 +134,9 @@ func (p *pass) reread(ctx context.Context, o *object) error {
 	case err != nil:
 		return failed("reading it", err, nil)
 	}
+	if whole == nil {
+		o.note.absent = p.now
+	}
 	if err := o.set(whole); err != nil || p.planner == nil {
 		return err
 	}
@@ -146,34 +151,6 @@ func (o *object) set(whole *unstructured.Unstructured) (err error) {
 		o.live, err = o.kind.asCached(whole)
 	}
 	return err
-}
-
-// readInputs gets the inputs of a child that are no children, and reports whether it has read any.
-// To verify is to read each past the cache, so that pods never restart for content that is out of date.
-func (p *pass) readInputs(ctx context.Context, c *child, verify bool) (hasRead bool, err error) {
-	for _, ref := range p.planner.Inputs(c.index) {
-		o := p.others[ref]
-		if input := p.byRef[ref]; input != nil {
-			o = &input.object
-		}
-		switch {
-		case o == nil:
-			o, hasRead = p.other(p.kind(corev1.SchemeGroupVersion.WithKind(ref.Kind)), ref), true
-			if err = p.fetch(ctx, o); err == nil && o.live == nil {
-				err = p.reread(ctx, o) // the cache may have a selector
-			}
-			if err == nil {
-				err = p.planner.See(ref, o.stored())
-			}
-		case verify && !o.isVerified:
-			hasRead, err = true, p.reread(ctx, o)
-		}
-		if err != nil {
-			delete(p.others, ref)
-			return false, failed("its input "+ref.String(), err, nil)
-		}
-	}
-	return hasRead, nil
 }
 
 // other adds an object that is not desired.
@@ -216,6 +193,9 @@ func (p *pass) bounded(ctx context.Context, k *kind, read func(context.Context) 
 	case p.noteUnserved(k, err):
 	case client.IgnoreNotFound(err) == nil:
 		k.wasRead.Store(true)
+	case k.isCustom && apierrors.IsServiceUnavailable(err): // an aggregated API may be down alone, and its server be a child
+		err = &requestError{text: "the server of its API group is not available"}
+		p.unreadable[k] = err
 	case limited.Err() != nil && ctx.Err() == nil:
 		err = &requestError{text: "no answer within a minute, as when RBAC does not let the cache list and watch the kind"}
 		p.unreadable[k] = err

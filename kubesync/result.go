@@ -131,7 +131,8 @@ func (p *pass) wait(c *child, step children.Step) {
 
 // await records a plan's Wait.
 func (p *pass) await(c *child, step children.Step) {
-	if p.wait(c, step); step.Poll {
+	p.wait(c, step)
+	if step.Poll {
 		p.requeue(later)
 	}
 	if c != nil && c.Paused {

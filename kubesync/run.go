@@ -32,18 +32,20 @@ func (p *pass) run(ctx context.Context, c *child) {
 
 // settle decides and acts until a child has its last step. With an error it returns the step that has failed.
 func (p *pass) settle(ctx context.Context, c *child) (step children.Step, err error) {
-	if _, err := p.readInputs(ctx, c, false); err != nil {
+	if err := p.readInputs(ctx, c); err != nil {
 		return c.step(), err
 	}
 	for conflicts, patches := 0, 0; ; {
-		if step, err = p.decide(ctx, c); err != nil {
-			return step, err
+		step, err = p.decide(ctx, c)
+		switch {
+		case err != nil:
+		case conflicts > 0 && step.Action == children.Refuse:
+			return step, errConflict // the object may be gone or ours again by the next pass, which refuses it if not
+		default:
+			err = p.act(ctx, c, step)
 		}
-		if conflicts > 0 && step.Action == children.Refuse {
-			return step, errConflict // the cache is about to show the same, and the next pass says why
-		}
-		switch err = p.act(ctx, c, step); {
-		case isRace(step, err):
+		switch {
+		case c.buildErr == nil && isRace(step, err), apierrors.IsConflict(err):
 			if conflicts++; conflicts == maxAttempts {
 				return step, errConflict
 			}
@@ -67,6 +69,9 @@ func (p *pass) decide(ctx context.Context, c *child) (children.Step, error) {
 		if p.isOwnerLeaving() {
 			return step, nil
 		}
+		if c.buildErr != nil && step.Action != children.Patch && (step.Action != children.Reread || !c.Retained) {
+			return c.step(), c.buildErr
+		}
 		if again, err := p.verify(ctx, c, step); !again || err != nil {
 			return step, err
 		}
@@ -85,16 +90,16 @@ func (p *pass) verify(ctx context.Context, c *child, step children.Step) (again 
 		return true, nil
 	case hasTrial:
 		answer, err := p.try(ctx, trial)
-		if isOverload(err) || errors.As(err, &delay{}) {
+		if isOverload(err) || errors.As(err, &delay{}) || apierrors.IsConflict(err) {
 			return false, err
 		}
 		p.planner.Tried(c.index, c.inFormOfLive(answer))
 		c.note.rechecked, c.isVerified = p.now, true
 		return true, nil
-	case c.RestartsOnChange && (step.Action == children.Apply || step.Action == children.Update || step.Action == children.Create):
-		return p.readInputs(ctx, c, true)
+	case step.Action == children.Wait && c.live == nil && p.hasReader && !c.isVerified && c.note.absent.IsZero():
+		return true, p.refresh(ctx, c) // the cache may have a selector, and no conflict will show that
 	}
-	return false, nil
+	return p.verifyInputs(ctx, c, step)
 }
 
 // isIncompleteFor reports whether a step needs more of the live object than the cache may have. A write needs managedFields,
@@ -127,9 +132,7 @@ func (p *pass) refresh(ctx context.Context, c *child) error {
 	if err := p.reread(ctx, &c.object); err != nil || c.recipe == nil {
 		return err
 	}
-	if err := p.build(c); err != nil {
-		return err
-	}
+	c.buildErr = p.build(c)
 	p.planner.Want(c.index, p.wanted(c))
 	return nil
 }
@@ -178,7 +181,8 @@ func (p *pass) store(ctx context.Context, c *child, step children.Step) (done ch
 		c.whole = nil // what it was before is known only as the Go type shows it
 	}
 	c.isNew = c.isNew || creates(step)
-	if c.note.rechecked = p.now; c.kind.GroupKind() == crdKind.GroupKind() && !p.isPreview {
+	c.note.rechecked = p.now
+	if c.kind.GroupKind() == crdKind.GroupKind() && !p.isPreview {
 		p.forgetDefinition(answer)
 	}
 	if p.isPreview && c.wasPatched && step.Action != children.Patch {

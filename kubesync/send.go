@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -20,7 +21,7 @@ var jobKind = schema.GroupKind{Group: "batch", Kind: "Job"}
 // permit returns a reason why a write must not be sent now.
 func (p *pass) permit(ctx context.Context, o *object, step children.Step) error {
 	if o.isBehind {
-		return errBehind // the owner may be as far behind
+		return errBehind // the cached owner may be as old, and ask for what was just replaced
 	}
 	if err := p.throttle(ctx, o, step); err != nil {
 		return err
@@ -29,10 +30,20 @@ func (p *pass) permit(ctx context.Context, o *object, step children.Step) error 
 	case step.Action == children.Delete || step.Adopts:
 		return p.confirmOwner(ctx)
 	case creates(step) && o.kind.GroupKind() == jobKind:
-		// An outdated owner may desire a Job that has run and gone. A first run should not need the right to check that.
-		if err := p.confirmOwner(ctx); !errors.Is(err, errNoRight) {
-			return err
-		}
+		return p.confirmRun(ctx, o)
+	}
+	return nil
+}
+
+// confirmRun comes before a Job is created, since an outdated owner may desire one that has run and gone.
+func (p *pass) confirmRun(ctx context.Context, job *object) error {
+	switch err := p.confirmOwner(ctx); {
+	case apierrors.IsForbidden(err): // a first run should not need that right
+		return nil
+	case err != nil:
+		return err
+	case job.note.deleted != "" && p.current != nil && p.current.GetResourceVersion() != p.owner.GetResourceVersion():
+		return delay{why: ownerChanged, after: soon} // its status may record the run
 	}
 	return nil
 }
@@ -50,7 +61,11 @@ func (p *pass) write(ctx context.Context, o *object, step children.Step) (*unstr
 		return nil, err
 	}
 	o.note.loop.add(step, p.now)
-	if o.note.changed, o.note.whole = p.now, nil; step.Action == children.Delete {
+	if !p.isPreview {
+		o.kind.unserved.Store(nil)
+	}
+	o.note.changed, o.note.whole = p.now, nil
+	if step.Action == children.Delete {
 		o.note.deleted, o.note.kind = types.UID(step.UID), nil
 	} else {
 		o.note.written = versionOf(answer)
@@ -109,7 +124,8 @@ func (p *pass) request(ctx context.Context, step children.Step, dryRun []string)
 	if err == nil {
 		return object, nil
 	}
-	if p.noteUnserved(k, err); creates(step) {
+	p.noteUnserved(k, err)
+	if creates(step) {
 		doing = "creating it"
 	}
 	return nil, failed(doing, err, func(text string) string { return p.planner.Redact(step.Ref(), text) })

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -72,9 +73,9 @@ func (p *pass) survey(ctx context.Context) {
 	p.known.surveyed = p.reference.UID
 }
 
-// isOwnerNew holds if the owner is in its first generation, and this pass has found none of its children.
+// isOwnerNew holds if the owner was made a moment ago, and this pass has found none of its children.
 func (p *pass) isOwnerNew() bool {
-	return p.owner.GetGeneration() <= 1 && len(p.planned) > 0 &&
+	return p.now.Sub(p.owner.GetCreationTimestamp().Time) < time.Minute && len(p.planned) > 0 &&
 		!slices.ContainsFunc(p.planned, func(c *child) bool { return c.live != nil && !c.isNew })
 }
 

@@ -301,3 +301,19 @@ func (w *world) rollOut(like client.Object) {
 	w.setStatus(like, fmt.Sprintf(`{"observedGeneration": %d, "replicas": 1, "updatedReplicas": 1, "readyReplicas": 1, "availableReplicas": 1}`,
 		stored(w, like).GetGeneration()))
 }
+
+func parallelWorld(t *testing.T, m mode) *world {
+	t.Helper()
+	t.Parallel()
+	return newWorld(t, m)
+}
+
+// failRequests answers each request whose path has a part with an error.
+func (w *world) failRequests(part string, err *apierrors.StatusError) {
+	w.intercept = func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
+		if strings.Contains(r.URL.Path, part) {
+			return answer(r, err), nil
+		}
+		return next.RoundTrip(r)
+	}
+}

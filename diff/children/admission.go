@@ -9,8 +9,7 @@ import (
 	"github.com/steady/steady/internal/judge"
 	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/printable"
-	"github.com/steady/steady/internal/value"
-	"github.com/steady/steady/internal/view"
+	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/normalize"
 )
 
@@ -20,14 +19,22 @@ import (
 
 // admission is what this pass has found out about a child's admitted differences.
 type admission struct {
-	excused    []compare.Change // by the latest step
-	asked      *Step            // the write that sends them as desired has them, unless they cannot change
-	isSettled  bool             // the latest step rests on a receipt
-	isUnproved bool             // some rest on annotations alone, or a restart is due for an object that has none
+	excused   []compare.Change // by the latest step
+	isSettled bool             // that step rests on a receipt
+	quiet     quiet            // what that step was decided on, if it is a plain Keep
+	// isUnproved says that only the annotations vouch for some of excused, which a dry run should confirm.
+	isUnproved bool
+	// isDoubtful says that the step restarts pods or needs a new object, and the annotations cannot tell whether desired has changed.
+	isDoubtful bool
+	isLocked   bool // some change that is left needs a new object
 
-	trials  int
-	revoked []path.Place // the server has begun to take these as asked
+	isTryingSibling bool
+	trials          trials
+	revoked         []path.Place // the server has begun to take these as asked
 }
+
+// trials says which dry runs a pass has made.
+type trials struct{ write, sibling bool }
 
 func (a *admission) reset() { *a = admission{trials: a.trials, revoked: a.revoked} }
 
@@ -57,26 +64,33 @@ func (p *Planner) excuse(d *draft, asked *judge.Judgement) (*judge.Judgement, er
 	d.excused = slices.DeleteFunc(d.excused, func(c compare.Change) bool {
 		return slices.ContainsFunc(drifting, func(place path.Place) bool { return place.Within(c.Named.Place) })
 	})
-	d.isUnproved = asked.Restarts && !asked.Immutable() && d.live.annotation(askedAnnotation) == ""
-
-	// A Pod's spec is admitted once, when it is created.
-	isRevocable := func(c compare.Change) bool { return !c.Immutable() && d.desired.groupKind() != podKind }
-	if revocable := slices.ContainsFunc(d.excused, isRevocable); !p.isOffline && !asked.Immutable() && (revocable || d.isUnproved) {
-		write, err := p.write(d, asked)
-		if err != nil {
+	d.isUnproved = slices.ContainsFunc(d.excused, func(c compare.Change) bool { return d.isRevocable(c) && !d.memory.admits(c) })
+	rest := asked
+	if len(d.excused) > 0 {
+		var err error
+		if rest, err = p.judge(d, ignoring(d.rules, d.excused)); err != nil {
 			return nil, err
 		}
-		d.asked = &write
-		d.isUnproved = d.isUnproved || slices.ContainsFunc(d.excused, func(c compare.Change) bool { return !d.memory.admits(c) })
 	}
-	if len(d.excused) == 0 {
-		return asked, nil
-	}
-	places := make([]string, len(d.excused))
-	for i, c := range d.excused {
+	d.isLocked = rest.Immutable()
+	d.isDoubtful = (rest.Restarts || d.isLocked) && !slices.ContainsFunc(rest.Changes, isLockedByRule) &&
+		(d.live.annotation(askedAnnotation) == "" || slices.ContainsFunc(rest.Changes, func(c compare.Change) bool { return c.Masked }))
+	return rest, nil
+}
+
+func isLockedByRule(c compare.Change) bool { return c.Lock == compare.ByRule }
+
+// isRevocable reports whether a later write could undo what admission did. A Pod's spec is admitted once, when it is created.
+func (c *child) isRevocable(change compare.Change) bool {
+	return !change.Immutable() && (c.desired.groupKind() != podKind || !change.Place.Within("spec"))
+}
+
+func ignoring(rules rule.Rule, changes []compare.Change) rule.Rule {
+	places := make([]string, len(changes))
+	for i, c := range changes {
 		places[i] = c.Named.Place.String()
 	}
-	return p.judge(d, combine(d.rules, normalize.Ignore(places...)))
+	return combine(rules, normalize.Ignore(places...))
 }
 
 // admits returns the test for a child's admitted differences.
@@ -95,9 +109,10 @@ func (p *Planner) admits(d *draft) func(compare.Change) bool {
 		case c.Masked, p.isOffline && !c.Immutable(), !slices.ContainsFunc(unchanged, c.Named.Place.Within):
 			return false
 		}
-		// A rival that removes a field leaves no trace, but that we no longer own it.
+		// A rival that removes a field leaves no trace, except that we no longer own it. Nobody can remove an immutable one.
 		ours, theirs := p.writersOf(entries, c.Named)
-		return !theirs && (ours || c.Kind != compare.Added || c.Lock == compare.ByServer)
+		mayBeRemoved := c.Kind == compare.Added && !ours && c.Lock != compare.ByServer
+		return !theirs && !mayBeRemoved
 	}
 }
 
@@ -109,71 +124,4 @@ func (a *admission) remark() string {
 	}
 	return printable.List(len(locked), 3, func(i int) string { return printable.Name(locked[i].Place.String()) }) +
 		" differs, but desired has not changed there since the last write, so the object is not replaced"
-}
-
-// Trial returns a write to send by dry run before the child's latest step is carried out, if one is due.
-// Pass its answer to [Planner.Tried], and take the step again. Admission may change, so
-// set recheck now and then: the trial then shows what the server has begun to take as asked.
-func (p *Planner) Trial(i int, recheck bool) (write Step, ok bool) {
-	switch c := &p.children[i]; {
-	case c.trials == 0 && c.asked != nil && (recheck || c.isUnproved) && !c.isGated:
-		return *c.asked, true
-	case c.trials == 1 && len(c.revoked) > 0 && c.desired.hasTemplate():
-		return p.sibling(c) // before pods restart: a webhook may act only on creation
-	}
-	return Step{}, false
-}
-
-// sibling returns the creation of an object like c under another name.
-func (p *Planner) sibling(c *child) (step Step, ok bool) {
-	var err error
-	defer view.Recover("children", &err)
-	d := p.draft(c)
-	step = c.desired.step(Create, "it is tried under another name")
-	body := d.creation().With(value.Value{}, "metadata", "name").With(value.Of(c.desired.Name+"-"), "metadata", "generateName")
-	step.Name, step.UID, step.ResourceVersion = "", "", ""
-	step.Body, err = p.encode(d, body)
-	return step, err == nil
-}
-
-// Tried tells the server's answer to the latest trial, which is nil if it failed.
-func (p *Planner) Tried(i int, answer any) {
-	c := &p.children[i]
-	c.trials++
-	left, ok := p.leftIn(c, answer)
-	if !ok {
-		return
-	}
-	isRewritten := func(place path.Place) bool {
-		return slices.ContainsFunc(left, func(l compare.Change) bool { return l.Place.Within(place) || place.Within(l.Place) })
-	}
-	if c.trials > 1 {
-		c.revoked = slices.DeleteFunc(c.revoked, isRewritten)
-		return
-	}
-	for _, change := range c.excused {
-		if !isRewritten(change.Named.Place) {
-			c.revoked = append(c.revoked, change.Named.Place)
-		}
-	}
-	c.memory.admit(c.live, slices.Concat(c.excused, left))
-}
-
-// leftIn returns the differences from desired that are left in the server's answer to a write.
-func (p *Planner) leftIn(c *child, answer any) (left []compare.Change, ok bool) {
-	var err error
-	defer view.Recover("children", &err)
-	stored, err := p.kinds.object(answer, c.rules)
-	if err != nil {
-		return nil, false
-	}
-	after := *c
-	after.live, stored.isComplete = &stored, true
-	d := p.draft(&after)
-	j, err := p.judge(d, d.rules)
-	if err != nil {
-		return nil, false
-	}
-	defer j.Close()
-	return j.Changes, true
 }

@@ -27,6 +27,13 @@ func templateAnnotation(name string) []string {
 	return []string{"spec", "template", "metadata", "annotations", name}
 }
 
+func pathOf(names ...string) (p path.Path) {
+	for _, name := range names {
+		p = p.Member(name)
+	}
+	return p
+}
+
 func carriedBy(c *child) carried {
 	switch {
 	case !c.desired.groupKind().rolls():
@@ -62,11 +69,7 @@ func (p *Planner) keepOthers(d *draft) bool {
 	}
 	before := len(d.carried.kept)
 	for _, m := range d.live.template().Get("metadata", "annotations").Members(nil) {
-		var at path.Path
-		for _, name := range templateAnnotation(m.Name) {
-			at = at.Member(name)
-		}
-		if _, theirs := p.writersOf(entries, at); theirs && m.Name != restartAnnotation {
+		if _, theirs := p.writersOf(entries, pathOf(templateAnnotation(m.Name)...)); theirs && m.Name != restartAnnotation {
 			d.carried.keep(d.child, m.Name)
 		}
 	}

@@ -18,6 +18,8 @@ type Child struct {
 	// Derived says that Object was built from the live object, as by kubesync.From.
 	// Such a child is never replaced, since its successor would be built from nothing.
 	Derived bool
+	// Fingerprint, unless it is zero, differs whenever Object or Rules do. A [Planner] then need not judge the child on every pass.
+	Fingerprint uint64
 }
 
 // With gives an object rules, which come after those for all children.
@@ -92,7 +94,7 @@ func asChild(x any) Child {
 	return Child{
 		Object: c.Object, Rules: join(c.Rules, outer.Rules), Needs: join(c.Needs, outer.Needs), Inputs: join(c.Inputs, outer.Inputs),
 		Paused: c.Paused || outer.Paused, Retained: c.Retained || outer.Retained, Optional: c.Optional || outer.Optional,
-		RestartsOnChange: c.RestartsOnChange || outer.RestartsOnChange, Derived: c.Derived || outer.Derived,
+		RestartsOnChange: c.RestartsOnChange || outer.RestartsOnChange, Derived: c.Derived || outer.Derived, Fingerprint: outer.Fingerprint,
 	}
 }
 

@@ -2,10 +2,7 @@ package children
 
 import (
 	"encoding/json"
-	"hash/maphash"
-	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/steady/steady/diff"
 	"github.com/steady/steady/internal/compare"
@@ -27,6 +24,8 @@ type Memory struct {
 	admitted []uint64 // by [digestOf]
 	settled  settled
 	quiet    quiet
+	tried    quiet   // the latest state in which a doubt was put to the server
+	expiring uint64  // the digest of a desired Job whose stored form has a TTL
 	handedOn carried // by an object that was deleted to be replaced
 }
 
@@ -46,24 +45,11 @@ type quiet struct {
 	isScaled             bool
 }
 
-// quiet returns the zero value unless desired can be fingerprinted for much less than a judgement costs. So it is for the
-// Go types of Kubernetes, which marshal to protobuf in a fixed order. Rules cannot be compared, so there must be none.
 func (p *Planner) quiet(d *draft) quiet {
-	message, ok := d.desired.given.(interface{ Marshal() ([]byte, error) })
-	if !ok || p.hasRules || len(d.Rules) > 0 || d.live.uid() == "" || !isKubernetesType(message) {
+	if d.Fingerprint == 0 || d.live.uid() == "" {
 		return quiet{}
 	}
-	encoded, err := message.Marshal()
-	if err != nil {
-		return quiet{}
-	}
-	return quiet{d.live.uid(), d.live.resourceVersion(), maphash.Bytes(seed, encoded), d.marks, p.scaled[d.desired.Ref]}
-}
-
-// isKubernetesType is false for a custom type, whose Marshal is that of its ObjectMeta.
-func isKubernetesType(x any) bool {
-	t := reflect.TypeOf(x)
-	return t.Kind() == reflect.Pointer && strings.HasPrefix(t.Elem().PkgPath(), "k8s.io/api/")
+	return quiet{d.live.uid(), d.live.resourceVersion(), d.Fingerprint, d.marks, p.scaled[d.desired.Ref]}
 }
 
 // Lapsed returns m without the shortcuts that rest on a CRD or on admission as they were. Use it now and then.
@@ -102,10 +88,16 @@ func (p *Planner) Remember(i int, cached any) (m Memory) {
 	var err error
 	defer view.Recover("children", &err)
 	c := &p.children[i]
-	if m = c.memory; c.live == nil || cached == nil {
+	m = c.memory
+	m.quiet = quiet{}
+	if c.action == Keep && !c.wasWritten {
+		m.quiet = c.quiet
+	}
+	if c.live == nil || cached == nil {
 		return m
 	}
-	if m.settled = (settled{}); len(c.excused) > 0 && !c.wasWritten {
+	m.settled = settled{}
+	if len(c.excused) > 0 && !c.wasWritten {
 		m.admit(c.live, c.excused)
 	}
 	// Objects of a fake client have no UID to tell them apart.
@@ -161,11 +153,14 @@ func (p *Planner) Wrote(i int, step Step, answer any) (done Step) {
 	if c.err = p.See(c.desired.Ref, answer); c.err != nil || step.Action == Patch {
 		return done
 	}
-	if c.memory.handedOn = (carried{}); !c.isGated {
+	c.memory.handedOn = carried{}
+	p.draft(c).noteExpiry()
+	if !c.isGated {
 		c.action = Keep
 	}
 	left, ok := p.leftIn(c, answer)
-	if c.memory.admit(c.live, left); !ok || isAssumed || before == nil || step.found == nil {
+	c.memory.admit(c.live, left)
+	if !ok || isAssumed || before == nil || step.found == nil {
 		return done
 	}
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/steady/steady/condition/health"
 	"github.com/steady/steady/internal/compare"
+	"github.com/steady/steady/internal/judge"
 	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/printable"
 )
@@ -123,7 +124,12 @@ func refuseCycle(cycle []*child) {
 // gate holds a step back if the child is paused, or what it needs is not there yet.
 func (p *Planner) gate(d *draft, step Step) Step {
 	why, poll := p.reasonToWait(d, step)
-	if d.isGated = why != ""; !d.isGated {
+	if why != "" && step.writes() && step.found != nil && step.found.Next() == judge.None {
+		step = d.step(Keep, "") // only the record of its inputs is out of date
+		why, poll = p.reasonToWait(d, step)
+	}
+	d.isGated = why != ""
+	if !d.isGated {
 		return step
 	}
 	return step.heldBack(why, poll)

@@ -23,9 +23,11 @@ type Planner struct {
 	others   map[Ref]*object // live, and not desired
 	scaled   map[Ref]bool    // by a desired autoscaler
 
+	seen map[Ref]bool // past any cache
+
 	ownerLabel string
-	hasRules   bool // for all children
-	isOffline  bool // nobody will try a write by dry run, or tell what came of it
+	witness    *string // see [Planner.witnessFor]
+	isOffline  bool    // nobody will try a write by dry run, or tell what came of it
 }
 
 // child is a desired object, the live one if that exists, and what this pass has found out.
@@ -48,7 +50,7 @@ func NewPlanner(p Policy, desired, live []any, rules ...normalize.Rule) (_ *Plan
 	defer view.Recover("children", &err)
 	planner := &Planner{
 		policy: p, kinds: kindsByGoType{}, children: make([]child, len(desired)),
-		byRef: make(map[Ref]*child, len(desired)), others: map[Ref]*object{}, scaled: map[Ref]bool{},
+		byRef: make(map[Ref]*child, len(desired)), others: map[Ref]*object{}, scaled: map[Ref]bool{}, seen: map[Ref]bool{},
 	}
 	if err := planner.gather(desired, live, rules); err != nil {
 		return nil, fmt.Errorf("children: %w", err)
@@ -64,7 +66,7 @@ func (p *Planner) gather(desired, live []any, rules []normalize.Rule) error {
 	if err != nil {
 		return err
 	}
-	p.rules, p.hasRules = rule.Rule(shared), len(rules) > 0
+	p.rules = rule.Rule(shared)
 	for i, x := range desired {
 		c := &p.children[i]
 		c.index = i
@@ -123,7 +125,8 @@ func (p *Planner) live(ref Ref) *object {
 func (p *Planner) setLive(ref Ref, o *object) {
 	switch c := p.byRef[ref]; {
 	case c != nil:
-		if c.live, c.verdict = o, (health.Verdict{}); !c.wasWritten {
+		c.live, c.verdict = o, health.Verdict{}
+		if !c.wasWritten {
 			c.first = o
 		}
 	case o == nil:
@@ -140,6 +143,7 @@ func (p *Planner) setLive(ref Ref, o *object) {
 // Steps that were taken before do not change. It is an error if live is no object.
 func (p *Planner) See(ref Ref, live any) (err error) {
 	defer view.Recover("children", &err)
+	p.seen[ref] = true
 	if live == nil {
 		p.setLive(ref, nil)
 		return nil
@@ -220,7 +224,8 @@ func (p *Planner) isProbed(c *child) bool {
 
 func (c *child) step(action Action, why string) Step {
 	step := c.desired.step(action, why)
-	if step.UID, step.ResourceVersion = "", ""; c.live != nil {
+	step.UID, step.ResourceVersion = "", "" // desired may have been copied from a live object
+	if c.live != nil {
 		step.UID, step.ResourceVersion = c.live.uid(), c.live.resourceVersion()
 	}
 	return step

@@ -32,8 +32,15 @@ func (p *pruner) uses() *usage {
 	for _, c := range wanted {
 		u.isIncomplete = u.isIncomplete || c.holdsPruning
 		poll := !p.isWatched(c)
-		if u.add(&c.desired, poll); c.live != nil {
+		u.add(&c.desired, poll)
+		if c.live != nil {
 			u.add(c.live, poll)
+		}
+		if c.first != nil && c.first != c.live { // its pods do not go at once
+			u.add(c.first, true)
+		}
+		if c.live != nil && (c.isGated || c.Paused) {
+			u.name(c.live, poll, slices.Concat(c.live.references(bindingLinks), c.live.references(serviceLinks)))
 		}
 		if p.mayHaveOldPods(c) {
 			u.addOldPods(&c.desired, poll)
@@ -52,18 +59,30 @@ func (p *pruner) uses() *usage {
 }
 
 func (u *usage) add(user *object, poll bool) {
-	for _, r := range slices.Concat(user.podReferences(), user.references(usageLinks)) {
-		if _, known := u.named[r.Ref]; !known {
-			u.named[r.Ref] = hold{user.String() + " still names it", poll}
-		}
-	}
+	u.name(user, poll, slices.Concat(user.podReferences(), user.references(usageLinks)))
 	if user.groupKind() == statefulSetKind {
 		u.statefulSets = append(u.statefulSets, user)
 	}
 }
 
+func (u *usage) name(user *object, poll bool, references []reference) {
+	for _, r := range references {
+		if _, known := u.named[r.Ref]; !known {
+			u.named[r.Ref] = hold{user.String() + " still names it", poll}
+		}
+	}
+}
+
+func (u *usage) isNamed(o *object) bool {
+	_, ok := u.named[o.Ref]
+	return ok
+}
+
 func (u *usage) addOldPods(workload *object, poll bool) {
 	why := fmt.Sprintf("%v may have pods of an older template that use it", workload.Ref)
+	if workload.builtIn() == nil {
+		why += ", until it is Ready; a health.Probe can say how to read that"
+	}
 	for _, namespace := range []string{workload.Namespace, ""} { // any pod may use a PriorityClass
 		u.oldPods[namespace] = cmp.Or(u.oldPods[namespace], hold{why, poll})
 	}
@@ -72,9 +91,6 @@ func (u *usage) addOldPods(workload *object, poll bool) {
 // holdForUsers keeps an object that a pod may need to start, also when it starts again.
 func (p *pruner) holdForUsers(o *object) hold {
 	u := p.uses()
-	if h, isNamed := u.named[o.Ref]; isNamed {
-		return h
-	}
 	if i := slices.IndexFunc(u.statefulSets, func(set *object) bool { return set.makesPVC(o.Ref) }); i >= 0 {
 		return hold{fmt.Sprintf("%v gives it to one of its pods", u.statefulSets[i].Ref), true}
 	}
@@ -121,8 +137,7 @@ func (p *Planner) mayHaveOldPods(c *child) bool {
 	case !c.desired.hasTemplate():
 		return false
 	case c.desired.builtIn() == nil:
-		state := p.health(c).State
-		return c.live != nil && state != health.Ready && state != health.Unknown
+		return c.live != nil && (c.wasWritten || c.action != Keep && !c.isGated || p.health(c).State != health.Ready)
 	case oldPods[c.desired.groupKind()] == nil:
 		return false
 	case c.live == nil:

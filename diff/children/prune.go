@@ -12,7 +12,7 @@ import (
 // Prune returns a step for each child of a kind in Policy.Prune that is no longer desired, and not retained.
 // What neither Manager nor one of Formerly has written is no child, and gets no step.
 //
-// The step is a Delete, or a Wait that says which of these does not hold yet:
+// A Namespace or CRD may first get a Patch. Otherwise the step is a Delete, or a Wait that says which of these does not hold yet:
 //
 //   - No child was held, and each could be judged.
 //   - For a ConfigMap, Secret, PVC or service account: no live or desired pod template names it, and the status of
@@ -32,24 +32,31 @@ func (p *Planner) Prune() []Step {
 // Cleanup is [Planner.Prune] for an owner that is being deleted. It returns a step for each child outside
 // the owner's namespace, desired or not. Once there is none, the finalizer can go.
 //
-// It leaves retained children, CRDs and Namespaces. It leaves everything if a child in the owner's
-// namespace has lost its owner reference, since the owner was then deleted with orphan propagation.
+// It leaves retained children, CRDs and Namespaces, and everything if the owner was deleted with orphan propagation.
+// To tell that, it first asks by a Reread for a child that had the owner reference. If there was none, it leaves PVCs and volumes.
 func (p *Planner) Cleanup() []Step {
-	all := &Planner{policy: p.policy, ownerLabel: p.ownerLabel, others: maps.Clone(p.others)}
+	outside := &Planner{policy: p.policy, ownerLabel: p.ownerLabel, others: maps.Clone(p.others)}
 	for i := range p.children {
 		if live := p.children[i].live; live != nil {
-			all.others[live.Ref] = live
-		}
-	}
-	for _, o := range all.others {
-		wasOurs := o.label(OwnerUIDLabel) == p.policy.Owner || p.byRef[o.Ref] != nil && p.wasWrittenByUs(o)
-		if wasOurs && !p.isOutside(o.Ref) && !o.hasController() && o.label(OwnerLabel) == "" {
-			return nil
+			outside.others[live.Ref] = live
 		}
 	}
 	// The others go only after the owner, so nothing may wait for them.
-	maps.DeleteFunc(all.others, func(ref Ref, _ *object) bool { return !p.isOutside(ref) })
-	return all.prune(true, func(o *object) bool { return !o.isContainer() })
+	maps.DeleteFunc(outside.others, func(ref Ref, o *object) bool { return !p.isOutside(ref) || !p.isOurs(o) })
+	for _, o := range outside.others {
+		for _, witness := range namedIn(o, witnessAnnotation) {
+			switch live := p.live(witness.Ref); {
+			case !p.seen[witness.Ref]:
+				return []Step{witness.step(Reread, "it shows how its owner was deleted")}
+			case live != nil && !live.hasController() && live.label(OwnerLabel) == "" && (p.wasWrittenByUs(live) || !live.hasManagedFields()):
+				return nil
+			}
+		}
+	}
+	return outside.prune(true, func(o *object) bool {
+		r := o.builtIn()
+		return !o.isContainer() && (r == nil || r.Holds == "" || o.annotation(witnessAnnotation) != "")
+	})
 }
 
 // pruner decides on the unwanted children in the order of removal, so each can wait for those before it.
@@ -110,6 +117,9 @@ func (p *pruner) step(o *object) Step {
 		p.waits[o.Ref] = hold{poll: true}
 		return o.step(Reread, lacksManagedFields)
 	}
+	if patch, due := p.markContainer(o); due {
+		return patch
+	}
 	step := o.step(Delete, "it is no longer desired")
 	if p.isCleanup {
 		step.Why = "its owner is being deleted"
@@ -126,12 +136,23 @@ func (p *pruner) step(o *object) Step {
 	return step
 }
 
+// markContainer records on an unwanted Namespace or CRD that a retained child has come to be in it.
+func (p *pruner) markContainer(o *object) (_ Step, due bool) {
+	c := &child{desired: *o, live: o}
+	if holds := p.retainedIn(c); holds == "" || holds == marksOf(o).holds || o.isBeingDeleted() {
+		return Step{}, false
+	}
+	return c.patch(p.markPatch(&draft{child: c, marks: p.marks(c)})), true
+}
+
 func (p *pruner) hold(o *object) hold {
 	switch kind := o.groupKind(); {
 	case o.isBeingDeleted():
 		return hold{"it is still being deleted", true}
-	case p.isIncomplete():
+	case p.uses().isIncomplete:
 		return hold{why: "nothing is pruned until every child is in place"}
+	case p.uses().isNamed(o):
+		return p.uses().named[o.Ref]
 	case o.builtIn() == nil:
 		return p.holdForUsers(o)
 	case o.isContainer():
@@ -145,8 +166,6 @@ func (p *pruner) hold(o *object) hold {
 	}
 	return p.holdForUsers(o)
 }
-
-func (p *pruner) isIncomplete() bool { return p.uses().isIncomplete }
 
 // holdForFinalizers keeps what may be the controller of a custom resource.
 func (p *pruner) holdForFinalizers() hold {
@@ -222,7 +241,7 @@ func (p *pruner) contents(o *object) (queries []Query) {
 	switch o.groupKind() {
 	case namespaceKind:
 		queries = []Query{{"v1", podKind.kind, o.Name, ""}, {"v1", pvcKind.kind, o.Name, ""}}
-		for _, held := range heldBy(o) {
+		for _, held := range namedIn(o, holdsAnnotation) {
 			queries = append(queries, Query{held.apiVersion, held.Kind, o.Name, OwnerLabel + ",!" + OwnerUIDLabel})
 		}
 	case crdKind:

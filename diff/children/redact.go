@@ -99,6 +99,12 @@ func (r *redactor) addText(text string, minLength int) {
 		if i := strings.IndexAny(line, "=:"); i >= 0 {
 			pieces = append(pieces, line[i+1:])
 		}
+		// Or one word, such as the password of a URL. In a file, most words are no secret, and the message needs them too.
+		for _, word := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n:@/=&?,;'\"{}[]", r) }) {
+			if line == text || strings.ContainsAny(word, "0123456789") {
+				pieces = append(pieces, word)
+			}
+		}
 		for _, piece := range pieces {
 			if piece = strings.Trim(piece, " \t\r\n\"',;"); len(piece) >= shortest {
 				*r = append(*r, piece)

@@ -80,6 +80,14 @@ var bindingLinks = map[groupKind][]link{
 	{rbacGroup, "ClusterRoleBinding"}: {{holder: "roleRef", name: "name"}, {holder: "subjects", name: "name"}},
 }
 
+// serviceLinks lead to Services.
+var serviceLinks = map[groupKind][]link{
+	statefulSetKind: {{"spec", "serviceName", serviceKind}},
+	{"networking.k8s.io", "Ingress"}: {
+		{"spec.defaultBackend.service", "name", serviceKind}, {"spec.rules.http.paths.backend.service", "name", serviceKind},
+	},
+}
+
 // scaleLinks lead from an autoscaler to its workload.
 var scaleLinks = map[groupKind][]link{
 	{"autoscaling", "HorizontalPodAutoscaler"}: {{holder: "spec.scaleTargetRef", name: "name"}},

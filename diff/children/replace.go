@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/steady/steady/internal/compare"
 	"github.com/steady/steady/internal/judge"
 	"github.com/steady/steady/internal/value"
 )
@@ -44,7 +43,7 @@ func (p *Planner) immutable(d *draft, asked, rest *judge.Judgement) (step Step, 
 
 // inPlace returns the write that the server is expected to refuse, or nil if a rule asks for a new object.
 func (p *Planner) inPlace(d *draft, j *judge.Judgement) (*Step, error) {
-	if slices.ContainsFunc(j.Changes, func(c compare.Change) bool { return c.Lock == compare.ByRule }) {
+	if slices.ContainsFunc(j.Changes, isLockedByRule) {
 		return nil, nil
 	}
 	write, err := p.write(d, j.InPlace())

@@ -14,7 +14,6 @@ import (
 
 	"github.com/steady/steady/internal/compare"
 	"github.com/steady/steady/internal/judge"
-	"github.com/steady/steady/internal/path"
 	"github.com/steady/steady/internal/printable"
 	"github.com/steady/steady/internal/rule"
 	"github.com/steady/steady/internal/value"
@@ -36,16 +35,14 @@ const absent = "absent"
 
 // restart is what RestartOnChange asks of a write.
 type restart struct {
-	record  string // for inputsAnnotation
-	earlier string // the record before this pass wrote any input
-	id      string // for restartAnnotation
-	changed []Ref  // the inputs that pods restart for
-	missing []Ref
-	isStale bool // live has another record
-	err     error
+	record     string // for inputsAnnotation
+	earlier    string // the record before this pass wrote any input
+	id         string // for restartAnnotation
+	changed    []Ref  // the inputs that pods restart for
+	missing    []Ref
+	needsWrite bool // live has another record
+	err        error
 }
-
-func (r restart) isDue() bool { return r.isStale }
 
 // Inputs names what a child restarts for: see [RestartOnChange]. Each of them that exists must be in live, or be seen.
 func (p *Planner) Inputs(i int) (refs []Ref) {
@@ -128,9 +125,9 @@ func (p *Planner) restart(c *child, has carried) restart {
 		}
 	}
 	r.record, r.earlier = now.String(), earlier.String()
-	r.isStale = has.record != "" && r.record != has.record
+	r.needsWrite = has.record != "" && r.record != has.record
 	if len(r.changed) > 0 {
-		r.id = shortDigest(has.restartID, r.record) // by way of the old one, so that it differs from that
+		r.id = shortDigest(has.restartID, r.record) // with the old id in it, the new one differs even if the record does not
 	}
 	return r
 }
@@ -201,10 +198,7 @@ func (d *draft) withRestart(f judge.Findings, after value.Value) judge.Findings 
 	if len(d.restart.changed) == 0 {
 		return f
 	}
-	var at path.Path
-	for _, name := range templateAnnotation(restartAnnotation) {
-		at = at.Member(name)
-	}
+	at := pathOf(templateAnnotation(restartAnnotation)...)
 	change := compare.Change{Place: at.Place, Named: at, Kind: compare.Added, To: d.restart.id, Digests: compare.DigestsOfTexts(d.carried.restartID, d.restart.id)}
 	if d.carried.restartID != "" {
 		change.Kind, change.From = compare.Modified, d.carried.restartID

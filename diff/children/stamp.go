@@ -137,7 +137,7 @@ func (p *Planner) withWrittenMetadata(d *draft, entries []fieldset.Entry) value.
 	x := d.desired.whole
 	for _, field := range []string{"labels", "annotations"} {
 		written := slices.DeleteFunc(d.live.metadata.Get(field).Members(nil), func(m value.Member) bool {
-			ours, _ := p.writersOf(entries, path.Path{}.Member("metadata").Member(field).Member(m.Name))
+			ours, _ := p.writersOf(entries, pathOf("metadata", field, m.Name))
 			return !ours
 		})
 		x = x.With(value.Value{}.WithMembers(written), "metadata", field)

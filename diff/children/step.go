@@ -30,9 +30,6 @@ type draft struct {
 func (p *Planner) decide(c *child) (_ Step, err error) {
 	defer view.Recover("reading it", &err)
 	c.admission.reset()
-	if c.err != nil {
-		return Step{}, c.err
-	}
 	if c.live != nil {
 		if step, isBarred := p.barred(c); isBarred {
 			return step, nil
@@ -44,7 +41,7 @@ func (p *Planner) decide(c *child) (_ Step, err error) {
 			return step, err
 		}
 	}
-	if err := errors.Join(c.unmet, d.restart.err, misquoted(c)); err != nil {
+	if err := errors.Join(c.err, c.unmet, d.restart.err, misquoted(c)); err != nil {
 		return Step{}, err
 	}
 
@@ -88,6 +85,13 @@ var ignoreReplicas = normalize.Ignore("spec.replicas")
 
 func hasTTL(job value.Value) bool { return job.Get("spec", ttlField).Kind() != value.Null }
 
+// noteExpiry remembers a Job to which admission has given a TTL.
+func (d *draft) noteExpiry() {
+	if d.desired.groupKind() == jobKind && hasTTL(d.live.whole) && !hasTTL(d.desired.whole) {
+		d.memory.expiring = d.digest()
+	}
+}
+
 // holdsOnlyTexts is false for stringData that is empty, or of which the server will say what is wrong.
 func holdsOnlyTexts(x value.Value) bool {
 	members := x.Members(nil)
@@ -101,23 +105,25 @@ func combine(rules rule.Rule, more normalize.Rule) rule.Rule {
 
 // change returns the step for a child that exists.
 func (p *Planner) change(d *draft) (Step, error) {
-	if p.isOffline || d.restart.isDue() {
+	d.noteExpiry()
+	if p.isOffline || d.restart.needsWrite {
 		return p.compare(d)
 	}
 	now := p.quiet(d)
-	if now != (quiet{}) && now == d.memory.quiet && d.trials == 0 {
+	if now != (quiet{}) && now == d.memory.quiet {
+		d.quiet = now
 		return d.step(Keep, ""), nil
 	}
 	step, err := p.compare(d)
-	if d.memory.quiet = (quiet{}); step.Action == Keep && step.Why == "" && !d.isUnproved {
-		d.memory.quiet = now
+	if step.Action == Keep && step.Why == "" {
+		d.quiet = now
 	}
 	return step, err
 }
 
 func (p *Planner) compare(d *draft) (Step, error) {
 	// The quicker question comes first. Without managedFields, a judgement has to try out each guess.
-	asksReceipt := !d.restart.isDue()
+	asksReceipt := !d.restart.needsWrite
 	if asksReceipt && (!d.live.hasManagedFields() || d.desired.builtIn() == nil) {
 		if p.isCovered(d) {
 			return d.step(Keep, ""), nil
@@ -138,14 +144,16 @@ func (p *Planner) compare(d *draft) (Step, error) {
 	}
 
 	switch remedy := rest.Next(); {
-	case remedy == judge.None && !d.restart.isDue():
+	case remedy == judge.None && !d.restart.needsWrite:
 		return d.step(Keep, d.admission.remark()).reportingNotes(rest), nil
 	case remedy == judge.Reread, !rest.Immutable() && remedy != judge.Wait && p.mayMissHandover(d.live):
 		return d.step(Reread, lacksManagedFields).reporting(rest.Findings), nil
 	case remedy == judge.None, remedy == judge.Send:
 		return p.write(d, rest)
 	case remedy == judge.Wait:
-		return d.step(Wait, reasons(rest)).reporting(rest.Findings), nil
+		step := d.step(Wait, reasons(rest)).reporting(rest.Findings)
+		step.Poll = !p.isWatched(d.child)
+		return step, nil
 	}
 	return p.immutable(d, asked, rest)
 }

@@ -30,7 +30,10 @@ func TestTheLabelsArePinned(t *testing.T) {
 	steps := decide(t, p, []any{object("v1 Namespace", "data"), configMap("c", "1"), children.Retain(login)}, nil).Steps
 	assert.Equal(t, tree{"steady/owner": ownerLabel, "steady/owner-uid": "parent"}, metadataOf(steps[0], "labels"))
 	assert.Equal(t, tree{"steady/holds": "v1 Secret data/login"}, metadataOf(steps[0], "annotations"))
-	assert.Equal(t, tree{"steady/owner-uid": "parent"}, metadataOf(steps[1], "labels"))
+	assert.Nil(t, metadataOf(steps[1], "labels"))
+
+	steps = decide(t, p, []any{configMap("c", "1"), login}, nil).Steps
+	assert.Equal(t, tree{"steady/witness": "v1 ConfigMap shop/c"}, metadataOf(steps[1], "annotations"))
 }
 
 func TestTheRecordOfInputsIsPinned(t *testing.T) {

@@ -29,9 +29,13 @@ func (p *Planner) create(d *draft) (step Step, err error) {
 	if d.desired.groupKind() == jobKind && hasTTL(d.wanted) {
 		return d.step(Refuse, "it would run again each time that "+ttlField+" removes it: add Jobs to Prune, or drop that field"), nil
 	}
+	if d.live == nil && d.memory.expiring != 0 && d.memory.expiring == d.digest() {
+		return d.step(Refuse, "it has gone, and had a "+ttlField+" that desired lacks: it may have run, so it does not run again"), nil
+	}
 	body := d.creation()
 	step = d.desired.step(Create, "it does not exist"+d.remark)
-	if step.UID, step.ResourceVersion = "", ""; p.policy.Apply {
+	step.UID, step.ResourceVersion = "", ""
+	if p.policy.Apply {
 		if d.desired.builtIn() == nil {
 			body = withoutNulls(body, schemaOf(body, d.rules))
 		}
@@ -107,7 +111,7 @@ func (p *Planner) write(d *draft, j *judge.Judgement) (step Step, err error) {
 	if d.desired.groupKind() == podKind {
 		found.Restarts = !slices.Equal(d.live.images(), (&object{whole: j.Merged().Resolve()}).images())
 	}
-	step.Adopts, step.Wanted = !p.isOurs(d.live) && !p.isLabelled(d.live), d.digest()
+	step.Adopts, step.Wanted = p.isUnowned(d.live), d.digest()
 	step.Body, err = p.encode(d, body)
 	return step.reporting(found), err
 }
@@ -116,7 +120,7 @@ func (p *Planner) whyWrite(d *draft, j *judge.Judgement) string {
 	switch {
 	case len(d.restart.changed) > 0:
 		return d.restart.why()
-	case !p.isOurs(d.live) && !p.isLabelled(d.live):
+	case p.isUnowned(d.live):
 		return "it has no controller, and is adopted"
 	case p.policy.Apply && !j.Apply:
 		return "an apply cannot make this change"

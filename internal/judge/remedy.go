@@ -139,13 +139,13 @@ func (j *Judgement) noteLosses() {
 	case r.Custom || r.Kind == "":
 		j.Note(compare.Reason, "", notReplaced+"Steady does not know what deleting an object of this kind would lose")
 	case j.write.Guessed():
-		j.Note(compare.Reason, "", notReplaced+"it has no managedFields, so other managers' fields could be lost")
+		j.Note(compare.Reason, "", notReplaced+"without managedFields, other managers' fields could be lost")
 	case len(j.Undeclared) > 0 && !j.isImmutableWhereDeclared():
 		j.Note(compare.Reason, "", notReplaced+"the immutable changes are all in fields that Steady does not know, and the server may drop those from a new object too")
 	}
 	j.noteEach(schema.Irreplaceable, notReplaced+"%s")
 	if i := slices.IndexFunc(j.write.Notes, func(n schema.Note) bool { return n.Kind == schema.Added }); i >= 0 {
-		j.Note(compare.Reason, j.write.Notes[i].Place, notReplaced+"a new object would lack this field, which manager %q has set: add it to desired", j.write.Notes[i].Detail)
+		j.Note(compare.Reason, j.write.Notes[i].Place, notReplaced+"a new object would lack this field, which manager %q has set: state it in desired", j.write.Notes[i].Detail)
 	} else if !j.write.HasManagedFields() && len(j.leftovers()) > 0 {
 		j.Note(compare.Reason, "", notReplaced+"it has fields that are in neither Writer.Previous nor desired, and a new object would lack them")
 	}
