@@ -45,6 +45,7 @@ type Tag struct {
 // slot is a direct field of a struct, whether JSON sees it or not.
 type slot struct {
 	t        *Type
+	offset   uintptr
 	skipped  bool // the reading does not see it: for JSON, it is tagged `json:"-"` or unexported
 	promotes bool // an embedded struct whose fields JSON sees in its place
 	exported bool
@@ -211,7 +212,7 @@ func (p planner) planStruct(t *Type) (sound bool) {
 
 func (p planner) planSlot(owner reflect.Type, sf reflect.StructField) slot {
 	tag, _ := parseTag(sf.Tag.Get("steady"), Tag{}) // tagOf reports a bad one
-	s := slot{t: p.planField(owner, sf), exported: sf.IsExported(), embedded: sf.Anonymous, secret: tag.Secret}
+	s := slot{t: p.planField(owner, sf), offset: sf.Offset, exported: sf.IsExported(), embedded: sf.Anonymous, secret: tag.Secret}
 	if p.reading == JSON {
 		s.skipped = sf.Tag.Get("json") == "-" || !isVisible(sf)
 		s.promotes = !s.skipped && promotes(sf)

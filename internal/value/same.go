@@ -188,27 +188,13 @@ func (t *Type) sameStruct(a, b reflect.Value, in visit) bool {
 	if t.unlocks && (!a.CanAddr() || !b.CanAddr()) {
 		a, b = addressOf(a).Elem(), addressOf(b).Elem()
 	}
-	skipsOptional := in.exported
+	both := structPairOf(a, b)
 	for i := range t.slots {
 		s := &t.slots[i]
-		if s.skipped && !in.opaque || skipsOptional && s.optional {
+		if s.skipped && !in.opaque || s.optional && in.exported || both.plainlySame(s) {
 			continue
 		}
-		// Most fields of an API object are strings or nil: spare them the call.
-		x, y := a.Field(i), b.Field(i)
-		switch s.t.class {
-		case stringClass:
-			if x.String() != y.String() {
-				return false
-			}
-			continue
-		case pointerClass, sliceClass, mapClass:
-			if x.IsNil() && y.IsNil() {
-				continue
-			}
-		default:
-		}
-		if !s.t.same(x, y, in) {
+		if !s.t.same(a.Field(i), b.Field(i), in) {
 			return false
 		}
 	}
