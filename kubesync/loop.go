@@ -35,7 +35,8 @@ type sent struct {
 
 func (l *loop) add(step children.Step, now time.Time) {
 	kept := slices.DeleteFunc(slices.Clone(l.recent), func(s sent) bool { return now.Sub(s.at) >= repeatWindow })
-	l.recent = append(kept[max(0, len(kept)-maxRecent):], sent{step.Action == children.Delete, step.Wanted, now})
+	l.recent = kept[max(0, len(kept)-maxRecent):]
+	l.recent = append(l.recent, sent{step.Action == children.Delete, step.Wanted, now})
 }
 
 // isNews records that the loop goes on, and reports whether it is yet to be reported.

@@ -40,7 +40,7 @@ func (p *Policy) validate() error {
 	case p.Owner == "":
 		return errors.New("Policy.Owner is empty: it takes the owner's UID")
 	}
-	return errors.Join(validateKinds("Prune", p.Prune), validateKinds("Replace", p.Replace))
+	return errors.Join(validateKinds("Policy.Prune", p.Prune), validateKinds("Policy.Replace", p.Replace))
 }
 
 var kindName = regexp.MustCompile(`^[A-Za-z][\w-]*(\.[a-z0-9-]+)*$`)
@@ -53,7 +53,7 @@ func validateKinds(field string, names []string) error {
 			return kube.Current().Kind(strings.TrimPrefix(group+version, "/"), kind) != nil
 		})
 		if !isBuiltIn && (!strings.Contains(group, ".") || !kindName.MatchString(name)) {
-			return fmt.Errorf(`Policy.%s[%d]: %q is no kind: write the kind and its group, as in "Job.batch" or "Service"`, field, i, name)
+			return fmt.Errorf(`%s[%d]: %q is no kind: write the kind and its group, as in "Job.batch" or "Service"`, field, i, name)
 		}
 	}
 	return nil

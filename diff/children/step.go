@@ -29,7 +29,7 @@ type draft struct {
 // decide is the way of one child: whose it is, how it is marked, what differs, and whether that may be written now.
 func (p *Planner) decide(c *child) (_ Step, err error) {
 	defer view.Recover("reading it", &err)
-	c.admission.reset()
+	c.reset()
 	if c.live != nil {
 		if step, isBarred := p.barred(c); isBarred {
 			return step, nil
