@@ -1,14 +1,18 @@
 package kubesync_test
 
 import (
+	"cmp"
+	"crypto/rand"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/utils/ptr"
 
 	"github.com/steady/steady/diff/children"
+	"github.com/steady/steady/kubesync"
 	"github.com/steady/steady/normalize"
 	"github.com/steady/steady/normalize/config"
 )
@@ -88,4 +92,32 @@ func TestANewImageWaitsForAFileThatWaits(t *testing.T) {
 	w.settle(configMap("conf", "a", "1"), gate, web("web:1"))
 	o := w.pass(children.After(configMap("conf", "a", "2"), gate), gate, web("web:2"))
 	assert.Equal(t, "web:1", stored(w, deployment("web", "")).Spec.Template.Spec.Containers[0].Image, "%v", o.Plan)
+}
+
+func TestABuildMayReturnLiveItself(t *testing.T) {
+	inEachMode(t, func(w *world) {
+		w.runControllers()
+		release := func(n string) []any {
+			settings := kubesync.From(configMap("settings"), func(live *corev1.ConfigMap) (*corev1.ConfigMap, error) {
+				live = cmp.Or(live, configMap("", "id", rand.Text()))
+				live.Data["release"] = n
+				return live, nil
+			})
+			web := kubesync.From(deployment("web", ""), func(live *appsv1.Deployment) (*appsv1.Deployment, error) {
+				live = cmp.Or(live, deploymentWith("web", "web:1", "settings"))
+				live.Labels = pairs("release", n)
+				return live, nil
+			})
+			return []any{children.Retain(settings), children.RestartOnChange(web)}
+		}
+		w.converge(release("1")...)
+		id := stored(w, configMap("settings")).Data["id"]
+		w.restart()
+		assert.Empty(w.tb, w.converge(release("1")...).writes())
+
+		assert.Equal(w.tb, []string{"web"}, w.converge(release("2")...).restarted())
+		assert.Equal(w.tb, pairs("id", id, "release", "2"), stored(w, configMap("settings")).Data)
+		assert.Equal(w.tb, 2, w.revisions("web"))
+		w.assertAtRest(release("2")...)
+	})
 }
