@@ -180,7 +180,7 @@ var causes = []cause{
 	{"failed quota", "a quota asks for requests or limits", false},
 	{"cannot set blockOwnerDeletion", "RBAC does not allow an update of the owner's finalizers", false},
 	{"cannot set an ownerRef", "RBAC does not allow its deletion, which an owner needs", false},
-	{"attempting to grant RBAC permissions", "it grants permissions that the controller does not hold", false},
+	{"attempting to grant RBAC permissions", "it grants permissions that the operator does not have", false},
 	{`is forbidden: User "`, "RBAC does not allow it", false},
 	{"because it is being terminated", "its namespace is being deleted", false},
 	{`namespaces "`, "its namespace does not exist", false},

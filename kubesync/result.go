@@ -3,6 +3,7 @@ package kubesync
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -104,11 +105,13 @@ func changedPaths(r diff.Report) string {
 		return ""
 	}
 	var paths []string
-	for _, c := range r.Changes[:min(len(r.Changes), most)] {
+	for _, c := range r.Changes {
 		paths = append(paths, c.Path)
 	}
-	text := cutTo(strings.Join(paths, ", "), limit)
-	if rest := len(r.Changes) - most; rest > 0 {
+	slices.Sort(paths)
+	paths = slices.Compact(paths) // an item may go, and another come, at one index
+	text := cutTo(strings.Join(paths[:min(len(paths), most)], ", "), limit)
+	if rest := len(paths) - most; rest > 0 {
 		text += fmt.Sprintf(" and %d more", rest)
 	}
 	return " (" + text + ")"

@@ -17,7 +17,7 @@ import (
 // durations and texts have their one spelling. What v's Go type cannot hold
 // stays as it is written. The result has v's real values and secrets, also under
 // [By], and means the same as v unless a rule names an item by its index. Where leaving
-// things out would change its meaning, it is only sorted. Its locks are free.
+// things out would change its meaning, it is only sorted. Mutexes in the copy are unlocked.
 //
 // A value that JSON can hold is normalized as its JSON. A field tagged `json:"-"` is then
 // copied as it is, but for a link to a parent or a value with private references, such

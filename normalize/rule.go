@@ -206,7 +206,8 @@ func OmitZero(paths ...string) Rule {
 // T may be an interface, and a type and a pointer to it stand for each other.
 //
 // Equal, Diff and the assertions follow the rule, and their reports show f's results. [Normalize] sorts by
-// those, and returns the real values. What is sent or stored refuses the rule, since decoded JSON has no T.
+// those, and returns the real values, but a zero where f returns nil, as under [Ignore].
+// What is sent or stored refuses the rule, since decoded JSON has no T.
 //
 // The rules apply to the parts of f's result too, unless that replaces a string, a number or a time.
 // Of two By rules that fit a value, the later goes first. If T is a pointer, f also gets the struct fields that are nil.

@@ -41,7 +41,9 @@ func (p *Planner) barred(c *child) (step Step, isBarred bool) {
 		controller := live.controllerName()
 		step = c.step(Refuse, fmt.Sprintf("it has another controller: %s %s, with the UID %s", printable.Name(controller.Kind),
 			printable.Name(controller.Name), printable.Name(live.controller().Get("uid").Text())))
-		step.Temporary = p.isNamesakes(live) // the garbage collector is about to remove it
+		if p.isNamesakes(live) {
+			step.Why, step.Temporary = step.Why+", which is an earlier owner of this name: wait for the garbage collector, or set Adopt", true
+		}
 	case live.label(OwnerLabel) != "":
 		step = c.step(Refuse, "it belongs to another owner, whom its label "+OwnerLabel+" names")
 	case !p.policy.Adopt:
