@@ -57,7 +57,8 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, request reconcile.Request
 		}
 	}()
 	after, err := r.runPass(ctx, owner, history, r.work)
-	if isPanicking = false; errors.Is(err, errInvalidStatus) {
+	isPanicking = false
+	if errors.Is(err, errInvalidStatus) {
 		storeFailure(err)
 	}
 
@@ -74,7 +75,7 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, request reconcile.Request
 func (r *reconciler[T]) runPass(ctx context.Context, before T, history *statusHistory, work func(context.Context, T, *Pass) error) (time.Duration, error) {
 	owner, _ := before.DeepCopyObject().(T)
 	pass := &Pass{sync: func(ctx context.Context, desired []any) (Result, error) { return r.Sync(ctx, owner, desired...) }}
-	isPostponed := false
+	var postponed delay // why the status was not written, if that is no failure
 	transitions, err := r.conditions.Reconcile(owner, func(m *condition.Machine) (err error) {
 		pass.Machine = m
 		switch {
@@ -91,9 +92,7 @@ func (r *reconciler[T]) runPass(ctx context.Context, before T, history *statusHi
 		return err
 	}, func() error {
 		err := r.writeStatus(ctx, before, owner, history, pass)
-		var d delay
-		if isPostponed = errors.As(err, &d); isPostponed {
-			pass.RequeueAfter(d.after)
+		if errors.As(err, &postponed) {
 			return nil
 		}
 		return err
@@ -101,8 +100,12 @@ func (r *reconciler[T]) runPass(ctx context.Context, before T, history *statusHi
 	if pass.result != nil {
 		r.account(ctx, pass.result)
 	}
-	if !isPostponed {
+	pass.RequeueAfter(postponed.after)
+	switch postponed {
+	case delay{}:
 		r.announceReady(owner, transitions, pass.hasFailed)
+	case errConflict, errOwnerGone:
+		err = nil // it was about an owner that is out of date; if it still holds, the next pass has it too
 	}
 	return pass.requeueAfter, err
 }

@@ -46,6 +46,7 @@ func (h *statusHistory) hasCause(owner client.Object, pass *Pass) bool {
 }
 
 var (
+	errOwnerGone     = delay{why: "it has gone"}
 	errInvalidStatus = errors.New("kubesync: the status is not valid")
 	onlyStatus       = normalize.MustCompile(normalize.Ignore("apiVersion", "kind", "metadata", "spec"), normalize.AsJSON())
 )
@@ -128,7 +129,7 @@ func (r *reconciler[T]) explainNotFound(ctx context.Context, owner T) error {
 	current := r.ownerKind.named("", "")
 	switch err := r.reader.Get(ctx, client.ObjectKeyFromObject(owner), current); {
 	case apierrors.IsNotFound(err), err == nil && current.GetUID() != owner.GetUID():
-		return delay{why: "it has gone"}
+		return errOwnerGone
 	case err != nil:
 		return fmt.Errorf("kubesync: writing the status: %w", err)
 	}

@@ -3,6 +3,7 @@ package controllertest
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -49,6 +50,7 @@ func TestAnotherWritersFieldsStayAndAConflictIsQuiet(t *testing.T) {
 		if app.Spec.Mode == "wait" && !hasWaited.Swap(true) {
 			close(entered)
 			<-resume
+			return errors.New("an error that rests on an owner which has since changed")
 		}
 		return syncAll(ctx, pass)
 	})
