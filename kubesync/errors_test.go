@@ -161,6 +161,8 @@ func TestBadOptionsAreAnError(t *testing.T) {
 	c := fake.NewClientBuilder().WithScheme(runtime.NewScheme()).Build()
 	for cause, o := range map[string]kubesync.Options{
 		"Options.Manager is empty":                  {},
+		"Options.Probes":                            {Manager: "shop", Probes: []health.Probe{{}}},
+		"Options.Finalizer":                         {Manager: "shop", Finalizer: "cleanup"},
 		"Options.Prune[0]: it is nil":               {Manager: "shop", Prune: []client.Object{nil}},
 		"Options.Replace[0]: no kind is registered": {Manager: "shop", Replace: []client.Object{&batchv1.Job{}}},
 	} {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/tools/events"
@@ -75,7 +76,7 @@ type Syncer struct {
 const churn = 20
 
 // New returns a Syncer that writes through c. It is an error if o has no Manager,
-// names a kind by a Go type that the client's scheme lacks, or has a Finalizer that is no valid name.
+// names a kind by a Go type that the client's scheme lacks, or has an invalid Finalizer or probe.
 func New(c client.Client, o Options) (*Syncer, error) {
 	switch {
 	case isNil(c):
@@ -84,6 +85,9 @@ func New(c client.Client, o Options) (*Syncer, error) {
 		return nil, errors.New("kubesync: Options.Manager is empty")
 	case o.Finalizer != "" && (!strings.Contains(o.Finalizer, "/") || len(validation.IsQualifiedName(o.Finalizer)) > 0):
 		return nil, fmt.Errorf(`kubesync: Options.Finalizer: %q is no name such as "example.com/cleanup"`, o.Finalizer)
+	}
+	if _, err := health.Of(&corev1.Namespace{}, o.Probes...); err != nil {
+		return nil, fmt.Errorf("kubesync: Options.Probes: %w", err)
 	}
 	s := &Syncer{
 		client: c, reader: o.Reader, hasReader: !isNil(o.Reader), indexer: o.Indexer, recorder: o.Recorder, finalizer: o.Finalizer,

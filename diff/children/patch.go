@@ -42,15 +42,20 @@ type operation struct {
 
 // markPatch returns what brings live's marks up to date. An apply would not do: it cannot remove what another manager wrote.
 func (p *Planner) markPatch(d *draft) (patch []operation, adopts bool, why string) {
+	record, isRecordDue := d.restart.baseline(d)
+	isPlain := d.marks.owner == "" && d.live.label(OwnerLabel) == "" && d.live.isControlledBy(p.policy.Owner)
+	if isPlain && !isRecordDue {
+		return nil, false, ""
+	}
 	labels, annotations := map[string]string{}, map[string]string{}
 	has, wants := marksOf(d.live), d.marks
-	isReferenced := d.live.isControlledBy(p.policy.Owner)
 	isFree := has.owner == "" && !d.live.hasController()
 	switch {
-	case wants.owner == "" && has.owner == "" && isReferenced, wants == has && wants.owner != "" && !d.live.hasController():
+	case isPlain, wants == has && wants.owner != "" && !d.live.hasController():
 	case isFree && (wants.owner == "" || d.Paused): // an ordinary write adopts it
 	default:
-		labels[OwnerLabel], labels[OwnerUIDLabel], annotations[holdsAnnotation], annotations[witnessAnnotation] = wants.owner, wants.uid, wants.holds, wants.witness
+		labels[OwnerLabel], labels[OwnerUIDLabel] = wants.owner, wants.uid
+		annotations[holdsAnnotation], annotations[witnessAnnotation] = wants.holds, wants.witness
 		patch, adopts, why = p.referencePatch(d), true, "it is marked as the owner's"
 		if has.owner == wants.owner && has.uid == wants.uid && !d.live.hasController() {
 			patch, adopts, why = nil, false, "its marks are updated"
@@ -58,7 +63,7 @@ func (p *Planner) markPatch(d *draft) (patch []operation, adopts bool, why strin
 			why = "it is retained, so a label takes the place of its owner reference"
 		}
 	}
-	if record, due := d.restart.baseline(d); due && (adopts || !isFree) {
+	if isRecordDue && (adopts || !isFree) {
 		annotations[inputsAnnotation], why = record, cmp.Or(why, "the record of its inputs is updated, which restarts nothing")
 	}
 	return slices.Concat(patch, mapPatch(d.live, "labels", labels), mapPatch(d.live, "annotations", annotations)), adopts, why

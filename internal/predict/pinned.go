@@ -74,7 +74,7 @@ func (p *predictor) addIgnoredChoice(d *draft, want value.Members) {
 	if len(d.chosen) == 1 && t.Union.Required && !slices.ContainsFunc(t.Union.Members, isKept) {
 		name := d.chosen[0]
 		d.members = d.members.Set(name, p.copyOf(want.Get(name)))
-		p.note(schema.Advice, d.at.place.Member(name), "comes too: the server needs it in place of what goes, although it is ignored")
+		p.note(schema.Advice, d.at.place.Member(name), "comes too: the server requires it once the field that it replaces is removed, although it is ignored")
 	}
 }
 

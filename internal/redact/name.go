@@ -58,7 +58,13 @@ func fold(name string) string {
 }
 
 func endsInAny(s string, suffixes []string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+	for _, suffix := range suffixes {
+		// This runs for each key of a text, and one byte rules out nearly all.
+		if start := len(s) - len(suffix); start >= 0 && s[start] == suffix[0] && s[start:] == suffix {
+			return true
+		}
+	}
+	return false
 }
 
 // lastWord returns "PASS" of DB_PASS, and "Pass" of dbPass.
