@@ -7,7 +7,7 @@ replace github.com/steady/steady => ../
 require (
 	github.com/go-logr/logr v1.4.2
 	github.com/prometheus/client_golang v1.22.0
-	github.com/steady/steady v0.0.0-20261229235354-a2e5458823ec
+	github.com/steady/steady v0.0.0-20261231120820-4fd2fe44fd45
 	github.com/stretchr/testify v1.11.1
 	k8s.io/api v0.34.0
 	k8s.io/apimachinery v0.34.0
