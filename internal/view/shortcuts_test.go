@@ -79,7 +79,8 @@ func bothWays(t *testing.T, about string, rules normalize.Rule, purpose view.Pur
 func comparing(a, b any) func(*view.View) []any {
 	return func(v *view.View) []any {
 		x, y := v.RootsOf(a, b)
-		return []any{v.Equal(x, y), compare.Nodes(v, x, y).Changes, string(v.Encode(x)), string(v.Encode(y))}
+		encode := func(n view.Node) string { return string(v.Encode(n)) } // copies it before the next call reuses the buffer
+		return []any{v.Equal(x, y), compare.Nodes(v, x, y).Changes, encode(x), encode(y)}
 	}
 }
 
