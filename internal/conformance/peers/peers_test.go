@@ -155,7 +155,7 @@ func TestTheTableInTheReadme(t *testing.T) {
 		{name: "a three-way merge", writes: threeWay},
 		{name: "a dry run", writes: dryRun, asks: 1},
 		{name: "`diff.Drift`", writes: drift},
-		{name: "`diff.Drift` and a receipt, as in `kubesync`", writes: driftWithReceipt},
+		{name: "`diff.Drift` and a receipt", writes: driftWithReceipt},
 	}
 
 	var passes, due int
