@@ -97,7 +97,7 @@ func TestASuccessorKeepsOthersAnnotationsOnItsPods(t *testing.T) {
 		assert.Equal(t, pods, w.podsOf(grown))
 
 		w.edit("person", grown, `{"spec": {"minReadySeconds": 1}}`)
-		assert.Empty(t, w.until(says("add it to desired"), database(class, "3Gi")).writes())
+		assert.Empty(t, w.until(says("state it in desired"), database(class, "3Gi")).writes())
 	})
 }
 

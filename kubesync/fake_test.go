@@ -50,7 +50,7 @@ func TestEveryFakeClientWillDo(t *testing.T) {
 			assert.Equal(t, "no changes", sync(release("1")...))
 			if m.stripped {
 				_, err := syncer.Sync(t.Context(), shop, release("2")...)
-				assert.ErrorContains(t, err, "it has no managedFields", "nothing is replaced on a guess")
+				assert.ErrorContains(t, err, "without managedFields", "nothing is replaced on a guess")
 			} else {
 				assert.Equal(t, "3 "+write+", 1 Delete; restarts Deployment shop/web; deletes ConfigMap shop/settings", sync(release("2")...))
 				assert.Equal(t, "1 "+create, sync(release("2")...))
